@@ -1,0 +1,22 @@
+"""How numba kernels are compiled, and the type of the arrays that they take."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Enough freedom to vectorise sums, while infinity and NaN keep their meaning.
+_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use and cache it on disk. It does not check bounds.
+
+    A kernel may call only kernels of its own file: numba's cache misses edits to any other.
+    """
+    options: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "nogil": True}
+    return cast(Function, numba.njit(cache=True, **options)(function))

@@ -1,0 +1,67 @@
+"""Short-time spectra. The settings are those of the OCC paper at 16 kHz, and scale from there."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from costs.kernel import Array
+
+FRAME_SECONDS = 0.02
+PRE_EMPHASIS = 0.97
+MEL_BANDS = 26
+#: Added to every power, so that digital silence has a spectrum. It is below 16-bit noise.
+POWER_FLOOR = 1e-9
+
+
+def frame_length(sample_rate: int) -> int:
+    return round(FRAME_SECONDS * sample_rate)
+
+
+def fft_size(sample_rate: int) -> int:
+    return 2 * round(256 * sample_rate / 16_000)
+
+
+def centred_frames(audio: Array, length: int, hop: int) -> Array:
+    """Return a view with `length` samples around every `hop`-th, up to and including the end."""
+    return sliding_window_view(np.pad(audio, (length // 2, length - length // 2)), length)[::hop]
+
+
+def windowed(frames: Array) -> Array:
+    """Pre-emphasise (n, length) frames and apply a Hamming window."""
+    emphasised = np.empty(frames.shape, np.float32)
+    emphasised[:, 0] = (1 - PRE_EMPHASIS) * frames[:, 0]
+    emphasised[:, 1:] = frames[:, 1:] - PRE_EMPHASIS * frames[:, :-1]
+    emphasised *= np.hamming(frames.shape[1]).astype(np.float32)
+    return emphasised
+
+
+def power_spectra(frames: Array, sample_rate: int) -> Array:
+    """Return (n, fft_size / 2 + 1) powers of (n, length) frames."""
+    from scipy.fft import rfft  # slow to import, and speaking seldom needs it
+
+    spectra = rfft(windowed(frames), fft_size(sample_rate))
+    return spectra.real**2 + spectra.imag**2 + POWER_FLOOR
+
+
+def mfcc(frames: Array, sample_rate: int, *, count: int = 12) -> Array:
+    """Return (n, count) mel cepstra of (n, length) frames, without c0."""
+    from scipy.fft import dct
+
+    bands = np.log(power_spectra(frames, sample_rate) @ _mel_filters(sample_rate))
+    return dct(bands, norm="ortho")[:, 1 : count + 1]
+
+
+def decibels(frames: Array) -> Array:
+    """Return each frame's mean power in dB below full scale, from -80 up."""
+    return 10 * np.log10(np.einsum("ij,ij->i", frames, frames) / frames.shape[1] + 1e-8)
+
+
+@cache
+def _mel_filters(sample_rate: int) -> Array:
+    # librosa has these, but importing it would take longer than speaking.
+    mels = np.linspace(0, np.log1p(sample_rate / 2 / 700), MEL_BANDS + 2)
+    corners = 700 * np.expm1(mels)
+    hertz = np.fft.rfftfreq(fft_size(sample_rate), 1 / sample_rate)
+    filters = [np.interp(hertz, corners[i : i + 3], (0, 1, 0)) for i in range(MEL_BANDS)]
+    return np.array(filters, np.float32).T

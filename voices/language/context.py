@@ -1,0 +1,136 @@
+"""Each phone's place in its syllable, word and phrase, as small whole numbers.
+
+Recordings and new sentences are described by this one function, so that they can be compared.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from costs.kernel import Array
+from voices.language.phones import MANNERS, PAUSE, PHONE_IDS, PHONES, PLACES, is_vowel
+from voices.language.syllables import syllables
+from voices.language.utterance import PUNCTUATION, Word
+
+# The commonest function words each have a sound of their own; the others share a class.
+_COMMONEST = (
+    "the a of to and in is was it that for on with as at i you he she we they his her are be by"
+    " but or from had has have not an"
+).split()
+_OTHER_FUNCTION_WORDS = (
+    "am been were do does did will would shall should can could may might must me him us them my"
+    " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
+    " you're they're he's she's that's there's who whom which when while some"
+).split()
+_WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, 1)
+_WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
+FUNCTION_WORDS = frozenset(_WORD_CLASSES)
+_QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
+_WH_QUESTION = len(PUNCTUATION)  # it falls, where other questions rise
+_NO_STRESS = 3  # of a pause, or beyond one
+
+#: The columns of a context, and how many values each takes. Counts stop at the last value.
+FEATURES = {
+    "phone": len(PHONES),
+    "place_in_syllable": 3,  # onset, vowel, coda
+    "syllable_vowel": len(PHONES),
+    "phones_before_in_word": 3,
+    "phones_after_in_word": 4,
+    "stress": 4,
+    "syllables_before_in_word": 3,
+    "syllables_after_in_word": 4,
+    "word_class": len(_COMMONEST) + 2,  # 0 is a content word
+    "previous_word_weight": 3,  # content, function, pause
+    "next_word_weight": 3,
+    "previous_stress": 4,
+    "next_stress": 4,
+    "syllables_before_in_phrase": 8,
+    "syllables_after_in_phrase": 8,
+    "words_after_in_phrase": 5,
+    "phrase_end": len(PUNCTUATION) + 1,
+    "first_phrase": 2,
+    "tenth_of_sentence": 10,
+    **{
+        f"{neighbour}_{trait}": size
+        for neighbour in ("previous", "next", "second_previous", "second_next")
+        for trait, size in (("phone", len(PHONES)), ("manner", len(MANNERS)), ("place", len(PLACES)))
+    },
+}
+COLUMN = {name: i for i, name in enumerate(FEATURES)}
+_TRAITS = np.array(
+    [(i, MANNERS.index(p.manner), PLACES.index(p.place)) for i, p in enumerate(PHONES)], np.uint8
+)
+_LARGEST = np.array(list(FEATURES.values())) - 1
+_WITHIN_SYLLABLE = COLUMN["stress"]
+_NEIGHBOURS = COLUMN["previous_phone"]
+
+
+def contexts(words: list[Word]) -> Array:
+    """Return a (phones, len(FEATURES)) uint8 array for words that start and end with a pause."""
+    shapes = [_word_shape(word.phones) for word in words]
+    own = np.concatenate([rows for rows, _, _ in shapes])
+    sizes = [size for _, word_sizes, _ in shapes for size in word_sizes]
+    shared = _syllable_rows(words, [stresses for _, _, stresses in shapes])
+
+    table = np.empty((len(own), len(FEATURES)), np.uint8)
+    table[:, :_WITHIN_SYLLABLE] = own
+    table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = np.minimum(
+        shared, _LARGEST[_WITHIN_SYLLABLE:_NEIGHBOURS]
+    ).repeat(sizes, axis=0)
+    neighbours = own[:, 0].take(np.arange(len(own))[:, None] + (-1, 1, -2, 2), mode="clip")
+    table[:, _NEIGHBOURS:] = _TRAITS[neighbours].reshape(len(own), -1)
+    return table
+
+
+@lru_cache(maxsize=20_000)
+def _word_shape(phones: tuple[str, ...]) -> tuple[Array, list[int], list[int]]:
+    """Return the columns that differ within a syllable, and each syllable's size and stress."""
+    rows: list[tuple[int, ...]] = []
+    stresses = []
+    parts = syllables(phones)
+    for part in parts:
+        peak = next((i for i, phone in enumerate(part) if is_vowel(phone)), 0)
+        stresses.append(int(part[peak][-1]) if is_vowel(part[peak]) else 0)
+        for i, phone in enumerate(part):
+            place = (i >= peak) + (i > peak)
+            before, after = len(rows), len(phones) - 1 - len(rows)
+            rows.append((PHONE_IDS[phone], place, PHONE_IDS[part[peak]], before, after))
+    table = np.minimum(rows, _LARGEST[:_WITHIN_SYLLABLE]).astype(np.uint8)
+    return table, [*map(len, parts)], [_NO_STRESS] if phones == (PAUSE,) else stresses
+
+
+def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[int, ...]]:
+    """Return the columns from "stress" to "tenth_of_sentence", one row per syllable."""
+    classes = [_WORD_CLASSES.get(word.text, 0) for word in words]
+    weights = [2, *(min(c, 1) if w.text else 2 for c, w in zip(classes, words, strict=True)), 2]
+    every = [_NO_STRESS, *(stress for word in stresses for stress in word), _NO_STRESS]
+    rows: list[tuple[int, ...]] = []
+    for phrase in _phrases(words):
+        first, length = len(rows), sum(len(stresses[w]) for w in phrase)
+        end = _phrase_end(words, phrase)
+        for w in phrase:
+            for i, stress in enumerate(stresses[w]):
+                at = len(rows)
+                in_word = (i, len(stresses[w]) - 1 - i, classes[w])
+                around = (weights[w], weights[w + 2], every[at], every[at + 2])
+                in_phrase = (at - first, first + length - 1 - at, phrase[-1] - w, end)
+                in_sentence = (int(first <= 1), 10 * at // (len(every) - 2))
+                rows.append((stress, *in_word, *around, *in_phrase, *in_sentence))
+    return rows
+
+
+def _phrases(words: list[Word]) -> list[range]:
+    """Split at punctuation and pauses; a pause is a phrase by itself."""
+    phrases, start = [], 0
+    for i, word in enumerate(words):
+        if word.punctuation or not word.text or not words[i + 1].text:
+            phrases.append(range(start, i + 1))
+            start = i + 1
+    return phrases
+
+
+def _phrase_end(words: list[Word], phrase: range) -> int:
+    last = phrase[-1] if words[phrase[-1]].text else max(phrase[-1] - 1, 0)
+    mark = words[last].punctuation
+    opening = {words[i].text.partition("'")[0] for i in (1, phrase[0])}
+    return _WH_QUESTION if mark == "?" and opening & _QUESTION_WORDS else PUNCTUATION.index(mark)

@@ -1,0 +1,90 @@
+"""A small perceptron over categorical inputs: trained by scikit-learn, run by numba."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from costs.kernel import Array, kernel
+
+
+@dataclass(frozen=True)
+class Network:
+    """ReLU layers with a linear output. An input row lists which one-hot inputs are on."""
+
+    weights: list[Array]
+    biases: list[Array]
+
+    def predict(self, inputs: Array) -> Array:
+        """Map (n, features) input numbers to (n, outputs)."""
+        values = _sum_rows(self.weights[0], self.biases[0], inputs)
+        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
+            values = _layer(weights, biases, values)
+        return values
+
+    def to_arrays(self, prefix: str = "") -> dict[str, Array]:
+        """Give each layer as one matrix whose last row is the biases."""
+        layers = enumerate(zip(self.weights, self.biases, strict=True))
+        return {f"{prefix}layer{i}": np.vstack(layer) for i, layer in layers}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
+        count = sum(name.startswith(f"{prefix}layer") for name in arrays)
+        layers = [arrays[f"{prefix}layer{i}"].astype(np.float32) for i in range(count)]
+        return cls([layer[:-1] for layer in layers], [layer[-1] for layer in layers])
+
+    @classmethod
+    def train(
+        cls, estimator: Any, inputs: Array, width: int, outputs: Array, stages: Iterable[float]
+    ) -> Self:
+        """Fit a scikit-learn MLP on `width` one-hot inputs, once per learning rate in `stages`."""
+        from scipy.sparse import csr_matrix
+        from sklearn.exceptions import ConvergenceWarning
+
+        row_starts = np.arange(0, inputs.size + 1, inputs.shape[1])
+        ones = np.ones(inputs.size, np.float32)
+        one_hot = csr_matrix((ones, inputs.ravel(), row_starts), shape=(len(inputs), width))
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            for rate in stages:
+                estimator.set_params(warm_start=True, learning_rate_init=rate).fit(one_hot, outputs)
+        return cls.from_arrays(cls(estimator.coefs_, estimator.intercepts_).to_arrays())
+
+
+def first_inputs(sizes: Sequence[int]) -> Array:
+    """Return the number of each feature's first one-hot input, given how many values each has."""
+    return np.cumsum([0, *sizes[:-1]], dtype=np.int32)
+
+
+@kernel
+def _sum_rows(weights: Array, biases: Array, inputs: Array) -> Array:
+    sums = np.empty((len(inputs), len(biases)), np.float32)
+    for i in range(len(inputs)):
+        total = sums[i]
+        for k in range(len(total)):
+            total[k] = biases[k]
+        for j in range(inputs.shape[1]):
+            row = weights[inputs[i, j]]
+            for k in range(len(total)):
+                total[k] += row[k]
+    return sums
+
+
+@kernel
+def _layer(weights: Array, biases: Array, values: Array) -> Array:
+    # ReLU silences most values. Skipping those beats BLAS here, and wakes none of its threads.
+    sums = np.empty((len(values), len(biases)), np.float32)
+    active = np.empty(values.shape[1], np.int64)
+    for i in range(len(values)):
+        count = 0
+        for j in range(values.shape[1]):
+            active[count] = j
+            count += values[i, j] > 0
+        for k in range(len(biases)):
+            sums[i, k] = biases[k]
+        for j in active[:count]:
+            value = values[i, j]
+            for k in range(len(biases)):
+                sums[i, k] += value * weights[j, k]
+    return sums
