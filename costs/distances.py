@@ -1,30 +1,109 @@
-"""Distance kernels: every row of one array against every row of another."""
+"""Distance kernels: each of m left rows against each of n right rows, as (m, n) float32."""
 
 import numpy as np
 
 from costs.kernel import Array, kernel
 
+# Spectra are kept as 12-bit logarithms, a quarter the size of float32 powers and their logs.
+_LEVELS = 4096
+_LOG_STEP = 1 / 128
+_POWERS = np.exp(-_LOG_STEP * np.arange(_LEVELS)).astype(np.float32)
+
 
 def euclidean(left: Array, right: Array) -> Array:
-    """Return the (m, n) distances between float32 rows, (m, d) and (n, d)."""
+    """Return the distances between float32 rows."""
+    _require_same_width(left, right)
+    return _euclidean(left, right)
+
+
+def code_spectra(powers: Array) -> Array:
+    """Normalise each row of powers to sum to 1, and code it as uint16 for `symmetric_kl`."""
+    logs = np.log(powers / powers.sum(axis=1, keepdims=True))
+    return np.minimum(np.rint(logs / -_LOG_STEP), _LEVELS - 1).astype(np.uint16)
+
+
+def symmetric_kl(left: Array, right: Array) -> Array:
+    """Return the sum of (p - q) log(p / q), between rows from `code_spectra`."""
+    _require_same_width(left, right)
+    return _symmetric_kl(left, right, _POWERS)
+
+
+def log_dot(left: Array, right: Array) -> Array:
+    """Return the logarithm of float64 rows' dot products, or 0 where that would be negative."""
+    _require_same_width(left, right)
+    ratios = _dots_from_one(left, right)
+    return np.log(ratios, out=ratios)  # numpy's logarithm is vectorised, and numba's is not
+
+
+def _require_same_width(left: Array, right: Array) -> None:
     if left.shape[1] != right.shape[1]:
         raise ValueError(f"rows of {left.shape[1]} and {right.shape[1]} values cannot be compared")
-    return _euclidean(left, right)
+
+
+@kernel
+def _transposed(rows: Array) -> Array:
+    # Short rows cannot fill vector registers, so inner loops run across the right-hand rows.
+    columns = np.empty((rows.shape[1], len(rows)), rows.dtype)
+    for j in range(len(rows)):
+        for k in range(rows.shape[1]):
+            columns[k, j] = rows[j, k]
+    return columns
 
 
 @kernel
 def _euclidean(left: Array, right: Array) -> Array:
-    # Rows are too short to fill vector registers, so the inner loops run across `right`.
-    columns = np.empty((right.shape[1], len(right)), np.float32)
-    for j in range(len(right)):
-        for k in range(right.shape[1]):
-            columns[k, j] = right[j, k]
-    distances = np.zeros((len(left), len(right)), np.float32)
+    columns, distances = _transposed(right), np.zeros((len(left), len(right)), np.float32)
     for i in range(len(left)):
-        for k in range(left.shape[1]):
+        for k in range(len(columns)):
             value = left[i, k]
             for j in range(len(right)):
                 distances[i, j] += (value - columns[k, j]) ** 2
         for j in range(len(right)):
             distances[i, j] = np.sqrt(distances[i, j])
+    return distances
+
+
+@kernel
+def _dots_from_one(left: Array, right: Array) -> Array:
+    dots = np.empty((len(left), len(right)), np.float32)
+    for i in range(len(left)):
+        for j in range(len(right)):
+            total = 0.0
+            for k in range(left.shape[1]):
+                total += left[i, k] * right[j, k]
+            dots[i, j] = max(total, 1.0)
+    return dots
+
+
+@kernel
+def _decode(codes: Array, table: Array) -> tuple[Array, Array]:
+    # Padded with zeros to whole pairs of rows and whole vector registers.
+    shape = (len(codes) + len(codes) % 2, (codes.shape[1] + 15) // 16 * 16)
+    powers, logs = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    for i in range(len(codes)):
+        for k in range(codes.shape[1]):
+            powers[i, k] = table[codes[i, k] & np.uint16(_LEVELS - 1)]
+        for k in range(codes.shape[1]):
+            logs[i, k] = np.float32(codes[i, k]) * np.float32(-_LOG_STEP)
+    return powers, logs
+
+
+@kernel
+def _symmetric_kl(left: Array, right: Array, table: Array) -> Array:
+    (p, log_p), (q, log_q) = _decode(left, table), _decode(right, table)
+    distances = np.empty((len(left), len(right)), np.float32)
+    for j in range(0, len(right), 2):  # two rows by two, which halves the loads
+        for i in range(0, len(left), 2):
+            a = b = c = d = np.float32(0)
+            for k in range(p.shape[1]):
+                a += (p[i, k] - q[j, k]) * (log_p[i, k] - log_q[j, k])
+                b += (p[i, k] - q[j + 1, k]) * (log_p[i, k] - log_q[j + 1, k])
+                c += (p[i + 1, k] - q[j, k]) * (log_p[i + 1, k] - log_q[j, k])
+                d += (p[i + 1, k] - q[j + 1, k]) * (log_p[i + 1, k] - log_q[j + 1, k])
+            # Beyond an odd last row, the sums from padding are written first, and so overwritten.
+            below, beside = min(i + 1, len(left) - 1), min(j + 1, len(right) - 1)
+            distances[below, beside] = d
+            distances[below, j] = c
+            distances[i, beside] = b
+            distances[i, j] = a
     return distances

@@ -26,9 +26,12 @@ _QUIET_DB = 35  # frames this far below the loudest are unvoiced
 def track_pitch(audio: Array, sample_rate: int) -> Array:
     """Return F0 in Hz (55 to 500) at 0 s and every 10 ms on; 0 where unvoiced."""
     low = resample(audio.astype(np.float32), sample_rate, _RATE)
-    low = low - np.convolve(low, np.full(_WINDOW + 1, 1 / (_WINDOW + 1), np.float32))[
-        _WINDOW // 2 : _WINDOW // 2 + len(low)
-    ]  # rumble correlates at every lag
+    low = (
+        low
+        - np.convolve(low, np.full(_WINDOW + 1, 1 / (_WINDOW + 1), np.float32))[
+            _WINDOW // 2 : _WINDOW // 2 + len(low)
+        ]
+    )  # rumble correlates at every lag
     periods, strengths = _correlation_peaks(np.pad(low, _WINDOW + _LONGEST), len(low) // _HOP + 1)
     level = decibels(centred_frames(low, _WINDOW, _HOP))
     strengths[level < level.max() - _QUIET_DB] = -1

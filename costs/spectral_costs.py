@@ -1,9 +1,13 @@
-"""Join costs that are one distance between the frames on either side."""
+"""The five distances of Karabetsos et al. (2010), between the frames on either side of a join."""
 
-from costs import distances
-from costs.join_cost import Edges, JoinCost
+from typing import Self
+
+import numpy as np
+
+from costs import distances, lpc
+from costs.join_cost import Edges, JoinCost, NaturalJoins
 from costs.kernel import Array
-from costs.spectra import mfcc
+from costs.spectra import mfcc, power_spectra
 
 
 class Euclidean(JoinCost):
@@ -14,3 +18,54 @@ class Euclidean(JoinCost):
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         return distances.euclidean(left, right)
+
+
+class Mahalanobis(Euclidean):
+    """Distance between 12 MFCCs, whitened by their covariance in the voice."""
+
+    whitening_: Array
+
+    def fit(self, natural: NaturalJoins) -> Self:
+        cepstra = np.concatenate([mfcc(e.frames, e.sample_rate) for e, _ in natural.values()])
+        covariance = np.cov(cepstra.T, bias=True) + 1e-4 * np.eye(cepstra.shape[1])
+        self.whitening_ = np.linalg.cholesky(np.linalg.inv(covariance)).astype(np.float32)
+        return self
+
+    def embed(self, edges: Edges) -> Array:
+        return super().embed(edges) @ self.whitening_
+
+
+class KullbackLeibler(JoinCost):
+    """Symmetric Kullback-Leibler distance between FFT power spectra."""
+
+    def embed(self, edges: Edges) -> Array:
+        return distances.code_spectra(power_spectra(edges.frames, edges.sample_rate))
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        return distances.symmetric_kl(left, right)
+
+
+class KullbackLeiblerLpc(KullbackLeibler):
+    """Symmetric Kullback-Leibler distance between LPC envelopes."""
+
+    def embed(self, edges: Edges) -> Array:
+        return distances.code_spectra(lpc.envelopes(edges.frames, edges.sample_rate))
+
+
+class Itakura(JoinCost):
+    """Itakura distance: how much worse the right frame's LPC predicts the left frame.
+
+    With the left frame's autocorrelation matrix R and filter a, and the right frame's filter b, it
+    is log(b'Rb / a'Ra). As R is Toeplitz, b'Rb is R's first row dotted with b's autocorrelation.
+    """
+
+    def embed(self, edges: Edges) -> Array:
+        filters, correlations = lpc.predictors(edges.frames, edges.sample_rate)
+        if edges.side == "left":
+            return correlations
+        terms = lpc.autocorrelations(filters, filters.shape[1])
+        terms[:, 1:] *= 2  # these lags stand on both sides of R's diagonal
+        return terms
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        return distances.log_dot(left, right)
