@@ -1,0 +1,1 @@
+"""The language front end, the voice builder, and stored voices."""

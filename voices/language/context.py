@@ -53,7 +53,11 @@ FEATURES = {
     **{
         f"{neighbour}_{trait}": size
         for neighbour in ("previous", "next", "second_previous", "second_next")
-        for trait, size in (("phone", len(PHONES)), ("manner", len(MANNERS)), ("place", len(PLACES)))
+        for trait, size in (
+            ("phone", len(PHONES)),
+            ("manner", len(MANNERS)),
+            ("place", len(PLACES)),
+        )
     },
 }
 COLUMN = {name: i for i, name in enumerate(FEATURES)}

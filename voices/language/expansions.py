@@ -60,7 +60,7 @@ def _money(match: Match) -> str:
     return f"{large} and {small}" if whole.strip("0") else small
 
 
-@_rule(r"([01]?\d|2[0-3]):([0-5]\d)(?![\d:])(?i:( ?[ap]\.?m\b)?)")
+@_rule(r"([01]?\d|2[0-3]):([0-5]\d)(?![\d:])(?i:( ?[ap]\.?m\b|))")
 def _time(match: Match) -> str:
     half = " ".join(re.findall("[APM]", match[3].upper()))
     minutes = numbers.second_pair(int(match[2])) or ("" if half else "o'clock")
@@ -137,7 +137,7 @@ def _word(match: Match) -> str:
 def _names_a_letter(match: Match) -> bool:
     """Tell the letter A from the article, which never ends a phrase nor leads other letters."""
     before = match.string[max(match.start() - 2, 0) : match.start()]
-    after = match.string[match.end() : match.end() + 3]
+    after = match.string[match.end() : match.end() + 4]
     if re.match(r"\s*$|[,.;:!?)\d]|[ -][A-Z]\b(?!-[a-z])", after):
         return True
     return match[0] == "A" and bool(re.fullmatch(r"[a-z] |.?\d", before))

@@ -1,0 +1,111 @@
+"""A small corpus and voice, made from a part of the built-in voice's audio."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+import soundfile
+from hypothesis import settings
+
+from synth import Synthesizer
+from synth.cli import main
+from voices.builder import build_voice
+from voices.catalogue import BUILT_IN_FOLDER
+from voices.language.utterance import phones_of
+from voices.packed import read_part
+from voices.voice import Voice
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+RATE = 24_000
+
+
+def _use_home(patch, folder):
+    patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    patch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        _use_home(patch, tmp_path_factory.mktemp("home"))
+        yield
+
+
+@pytest.fixture
+def new_home(tmp_path, monkeypatch):
+    """An empty cache, and no installed voices."""
+    _use_home(monkeypatch, tmp_path / "home")
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    return read_part(BUILT_IN_FOLDER / "08.opus")[0]
+
+
+@pytest.fixture(scope="session")
+def write_corpus():
+    def write(folder, recordings, labels=True):
+        for part in ("wav", "etc", "lab"):
+            (folder / part).mkdir(parents=True)
+        for recording in recordings:
+            soundfile.write(folder / "wav" / f"{recording.name}.wav", recording.audio, RATE)
+            if labels:
+                names = [p.replace("AH0", "ax").rstrip("012") for p in phones_of(recording.words)]
+                rows = zip(recording.ends, names, strict=True)
+                lines = [f"{end / RATE:.5f} 125 {name.lower()}\n" for end, name in rows]
+                (folder / "lab" / f"{recording.name}.lab").write_text("#\n" + "".join(lines))
+        prompts = "".join(f'( {r.name} "{r.text}" )\n' for r in recordings)
+        (folder / "etc" / "txt.done.data").write_text(prompts)
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def corpus(tmp_path, recordings, write_corpus):
+    """Four labelled recordings."""
+    return write_corpus(tmp_path / "corpus", recordings[:4])
+
+
+@pytest.fixture(scope="session")
+def voice(tmp_path_factory, recordings, write_corpus):
+    folder = tmp_path_factory.mktemp("voice")
+    build_voice(write_corpus(folder / "corpus", recordings), folder / "voice", jobs=1)
+    return Voice.open(folder / "voice")
+
+
+@pytest.fixture
+def voice_copy(tmp_path, voice):
+    return shutil.copytree(voice.folder, tmp_path / "copy")
+
+
+@pytest.fixture(scope="session")
+def tts(voice):
+    return Synthesizer(voice.folder)
+
+
+@pytest.fixture
+def unisel(capsys):
+    """Run a command in this process; return its exit code, output and errors."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def start_unisel():
+    """Start a command as a process of its own."""
+
+    def start(*arguments):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        return subprocess.Popen([sys.executable, "-m", "synth", *map(str, arguments)], **pipes)
+
+    return start

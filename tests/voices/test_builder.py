@@ -1,0 +1,154 @@
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from costs.errors import UniselError
+from synth import Synthesizer
+from voices.builder import build_voice
+from voices.voice import Voice
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def build(corpus, name="voice", **options):
+    return build_voice(corpus, corpus.parent / name, jobs=1, **options)
+
+
+def test_the_summary_counts_what_is_there(corpus, recordings):
+    summary = build(corpus, exclude=[recordings[0].name[:-1] + "[" + recordings[0].name[-1] + "]"])
+    phones = [len(recording.ends) for recording in recordings[1:4]]
+    assert (summary.recordings, summary.units, summary.left_out) == (3, 2 * sum(phones), {})
+    assert summary.minutes == pytest.approx(sum(len(r.audio) for r in recordings[1:4]) / 24e3 / 60)
+    assert 0 < summary.diphones <= sum(phones) - 3
+
+
+def test_a_voice_that_lacks_phones_still_says_them(corpus):
+    assert len(build(corpus).missing_phones) > 2
+    text = "The beige boy should thank Joe, who chews five young peas; how good her car was!"
+    speech = Synthesizer(corpus.parent / "voice").synthesize(text)
+    assert len(speech.words) == len(text.split())
+    assert all(word.end > word.start for word in speech.words)
+
+
+def test_any_number_of_processes_builds_the_same_voice(corpus):
+    build(corpus)
+    build_voice(corpus, corpus.parent / "other", jobs=2)
+    assert contents(corpus.parent / "voice") == contents(corpus.parent / "other")
+
+
+def test_aligns_a_corpus_without_labels(tmp_path, recordings, write_corpus):
+    pytest.importorskip("pocketsphinx")
+    corpus = write_corpus(tmp_path / "corpus", recordings[:2], labels=False)
+    # Two sentences with a known silence between them: the aligner must find it where it is.
+    first, second = recordings[:2]
+    both = np.concatenate([first.audio, np.zeros(24_000, np.int16), second.audio])
+    soundfile.write(corpus / "wav" / "both.wav", both, 24_000)
+    with (corpus / "etc" / "txt.done.data").open("a") as prompts:
+        prompts.write(f'( both "{first.text} {second.text}" )\n')
+    assert build(corpus).left_out == {}
+    found = Voice.open(tmp_path / "voice").recordings()[0]
+    assert [w.text for w in found.words] == [w.text for w in first.words + second.words[1:]]
+    longest = np.diff(found.ends).argmax()
+    assert found.ends[longest] == pytest.approx(first.ends[-2], abs=1200)
+    resumes = len(first.audio) + 24_000 + second.ends[0]
+    assert found.ends[longest + 1] == pytest.approx(resumes, abs=1200)
+
+
+def test_says_how_to_get_the_aligner(tmp_path, recordings, write_corpus, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pocketsphinx", None)
+    with pytest.raises(UniselError, match="pip install pocketsphinx"):
+        build(write_corpus(tmp_path / "corpus", recordings[:1], labels=False))
+
+
+def test_rates_channels_and_levels_are_evened_out(corpus, recordings):
+    path = corpus / "wav" / f"{recordings[0].name}.wav"
+    quiet = soxr.resample(soundfile.read(path)[0], 24_000, 44_100) / 20
+    path.unlink()
+    soundfile.write(path.with_suffix(".FLAC"), np.column_stack([quiet, quiet]), 44_100, "PCM_24")
+    assert build(corpus).sample_rate == 24_000
+    stored = Voice.open(corpus.parent / "voice").recordings()[0]
+    assert stored.audio.std() == pytest.approx(recordings[0].audio.std(), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda wav: wav.unlink(), "no audio file"),
+        (lambda wav: wav.write_text("not audio"), "cannot be read as audio"),
+        (lambda wav: soundfile.write(wav, np.zeros(48_000), 24_000), "silent"),
+        (lambda wav: soundfile.write(wav, np.zeros(0), 24_000), "silent"),
+        (lambda wav: soundfile.write(wav, np.full(9, np.nan), 24_000, "FLOAT"), "not numbers"),
+        (lambda wav: soundfile.write(wav, np.zeros(121 * 8000), 8000), "longer than 120 s"),
+        (
+            lambda wav: wav.write_bytes(wav.read_bytes()[: wav.stat().st_size * 2 // 3]),
+            "audio ends",
+        ),
+    ],
+)
+def test_a_bad_recording_is_left_out_with_its_reason(corpus, recordings, spoil, reason):
+    spoil(corpus / "wav" / f"{recordings[1].name}.wav")
+    summary = build(corpus)
+    assert reason in summary.left_out[recordings[1].name]
+    assert summary.recordings == 3
+    assert Voice.open(corpus.parent / "voice").summary == summary
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: "\n" + text.replace("\n", "  \n\n").replace("( ", "(").replace(" )", ")"),
+        lambda text: "".join(reversed(text.splitlines(True))) + text,
+    ],
+)
+def test_prompts_as_people_save_them_give_the_same_voice(corpus, retype):
+    build(corpus, "clean")
+    prompts = corpus / "etc" / "txt.done.data"
+    prompts.write_bytes(retype(prompts.read_text()).encode())
+    build(corpus)
+    assert contents(corpus.parent / "voice") == contents(corpus.parent / "clean")
+
+
+def test_faulty_prompts_are_named(corpus, recordings):
+    prompts = corpus / "etc" / "txt.done.data"
+    lines = prompts.read_text().splitlines()
+    prompts.write_text("\n".join(["My prompts", *lines[1:], f'( {recordings[1].name} "Other." )']))
+    left_out = build(corpus).left_out
+    assert "not of the form" in left_out["etc/txt.done.data, line 1"]
+    assert "no transcript" in left_out[recordings[0].name]
+    assert "different transcripts" in left_out[recordings[1].name]
+
+
+def test_a_failed_build_leaves_the_old_voice_and_no_litter(corpus, voice_copy):
+    before = contents(voice_copy)
+
+    def interrupt(steps, title, total):
+        if "learning" in title:
+            raise KeyboardInterrupt
+        return steps
+
+    with pytest.raises(KeyboardInterrupt):
+        build(corpus, "copy", progress=interrupt)
+    with pytest.raises(UniselError, match="no usable recording"):
+        build(corpus, "copy", exclude=["*"])
+    assert contents(voice_copy) == before
+    assert sorted(path.name for path in corpus.parent.iterdir()) == ["copy", "corpus"]
+
+
+def test_a_rebuild_keeps_the_users_own_files(corpus, voice_copy):
+    (voice_copy / "notes.txt").write_text("mine")
+    build(corpus, "copy")
+    assert Voice.open(voice_copy).summary.recordings == 4
+    assert (voice_copy / "notes.txt").read_text() == "mine"
+
+
+def test_only_a_voice_is_replaced(corpus):
+    for other in ("corpus", "corpus/etc/txt.done.data"):
+        with pytest.raises(UniselError, match="is not a voice"):
+            build(corpus, other)
+    assert (corpus / "etc" / "txt.done.data").is_file()

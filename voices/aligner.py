@@ -1,0 +1,89 @@
+"""Forced alignment of a transcript with pocketsphinx, for recordings without labels."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from costs.audio import resample, to_pcm
+from costs.errors import UniselError
+from costs.kernel import Array
+from voices.language import lexicon
+from voices.language.phones import PAUSE, without_stress
+from voices.language.utterance import Word
+from voices.recording import Segment
+
+_RATE = 16_000
+_FRAME_SECONDS = 0.01
+_BOUNDARY_DELAY = 0.008  # frames are named by their start, but are 26 ms long
+_PADDING = 0.1  # seconds; the model expects silence at both ends
+_DITHER = 2e-4  # and has never met digital silence
+
+
+def require_aligner() -> None:
+    try:
+        import pocketsphinx  # noqa: F401
+    except ImportError:
+        raise UniselError(
+            "recordings without labels need pocketsphinx: pip install pocketsphinx, or use"
+            " Python 3.11 to 3.13, for which it has wheels"
+        ) from None
+
+
+def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
+    """Find the phones and pauses in `audio`, choosing among each word's pronunciations."""
+    decoder = _decoder()
+    entries = [_add_word(decoder, word) for word in words]
+    padded = np.pad(resample(audio, sample_rate, _RATE), round(_PADDING * _RATE))
+    samples = to_pcm(padded + np.random.default_rng(0).normal(0, _DITHER, len(padded))).tobytes()
+    try:
+        decoder.set_align_text(" ".join(next(iter(entry)) for entry in entries))
+        _decode(decoder, samples)  # finds the words
+        decoder.set_alignment()
+        _decode(decoder, samples)  # finds their phones
+    except RuntimeError:
+        raise UniselError("its transcript could not be aligned with its audio") from None
+
+    segments = []
+    word = 0
+    for found in decoder.get_alignment():
+        ends = [(p.start + p.duration) * _FRAME_SECONDS + _BOUNDARY_DELAY - _PADDING for p in found]
+        if word < len(words) and found.name in entries[word]:
+            phones = entries[word][found.name]
+            segments += [Segment(p, max(end, 0), word) for p, end in zip(phones, ends, strict=True)]
+            word += 1
+        else:
+            segments.append(Segment(PAUSE, max(ends[-1], 0)))
+    if word < len(words):
+        raise UniselError("its audio ends before its transcript does")
+    return segments
+
+
+def _add_word(decoder: Any, word: Word) -> dict[str, lexicon.Pronunciation]:
+    """Teach the decoder a word; return its pronunciations by the decoder's names for them."""
+    known = lexicon.pronunciations(word.text)
+    variants: dict[str, lexicon.Pronunciation] = {}
+    for phones in (word.phones, *known) if word.phones in known else (word.phones,):
+        variants.setdefault(" ".join(map(without_stress, phones)), phones)
+    base = "/".join(variants).replace(" ", "_")
+    entry = {}
+    for number, (bare, phones) in enumerate(variants.items(), start=1):
+        name = f"{base}({number})" if number > 1 else base
+        if decoder.lookup_word(name) is None:
+            decoder.add_word(name, bare, update=False)
+        entry[name] = phones
+    return entry
+
+
+def _decode(decoder: Any, samples: bytes) -> None:
+    decoder.reinit_feat()  # or its noise estimate would depend on the recordings before
+    decoder.start_utt()
+    decoder.process_raw(samples, full_utt=True)
+    decoder.end_utt()
+
+
+@cache
+def _decoder() -> Any:
+    from pocketsphinx import Decoder
+
+    return Decoder(lm=None, dict=None, bestpath=False, loglevel="FATAL")

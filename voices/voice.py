@@ -1,0 +1,144 @@
+"""A stored voice: a folder with a JSON manifest, the alignments, and memory-mapped arrays."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any, Self
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from voices.cache import cached
+from voices.checks import check_voice
+from voices.files import checksum, map_array, save_arrays, sizes_and_dates
+from voices.recording import Recording
+from voices.summary import Summary
+from voices.target_model import TargetModel
+
+FORMAT = "unisel voice"
+FORMAT_VERSION = 1
+MANIFEST = "voice.json"
+ALIGNMENTS = "alignments.jsonl"
+_MODEL = "model_"
+# What reading a damaged file can raise; numpy parses a header as Python source.
+_FAULTS = (
+    OSError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RecursionError,
+    SyntaxError,
+    TokenError,
+)
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Phone p is units 2p and 2p + 1, and unit u + 1 follows u in its recording."""
+
+    folder: Path
+    fingerprint: str  # changes when the files do
+    summary: Summary
+    names: list[str]  # of the recordings
+    audio: Array  # int16: the recordings, end to end
+    f0: Array  # Hz every 10 ms along the audio; 0 where unvoiced
+    recording_starts: Array  # (recordings + 1,) samples
+    unit_starts: Array  # (units + 1,) samples
+    contexts: Array  # (phones, len(FEATURES)) uint8
+    measures: Array  # (units, len(MEASURES)) float32
+    doubts: Array  # (units,) how unlike its phone each sounds
+    model: TargetModel
+
+    @property
+    def sample_rate(self) -> int:
+        return self.summary.sample_rate
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Map a voice into memory. It is checked in full once per file size and date."""
+        folder = folder.resolve()
+        manifest = read_manifest(folder)
+        try:
+            files = [folder / name for name in manifest["files"]]
+            arrays = {path.stem: map_array(path) for path in files if path.suffix == ".npy"}
+            model = {n.removeprefix(_MODEL): a for n, a in arrays.items() if n.startswith(_MODEL)}
+            voice = cls(
+                folder,
+                sizes_and_dates([folder / MANIFEST, *files]),
+                Summary(**manifest["summary"]),
+                manifest["recordings"],
+                model=TargetModel.from_arrays(model),
+                **{name: array for name, array in arrays.items() if not name.startswith(_MODEL)},
+            )
+            checksums = {ALIGNMENTS: "", **manifest["files"]}
+            cached(folder, "check", voice.fingerprint, lambda _: check_voice(voice, checksums), str)
+        except _FAULTS as error:
+            raise _damaged(folder, error) from None
+        return voice
+
+    def recordings_of(self, units: Array) -> Array:
+        """Return the number of each unit's recording."""
+        return np.searchsorted(self.recording_starts[:-1], self.unit_starts[units], "right") - 1
+
+    def recordings(self) -> list[Recording]:
+        """Return the whole recordings, with their transcripts and alignments."""
+        lines = (self.folder / ALIGNMENTS).read_bytes().splitlines()
+        audio = np.split(self.audio, self.recording_starts[1:-1])
+        return [Recording.from_json(json.loads(x), a) for x, a in zip(lines, audio, strict=True)]
+
+
+def write_voice(
+    folder: Path,
+    summary: Summary,
+    recordings: Sequence[Recording],
+    arrays: Mapping[str, Array],
+    model: TargetModel,
+) -> None:
+    """Fill an empty folder. `arrays` are the fields of `Voice` that are derived."""
+    starts = np.cumsum([0, *(len(recording.audio) for recording in recordings)], dtype=np.int64)
+    with (folder / "audio.npy").open("wb") as file:  # piece by piece, to spare a copy of it all
+        header = {"descr": "<i2", "fortran_order": False, "shape": (int(starts[-1]),)}
+        np.lib.format.write_array_header_1_0(file, header)
+        file.writelines(recording.audio.astype("<i2").tobytes() for recording in recordings)
+    save_arrays(folder, {"recording_starts": starts, **arrays})
+    save_arrays(folder, {_MODEL + name: array for name, array in model.to_arrays().items()})
+    lines = (json.dumps(recording.to_json(), separators=(",", ":")) for recording in recordings)
+    (folder / ALIGNMENTS).write_bytes("\n".join(lines).encode() + b"\n")
+    manifest = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "summary": vars(summary),
+        "files": {path.name: checksum(path) for path in sorted(folder.iterdir())},
+        "recordings": [recording.name for recording in recordings],
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).is_file():
+        raise UniselError(f"{folder} is not a voice: it has no {MANIFEST}")
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError(f"{MANIFEST} is another program's")
+        if manifest["version"] > FORMAT_VERSION:
+            raise UniselError(
+                f"the voice {folder} has format {manifest['version']}, but this unisel reads up"
+                f" to {FORMAT_VERSION}: upgrade unisel"
+            )
+        for name in {ALIGNMENTS: "", **manifest["files"]}:
+            if not re.fullmatch(r"\w+\.\w+", name) or (folder / name).is_symlink():
+                raise ValueError(f"{name} leads outside the voice")
+    except _FAULTS as error:
+        raise _damaged(folder, error) from None
+    return manifest
+
+
+def _damaged(folder: Path, error: Exception) -> UniselError:
+    cause = f"{error} is missing" if isinstance(error, KeyError) else error
+    return UniselError(f"the voice {folder} is damaged ({cause}): copy or build it again")
