@@ -1,0 +1,1 @@
+"""Benchmarks that run the engine beside its peer and its judge."""

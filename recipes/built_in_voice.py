@@ -1,0 +1,66 @@
+"""Make the built-in voice: python -m recipes.built_in_voice WORK_FOLDER
+
+Renders the script with Piper as a corpus, builds that like any other, and packs the result.
+A corpus that is already in the work folder is used again.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from tqdm import tqdm
+
+from costs.audio import resample
+from recipes.piper import Piper, transcribe
+from recipes.script import choose_script, words_of
+from voices import packed
+from voices.builder import build_voice
+from voices.catalogue import BUILT_IN_FOLDER
+from voices.corpus import PROMPTS
+from voices.files import new_folder
+from voices.voice import Voice
+
+SAMPLE_RATE = 24_000
+SCRIPT_PHONES = 50_000
+COMPRESSION = 0.84
+DESCRIPTION = (
+    "A US English female voice cut from synthetic speech, not from a person's recordings: Piper's"
+    " en_US-ljspeech-medium, which was trained on the public-domain LJ Speech corpus, read"
+    " unisel's own script.\nTo build a voice from a person, record them and run"
+    " `unisel voice build CORPUS --name NAME`."
+)
+
+
+def render_corpus(folder: Path) -> None:
+    piper = Piper("ljspeech", noise=0.4, slowness=1.1, timing_noise=0.2)
+    (folder / "wav").mkdir()
+    prompts = []
+    for number, text in enumerate(tqdm(choose_script(SCRIPT_PHONES), "rendering")):
+        audio = resample(piper.render(transcribe(words_of(text))), piper.sample_rate, SAMPLE_RATE)
+        name = f"lj_{number:04d}"
+        soundfile.write(
+            folder / "wav" / f"{name}.wav", 0.7 * audio / np.abs(audio).max(), SAMPLE_RATE
+        )
+        prompts.append(f'( {name} "{text}" )\n')
+    (folder / PROMPTS).parent.mkdir()
+    (folder / PROMPTS).write_text("".join(prompts), encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    work = parser.parse_args().work
+    if not (work / "corpus").exists():
+        with new_folder(work / "corpus") as draft:
+            render_corpus(draft)
+    print(build_voice(work / "corpus", work / "voice", progress=tqdm))
+    recordings = Voice.open(work / "voice").recordings()
+    with new_folder(BUILT_IN_FOLDER) as draft, tempfile.TemporaryDirectory() as scratch:
+        packed.pack_recordings(recordings, SAMPLE_RATE, draft, compression=COMPRESSION)
+        packed.pack_model(draft, DESCRIPTION, Path(scratch), tqdm)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""unisel bench"""
+
+import json
+from pathlib import Path
+
+from costs.registry import DEFAULT_JOIN_COST
+from synth.benchmark import SAMPLE_LINES, STAGES, benchmark
+from synth.cli import common
+
+_ROWS = {
+    "audio (s)": ("audio_s", ".1f"),
+    "load (s)": ("load_s", ".3f"),
+    **{f"{stage.replace('_', ' ')} (CPU s)": (f"{stage}_cpu_s", ".3f") for stage in STAGES},
+    "selection (CPU s)": ("select_cpu_s", ".3f"),
+    "text to file (CPU s)": ("synth_cpu_s", ".3f"),
+    "selection (x real time)": ("select_x_real_time", ".0f"),
+    "text to file (x real time)": ("synth_x_real_time", ".0f"),
+    "joins scored a second": ("joins_per_s", ",.0f"),
+    "peak memory (MB)": ("peak_rss_mb", ".0f"),
+}
+
+
+def add_to(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "bench", "time each stage of synthesis, on one thread")
+    common.add_voice_option(parser)
+    parser.add_argument("--lines", type=Path, metavar="F", help="sentences to speak, one a line")
+    parser.add_argument(
+        "--join-cost",
+        action="append",
+        metavar="NAME",
+        help=f"may be repeated (default: {DEFAULT_JOIN_COST})",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: common.Options) -> None:
+    lines = common.speakable_lines(options.lines) if options.lines else SAMPLE_LINES
+    names = options.join_cost or [DEFAULT_JOIN_COST]
+    reports = {name: benchmark(options.voice, name, lines, common.progress) for name in names}
+    if options.json:
+        print(json.dumps(reports, indent=2))
+        return
+    print(f"{'':28}" + "".join(f"{name:>16}" for name in reports))
+    for title, (key, form) in _ROWS.items():
+        if all(key in report for report in reports.values()):
+            print(f"{title:28}" + "".join(f"{r[key]:>16{form}}" for r in reports.values()))

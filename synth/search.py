@@ -1,0 +1,57 @@
+"""The search through a lattice, with a voice's join cost and the engine's own terms."""
+
+import numpy as np
+
+from costs.kernel import Array
+from costs.phone_classes import CLASS_OF
+from costs.registry import blamed_on
+from synth import viterbi
+from synth.fitted_cost import FittedCost
+from synth.target_cost import Lattice
+from synth.weights import Weights
+from voices.language.phones import PHONES
+from voices.units import MEASURES
+from voices.voice import Voice
+
+_OBSTRUENTS = ("fricative", "stop", "pause")
+
+
+class Search:
+    def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
+        self._cost = cost
+        self._weights = weights
+        # A view of the first three measures at the start and at the end, so nothing is read yet.
+        moments = voice.measures[:, :-1].reshape(len(voice.measures), 3, len(MEASURES) // 3)
+        self._prosody = moments[:, ::2, :3]
+
+        prosody = not cost.cost.covers_prosody
+        self._usual = np.zeros(5, np.float32)
+        self._usual[viterbi.PENALTY] = weights.join
+        self._usual[viterbi.SPECTRUM] = weights.join_spectrum * cost.scale
+        self._usual[viterbi.PITCH] = weights.join_pitch * 12 * prosody  # pitch is in octaves
+        self._usual[viterbi.ENERGY] = weights.join_energy * prosody
+        self._audibility = np.array(
+            [
+                weights.obstruent_join if CLASS_OF[phone.name] in _OBSTRUENTS else 1
+                for phone in PHONES
+            ],
+            np.float32,
+        )
+
+    def join_weights(self, phones: Array) -> Array:
+        """Weigh each step between half-phones, the first of which is a second half."""
+        audibility = self._audibility[phones]
+        rows = (audibility[:-1] + audibility[1:])[:, None] / 2 * self._usual
+        rows[::2, viterbi.PENALTY] += self._weights.phone_edge_join
+        rows[:, viterbi.NATURAL] = self._cost.natural
+        return rows
+
+    def best_path(self, lattice: Lattice, phones: Array, join_weights: Array) -> viterbi.Path:
+        names = [PHONES[phone].name for phone in phones.tolist()]
+
+        def spectral_costs(step: int, left: Array, right: Array) -> Array:
+            return self._cost.matrix(left, right, (names[step], names[step + 1]))
+
+        beam = self._weights.beam
+        with blamed_on(self._cost.name):
+            return viterbi.best_path(lattice, spectral_costs, self._prosody, join_weights, beam)

@@ -1,0 +1,86 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synth import Synthesizer, UniselError
+
+TEXT = "Good morning, Ann. Is it 12 already?"
+
+
+def test_the_same_text_gives_the_same_samples(tts, voice):
+    first = tts.synthesize(TEXT).audio
+    tts.synthesize("Something else in between.")
+    assert np.array_equal(tts.synthesize(TEXT).audio, first)
+    assert np.array_equal(Synthesizer(voice.folder).synthesize(TEXT).audio, first)
+
+
+def test_threads_can_share_a_synthesizer(tts):
+    texts = [f"Number {n} is next." for n in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        for text, speech in zip(texts, pool.map(tts.synthesize, texts), strict=True):
+            assert np.array_equal(speech.audio, tts.synthesize(text).audio)
+
+
+def test_a_stream_is_the_same_speech_by_sentences(tts):
+    parts = list(tts.stream(TEXT))
+    assert [len(part.words) for part in parts] == [3, 4]
+    assert np.array_equal(np.concatenate([p.audio for p in parts]), tts.synthesize(TEXT).audio)
+
+
+def test_words_have_their_times_and_commas_their_pauses(tts):
+    words = tts.synthesize(TEXT).words
+    assert [word.text for word in words] == "good morning ann is it twelve already".split()
+    gaps = [after.start - before.end for before, after in pairwise(words)]
+    assert gaps == pytest.approx([0, 0.2, 0.4, 0, 0, 0], abs=0.001)
+
+
+def test_each_unit_names_the_samples_that_it_came_from(tts, voice):
+    speech, rate = tts.synthesize(TEXT), voice.sample_rate
+    sources = {recording.name: recording.audio / 32768 for recording in voice.recordings()}
+    assert speech.units[-1].end == len(speech.audio) / rate
+    natural = [unit for unit in speech.units if not unit.join_cost and unit.phone != "PAU"]
+    checked = [unit for unit in natural if unit.end - unit.start > 0.03]
+    assert len(checked) > 5
+    for unit in checked:
+        inside = np.arange(round(0.01 * rate), round(0.02 * rate))
+        spoken = speech.audio[round(unit.start * rate) + inside]
+        assert np.array_equal(
+            spoken, sources[unit.recording][round(unit.source_start * rate) + inside]
+        )
+
+
+def test_a_recorded_sentence_comes_mostly_from_its_recording(tts, recordings):
+    own = [u.recording == r.name for r in recordings[:8] for u in tts.synthesize(r.text).units]
+    assert np.mean(own) > 0.7
+
+
+def test_loudness_is_steady_and_nothing_clips(tts):
+    parts = [p.audio for p in tts.stream("We all went down. Nine more are on the way. Look at it!")]
+    levels = [10 * np.log10(np.mean(np.sort(audio**2)[len(audio) // 2 :])) for audio in parts]
+    assert np.ptp(levels) < 4
+    assert max(np.abs(audio).max() for audio in parts) < 1
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.FLAC"])
+def test_saves_without_loss(tts, tmp_path, name):
+    speech = tts.synthesize(TEXT)
+    speech.save(tmp_path / name)
+    audio, rate = soundfile.read(tmp_path / name)
+    assert (rate, soundfile.info(tmp_path / name).format) == (24_000, name[2:].upper())
+    np.testing.assert_allclose(audio, speech.audio, atol=2**-16)
+
+
+@given(text=st.text(max_size=30))
+def test_any_text_gives_speech_or_a_clear_error(tts, text):
+    try:
+        speech = tts.synthesize(text)
+    except UniselError as error:
+        assert "nothing to say" in str(error)
+    else:
+        assert speech.words
+        assert 0 < np.abs(speech.audio).max() < 1
