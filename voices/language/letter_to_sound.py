@@ -50,10 +50,11 @@ def predict(word: str) -> tuple[str, ...]:
     for position in reversed(range(len(word))):
         inputs = np.array([encoding.features(word, position, sounds)], np.int32) + first
         sounds.insert(0, int(network.predict(inputs).argmax()))
-    return _with_main_stress(" ".join(encoding.sounds[sound] for sound in sounds).split())
+    return with_main_stress(" ".join(encoding.sounds[sound] for sound in sounds).split())
 
 
-def _with_main_stress(phones: list[str]) -> tuple[str, ...]:
+def with_main_stress(phones: list[str]) -> tuple[str, ...]:
+    """Give the strongest vowel the main stress, if none has it."""
     vowels = [i for i, phone in enumerate(phones) if is_vowel(phone)]
     if vowels and not any(phone.endswith("1") for phone in phones):
         strongest = max(vowels, key=lambda i: phones[i][-1])

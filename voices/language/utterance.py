@@ -9,6 +9,7 @@ class Word(NamedTuple):
     text: str  # lower case; empty for a pause
     phones: tuple[str, ...]  # ARPAbet with stress
     punctuation: str = ""  # what ends a phrase here: one of `PUNCTUATION`
+    fixed: bool = False  # a letter's name or a user's entry: no other pronunciation will do
 
 
 #: No break, a break inside a sentence, a statement, a question, an exclamation.

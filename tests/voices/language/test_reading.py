@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from voices.language import numbers, read
 from voices.language.phones import PHONE_IDS
-from voices.language.reading import LONGEST_SENTENCE, has_words
+from voices.language.reading import LONGEST_SENTENCE, why_unspeakable
 
 
 def said(text):
@@ -98,7 +98,7 @@ def test_a_cardinal_adds_up_to_its_number(number):
 @given(st.text() | st.text("aAzIV'’.,:-–$%/ \n0129sth"))
 def test_any_text_gives_whole_sentences_of_known_phones(text):
     sentences = list(read(text))
-    assert bool(sentences) == has_words(text)
+    assert bool(sentences) == (not why_unspeakable(text))
     for words in sentences:
         assert words[-1].punctuation
         assert all(word.phones and set(word.phones) <= PHONE_IDS.keys() for word in words)

@@ -1,0 +1,41 @@
+"""Layout and Markdown."""
+
+import re
+
+from voices.language.numbers import cardinal
+from voices.language.tokens.rules import Match, Rules, after, before
+
+rule = Rules()
+_ITEM = r"[^\S\n]{0,12}(?:#{1,6} |[-*+•‣◦] |\d{1,2}[.)] |\|)"  # a heading, list item or table row
+_OWN_LINE = re.compile(rf"{_ITEM}|[^\S\n]*(?:---|===)")
+_HEADING = re.compile(r" *(?:#{1,6} |\||(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$)")
+_LONGEST_HEADING = 200
+
+
+def _starts_line(match: Match) -> bool:
+    line = before(match).rstrip(" \t>")
+    return not line or line.endswith("\n")
+
+
+rule.say(r"\n[^\S\n]*\n|[\f\u2029]", ".")
+
+
+@rule(r"\n")
+def _line_end(match: Match) -> str:
+    """Lines run on, as wrapped ones do, except around headings and list items."""
+    line = match.string[max(match.start() - _LONGEST_HEADING, 0) : match.start()].split("\n")[-1]
+    following = after(match).partition("\n")[0]
+    return "." if _HEADING.match(line) or _OWN_LINE.match(following) else ""
+
+
+@rule(r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |[-=*_]{3,}|```\w*")
+def _line_mark(match: Match) -> str | None:
+    return "" if _starts_line(match) else None
+
+
+@rule(r"(\d{1,2})[.)] ")
+def _item_number(match: Match) -> str | None:
+    return f"{cardinal(match[1])} ," if _starts_line(match) else None
+
+
+rule.say(r"!?\[(?=[^\[\]\n]{0,200}\]\()|\]\([^\s()]{0,2000}\)", "")  # a link keeps its text only
