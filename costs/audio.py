@@ -1,5 +1,7 @@
 """Reading and resampling audio."""
 
+import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +15,29 @@ AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3")
 FULL_SCALE = 32768  # of 16-bit samples
 
 
-def read_audio(path: Path) -> tuple[Array, int]:
-    """Return a file's samples as mono float32, and its sample rate."""
+def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:
+    """Return a file's samples as mono float32, and its sample rate. `longest` is in seconds."""
     try:
-        channels, sample_rate = soundfile.read(path, dtype="float32", always_2d=True)
+        with soundfile.SoundFile(path) as file:
+            if _is_truncated(file):
+                raise UniselError(f"{path.name} is truncated")
+            if file.frames > longest * file.samplerate:
+                raise UniselError(f"{path.name} is longer than {longest} s: split it up")
+            channels, sample_rate = file.read(dtype="float32", always_2d=True), file.samplerate
+            if len(channels) < 0.98 * file.frames:  # an MP3's length may be an estimate
+                raise UniselError(f"{path.name} is truncated")
     except soundfile.LibsndfileError as error:
         raise UniselError(f"{path.name} cannot be read as audio: {error.error_string}") from None
     if not np.isfinite(channels).all():
         raise UniselError(f"{path.name} has samples that are not numbers")
     return channels.mean(axis=1), sample_rate
+
+
+def _is_truncated(file: soundfile.SoundFile) -> bool:
+    """libsndfile reads what there is of a WAV or Ogg file, and only logs what is missing."""
+    short = re.search(r"(?m)^data : (\d+) \(should be", file.extra_info)
+    streamed = short and int(short[1]) >= 0x7FFF0000  # written to a pipe, with no length known
+    return bool(short and not streamed) or "lacks an end-of-stream" in file.extra_info
 
 
 def resample(audio: Array, sample_rate: int, new_rate: int) -> Array:

@@ -106,7 +106,7 @@ def _density(features: Array, mixture: Array) -> tuple[Array, Array]:
 @kernel
 def _exp(x: float) -> float:
     # For x <= 0, within 1e-5: a Taylor series to the 32nd power, which vectorises as libm cannot.
-    f = np.float32
+    f: Any = np.float32
     y = max(x, f(-20)) * f(1 / 32)
     y = f(1) + y * (f(1) + y * (f(1 / 2) + y * (f(1 / 6) + y * f(1 / 24))))
     for _ in range(5):

@@ -51,7 +51,7 @@ class OccGmm(FiveDistances):
             limit = np.quantile(surprise(features.T, mixture), 1 - self.rejection)
             for phone in phones:
                 self.mixtures_[phone], self.medians_[phone] = mixture, medians
-                self.thresholds_[phone] = np.float32([surprise(medians, mixture)[0], limit])
+                self.thresholds_[phone] = np.array([surprise(medians, mixture)[0], limit], "f4")
         return self
 
     def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:

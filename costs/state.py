@@ -23,7 +23,8 @@ def learn(cost: JoinCost, natural: NaturalJoins) -> dict[str, Array]:
     fitted.fit(natural)
     if changed := [name for name, text in _settings(fitted).items() if before.get(name) != text]:
         raise TypeError(f"fit set {changed[0]}; name it {changed[0]}_ so that it is stored")
-    learned, layout = {}, []
+    learned: dict[str, Array] = {}
+    layout = []
     for name, value in vars(fitted).items():
         if name.endswith("_"):
             keys = list(value) if isinstance(value, Mapping) else None

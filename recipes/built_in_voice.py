@@ -6,6 +6,7 @@ A corpus that is already in the work folder is used again.
 
 import argparse
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +15,17 @@ from tqdm import tqdm
 
 from costs.audio import resample
 from recipes.piper import Piper, transcribe
-from recipes.script import choose_script, words_of
 from voices import packed
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.corpus import PROMPTS
 from voices.files import new_folder
+from voices.language import words_of
+from voices.script import script
 from voices.voice import Voice
 
 SAMPLE_RATE = 24_000
-SCRIPT_PHONES = 50_000
+SENTENCES = 1695  # 90 minutes
 COMPRESSION = 0.84
 DESCRIPTION = (
     "A US English female voice cut from synthetic speech, not from a person's recordings: Piper's"
@@ -37,7 +39,9 @@ def render_corpus(folder: Path) -> None:
     piper = Piper("ljspeech", noise=0.4, slowness=1.1, timing_noise=0.2)
     (folder / "wav").mkdir()
     prompts = []
-    for number, text in enumerate(tqdm(choose_script(SCRIPT_PHONES), "rendering")):
+    for number, text in enumerate(
+        tqdm(islice(script(for_a_machine=True), SENTENCES), "rendering", SENTENCES)
+    ):
         audio = resample(piper.render(transcribe(words_of(text))), piper.sample_rate, SAMPLE_RATE)
         name = f"lj_{number:04d}"
         soundfile.write(

@@ -45,7 +45,7 @@ def align(words: list[str]) -> dict[str, list[str]]:
     counts = np.full((len(LETTERS), NONE + 1, NONE + 1), 0.01)
     for letters, phones in coded:
         if len(letters) == len(phones):  # mostly one to one, so a fair start
-            np.add.at(counts, (letters, phones, NONE), 1)
+            np.add.at(counts[:, :, NONE], (letters, phones), 1)
     counts[:, NONE, NONE] = 0.1 * counts.sum(axis=(1, 2))
     for _ in range(5):
         scores = np.log(counts / counts.sum(axis=(1, 2), keepdims=True))

@@ -34,7 +34,7 @@ def transcribe(words: list[Word]) -> str:
 
 
 def _transcribe_word(word: Word) -> str:
-    weak = word.text in _UNSTRESSED and not word.punctuation and word.phones != ("EY1",)
+    weak = word.text in _UNSTRESSED and not word.punctuation and not word.fixed
     phones, symbols = [*word.phones, "", ""], []
     for i, phone in enumerate(word.phones):
         name = without_stress(phone)

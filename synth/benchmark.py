@@ -50,6 +50,7 @@ def _measure(voice: str, join_cost: str, lines: Sequence[str]) -> dict[str, floa
 
     spent = dict.fromkeys(STAGES, 0.0)
     samples = joins = 0
+    last = 0.0
 
     def done(stage: str) -> None:
         nonlocal last

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import soundfile
 
 from costs.audio import to_pcm
@@ -53,6 +54,6 @@ def _encode(path: Path, pieces: Iterable[Array], sample_rate: int, kind: str) ->
             for piece in pieces:
                 if kind == "WAV" and encoder.frames + len(piece) > _MOST_WAV_SAMPLES:
                     raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
-                encoder.write(to_pcm(piece))
+                encoder.write(piece if piece.dtype == np.int16 else to_pcm(piece))
     except soundfile.LibsndfileError as error:
         raise OSError(f"{error.error_string} Is the disk full?") from None

@@ -10,19 +10,22 @@ from synth.fitted_cost import FittedCost
 from synth.target_cost import Lattice
 from synth.weights import Weights
 from voices.language.phones import PHONES
-from voices.units import MEASURES
 from voices.voice import Voice
 
 _OBSTRUENTS = ("fricative", "stop", "pause")
+_USUAL_DISTANCES = 0.7  # about what spectrum, pitch and energy add to the penalty of a fair join
+
+
+def usual_join_costs(join_weights: Array) -> Array:
+    """Guess what a join would cost at each step, before any units are compared."""
+    return join_weights[:, viterbi.PENALTY] + _USUAL_DISTANCES
 
 
 class Search:
     def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
         self._cost = cost
         self._weights = weights
-        # A view of the first three measures at the start and at the end, so nothing is read yet.
-        moments = voice.measures[:, :-1].reshape(len(voice.measures), 3, len(MEASURES) // 3)
-        self._prosody = moments[:, ::2, :3]
+        self._prosody = voice.prosody
 
         prosody = not cost.cost.covers_prosody
         self._usual = np.zeros(5, np.float32)

@@ -10,7 +10,7 @@ from synth.weights import Weights
 from voices.units import MEASURES
 from voices.voice import Voice
 
-_SMALLEST_LOG_VARIANCE = -4.0
+_LOG_VARIANCES = (-4.0, 4.0)  # the range that a prediction is held to
 
 
 class Targets(NamedTuple):
@@ -35,7 +35,7 @@ class TargetCost:
         self._model = voice.model
         self._index = UnitIndex.of(voice)
         self._weights = weights
-        self._doubts = np.float32(weights.doubt) * self._index.doubts
+        self._contrast = np.array([weights.contrast if "mfcc" in n else 1 for n in MEASURES], "f4")
         self.measure_weights = _measure_weights(weights)
         self.symbol_weights = _symbol_weights(weights)
 
@@ -43,20 +43,15 @@ class TargetCost:
         """Predict the halves of a phone string, less the outer halves of its two end pauses."""
         symbols = half_symbols(contexts)
         means, log_variances = self._model.predict(contexts)
-        means[:, -1] += self._weights.slow / self._model.spread[-1]
-        precisions = self.measure_weights * np.exp(
-            -np.maximum(log_variances, _SMALLEST_LOG_VARIANCE) * np.float32(self._weights.var_power)
-            + np.float32(1 - self._weights.var_power)
-        )
+        means *= self._contrast
+        precisions = self.measure_weights * np.exp(-log_variances.clip(*_LOG_VARIANCES))
         windows = self._index.windows(symbols, self._weights.scanned)
         return Targets(symbols[1:-1], means[1:-1], precisions[1:-1], windows[1:-1])
 
     def costs(self, targets: Targets) -> Array:
         """Return the cost of each rank in each column's window, from the row's start."""
         index, width = self._index, int(np.diff(targets.windows).max())
-        return _costs(
-            *targets, self.symbol_weights, index.symbols, index.measures, self._doubts, width
-        )
+        return _costs(*targets, self.symbol_weights, index.symbols, index.measures, width)
 
     def lattice(self, targets: Targets, join_penalties: Array) -> Lattice:
         """Keep each column's best units. One that spares a join to either side counts for more."""
@@ -73,7 +68,9 @@ def _measure_weights(weights: Weights) -> Array:
 
 
 def _symbol_weights(weights: Weights) -> Array:
-    shares = {"phone": 0.0, **dict.fromkeys(POSITIONS, weights.position / len(POSITIONS))}
+    shares = {"phone": 0.0, **dict.fromkeys(POSITIONS, weights.position)}
+    shares |= dict.fromkeys(("phones_before_in_word", "phones_after_in_word"), weights.word_edge)
+    shares |= {"stress": weights.stress, "after_s": weights.after_s}
     for who, weight in (("partner", weights.diphone_partner), ("far", weights.far_neighbour)):
         shares |= {f"{who}_{trait}": weight / 3 for trait in ("phone", "manner", "place")}
     return np.array([shares[name] for name in SYMBOLS], np.float32)
@@ -88,15 +85,12 @@ def _costs(
     symbol_weights: Array,
     unit_symbols: Array,
     unit_measures: Array,
-    doubts: Array,
     width: int,
 ) -> Array:
     costs = np.zeros((len(windows), width), np.float32)
     for t in range(len(windows)):
         start, end = windows[t, 0], windows[t, 1]
-        row, own = costs[t], doubts[start:end]
-        for i in range(len(own)):
-            row[i] = own[i]
+        row = costs[t]
         for k in range(len(unit_symbols)):
             wanted, weight, have = symbols[t, k], symbol_weights[k], unit_symbols[k, start:end]
             for i in range(len(have)):

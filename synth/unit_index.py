@@ -9,7 +9,7 @@ import numpy as np
 from costs.kernel import Array
 from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
-from voices.language.phones import PHONES, difference
+from voices.language.phones import PHONE_IDS, PHONES, difference
 from voices.voice import Voice
 
 _TRAITS = ("phone", "manner", "place")
@@ -23,21 +23,33 @@ POSITIONS = {
     "syllables_after_in_phrase": 1,
 }
 #: What is compared. The partner is the other phone of a half's diphone.
-SYMBOLS = ("phone", *(f"{who}_{t}" for who in ("partner", "far") for t in _TRAITS), *POSITIONS)
+SYMBOLS = (
+    "phone",
+    *(f"{who}_{t}" for who in ("partner", "far") for t in _TRAITS),
+    *POSITIONS,
+    "after_s",
+)
 _COLUMNS = np.array(
     [
-        [COLUMN[name.replace("partner", partner).replace("far", far)] for name in SYMBOLS]
+        [
+            COLUMN[name.replace("partner", partner).replace("far", far)]
+            for name in (*SYMBOLS[:-1], "phone")
+        ]
         for partner, far in (("previous", "next"), ("next", "previous"))
     ]
 )
 _LARGEST = np.array([POSITIONS.get(name, 255) for name in SYMBOLS], np.uint8)
+_ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
 _PARTNER, _FAR = SYMBOLS.index("partner_phone"), SYMBOLS.index("far_phone")
 _KEY_SHAPE = (len(PHONES), 2, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
 def half_symbols(contexts: Array) -> Array:
     """Return the (2n, len(SYMBOLS)) symbols of n phones' halves."""
-    return np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST).reshape(-1, len(SYMBOLS))
+    symbols = np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST)
+    after_s = _ASPIRATED[contexts[:, 0]] & (contexts[:, COLUMN["previous_phone"]] == PHONE_IDS["S"])
+    symbols[:, :, -1] = after_s[:, None]
+    return symbols.reshape(-1, len(SYMBOLS))
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,6 @@ class UnitIndex:
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
     measures: Array  # (len(MEASURES), ranks), standardised
     symbols: Array  # (len(SYMBOLS), ranks)
-    doubts: Array
     first_ranks: Array  # of each key, and one past the last
     stand_ins: Array  # for each phone, itself or else the most alike that the voice has
 
@@ -98,7 +109,6 @@ def _sort(voice: Voice) -> dict[str, Array]:
         "neighbours": np.stack([ranks[units], ranks[units + 2]]),
         "measures": voice.model.standardise(voice.measures[units]).T,
         "symbols": symbols[units].T,
-        "doubts": voice.doubts[units],
         "first_ranks": np.searchsorted(keys[units], np.arange(np.prod(_KEY_SHAPE) + 1)),
         "stand_ins": np.array([stand_in(phone) for phone in range(len(PHONES))]),
     }

@@ -6,31 +6,34 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Weights:
     # Target cost: squared errors against the target model, in its predicted deviations.
-    spectrum: float = 1.0  # shared among all the cepstra
-    energy: float = 0.2
-    pitch: float = 0.2
+    spectrum: float = 0.8  # shared among all the cepstra
+    energy: float = 0.1
+    pitch: float = 0.15
     voicing: float = 0.1
-    duration: float = 0.2
-    doubt: float = 0.3  # for a unit that sounds like another phone
+    duration: float = 0.4
+    # A factor on predicted cepstra. Predictions are averages, and duller than any clear unit.
+    contrast: float = 1.45
     # Target cost: contexts that differ.
-    diphone_partner: float = 0.6  # the neighbour on this half's side
-    far_neighbour: float = 0.2
-    position: float = 0.5  # stress, and place in the syllable, word and phrase
+    diphone_partner: float = 1.3  # the neighbour on this half's side
+    far_neighbour: float = 0.15
+    word_edge: float = 0.8  # each of being first and being last in the word
+    stress: float = 0.45
+    position: float = 0.35  # each of place in the syllable, function word, and end of the phrase
+    after_s: float = 0.8  # P, T and K lose their aspiration there
     # Join cost, unless the two units were neighbours in their recording.
-    join: float = 0.3
-    phone_edge_join: float = 0.6  # more, where the join splits a diphone
-    join_spectrum: float = 1.0  # a natural join's spectral cost is 0, and a random one's is 1
-    join_pitch: float = 0.3  # per semitone
+    join: float = 0.2
+    phone_edge_join: float = 1.3  # more, where the join splits a diphone
+    join_spectrum: float = 0.5  # a natural join's spectral cost is 0, and a random one's is 1
+    join_pitch: float = 0.5  # per semitone
     join_energy: float = 0.05  # per dB
     obstruent_join: float = 0.7  # a factor: joins hide in stops, fricatives and pauses
     # How much is searched.
     scanned: int = 600  # units that get a target cost in each column
-    candidates: int = 50  # of those, how many enter the lattice
-    beam: int = 25  # paths that survive each column
-    var_power: float = 1.0
-    look: float = 1.0
-    short: float = 0.0
-    slow: float = 0.0
-    sharpen: float = 1.0
-    habits: int = 1
-    fade: float = 0.005
+    candidates: int = 32  # of those, how many enter the lattice
+    beam: int = 16  # paths that survive each column
+
+    def __post_init__(self) -> None:
+        if min(self.scanned, self.candidates, self.beam) < 1:  # the kernels rely on this
+            raise ValueError("scanned, candidates and beam must be at least 1")
+        if not all(0 <= weight < 1e6 for weight in vars(self).values()):
+            raise ValueError("weights must lie between 0 and a million")

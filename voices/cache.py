@@ -37,7 +37,7 @@ def cached(
     An entry is stale when its `key` differs, or when its source is gone. Of several processes
     that need the same entry, one makes it and the others wait.
     """
-    entry = cache_folder() / digest(f"{source}\0{name}")
+    entry = _entry(source, name)
     with suppress(OSError, ValueError, UniselError):
         if _is_fresh(entry, key):
             loaded = load(entry)
@@ -45,7 +45,7 @@ def cached(
                 return loaded
     from filelock import FileLock
 
-    with explained(f"cannot write the cache in {cache_folder()}"):
+    with explained(_cannot_write()):
         cache_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
             with suppress(OSError, ValueError, UniselError):
@@ -72,6 +72,16 @@ def cached_arrays(
     return cached(source, name, key, lambda draft: save_arrays(draft, make()), load)
 
 
+def loose_folder(source: Path, name: str) -> Path:
+    """Return an entry whose files come one by one, and which their reader must check."""
+    entry = _entry(source, name)
+    with explained(_cannot_write()):
+        entry.mkdir(parents=True, exist_ok=True)
+        stamp = json.dumps({"source": str(source), "name": name})
+        (entry / _STAMP).write_text(stamp, encoding="utf-8")
+    return entry
+
+
 def entries() -> list[Entry]:
     found = []
     for folder in cache_folder().glob("[!.]*/"):
@@ -95,6 +105,14 @@ def evict_orphans() -> None:
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def _cannot_write() -> str:
+    return f"cannot write the cache in {cache_folder()} (XDG_CACHE_HOME moves it)"
+
+
+def _entry(source: Path, name: str) -> Path:
+    return cache_folder() / digest(f"{source}\0{name}")
 
 
 def _is_fresh(entry: Path, key: str) -> bool:

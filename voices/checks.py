@@ -39,7 +39,6 @@ def _check_arrays(voice: "Voice") -> None:
         ("unit_starts", np.int64, (2 * phones + 1,)),
         ("contexts", np.uint8, (phones, len(FEATURES))),
         ("measures", np.float32, (2 * phones, len(MEASURES))),
-        ("doubts", np.float32, (2 * phones,)),
     ):
         array = getattr(voice, name)
         right = array.dtype == dtype and array.shape == shape and array.flags.c_contiguous

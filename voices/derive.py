@@ -1,6 +1,7 @@
 """From aligned recordings to a stored voice."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,14 +9,15 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
-from voices.doubts import estimate_doubts
 from voices.language.context import contexts
 from voices.progress import Progress, silent
 from voices.recording import Recording
 from voices.summary import Summary, coverage
 from voices.target_model import TargetModel
 from voices.units import measure_units
-from voices.voice import write_voice
+from voices.writer import VoiceWriter
+
+_MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and time, and little else
 
 
 class Analysis(NamedTuple):
@@ -32,55 +34,55 @@ def analyse(recording: Recording, sample_rate: int) -> Analysis:
 
 def derive_voice(
     folder: Path,
-    analyses: Sequence[Analysis],
+    analyses: Iterable[Analysis],
     sample_rate: int,
     *,
     description: str = "",
-    left_out: dict[str, str] | None = None,
-    learned: tuple[TargetModel, Array] | None = None,
+    left_out: Mapping[str, str] = {},
+    model: TargetModel | None = None,
     progress: Progress = silent,
 ) -> Summary:
-    """Fill an empty folder with a voice. Its target model and doubts are learned, unless given."""
-    lengths = np.concatenate([np.diff(analysis.unit_ends, prepend=0) for analysis in analyses])
-    measures = np.concatenate([analysis.measures for analysis in analyses])
-    phone_contexts = np.concatenate([analysis.contexts for analysis in analyses])
-    model, doubts = learned or _learn(phone_contexts, measures, progress)
+    """Fill an empty folder with a voice, holding one recording's audio at a time.
 
-    diphones, missing_phones = coverage(phone_contexts[:, 0])
+    The target model is trained, unless it is given. `left_out` is read after the last analysis,
+    so whatever yields those may add to it.
+    """
+    parts: dict[str, list[Array]] = defaultdict(list)
+    with VoiceWriter(folder) as writer:
+        for analysis in analyses:
+            start = writer.starts[-1]
+            writer.add(analysis.recording)
+            parts["f0"].append(_on_common_grid(analysis.f0, start, writer.starts[-1], sample_rate))
+            parts["unit_starts"].append(start + analysis.unit_ends)
+            parts["contexts"].append(analysis.contexts)
+            parts["measures"].append(analysis.measures)
+    parts["unit_starts"].insert(0, np.zeros(1, np.int64))
+    arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    model = model or _train(arrays["contexts"], arrays["measures"], progress)
+
+    diphones, missing_phones = coverage(arrays["contexts"][:, 0])
     summary = Summary(
         description=description,
         sample_rate=sample_rate,
-        recordings=len(analyses),
-        minutes=float(lengths.sum() / sample_rate / 60),
-        units=len(lengths),
+        recordings=len(writer.names),
+        minutes=writer.starts[-1] / sample_rate / 60,
+        units=len(arrays["measures"]),
         diphones=diphones,
         missing_phones=missing_phones,
-        left_out=left_out or {},
+        left_out=dict(sorted(left_out.items())),
     )
-    arrays = {
-        "f0": _whole_f0(analyses, sample_rate),
-        "unit_starts": np.append(0, lengths.cumsum()).astype(np.int64),
-        "contexts": phone_contexts,
-        "measures": measures,
-        "doubts": doubts,
-    }
-    write_voice(folder, summary, [analysis.recording for analysis in analyses], arrays, model)
+    writer.finish(summary, arrays, model)
     return summary
 
 
-def _learn(contexts: Array, measures: Array, progress: Progress) -> tuple[TargetModel, Array]:
-    model = TargetModel.train(contexts, measures, progress)
-    return model, estimate_doubts(contexts[:, 0], model.standardise(measures))
+def _train(contexts: Array, measures: Array, progress: Progress) -> TargetModel:
+    phones = np.sort(np.random.default_rng(0).permutation(len(contexts))[:_MOST_TRAINING_PHONES])
+    halves = (2 * phones[:, None] + (0, 1)).ravel()
+    return TargetModel.train(contexts[phones], measures[halves], progress)
 
 
-def _whole_f0(analyses: Sequence[Analysis], sample_rate: int) -> Array:
-    """Put the recordings' pitch tracks on one grid that runs along all the audio."""
-    hop = HOP_SECONDS * sample_rate
-    starts = np.cumsum([0, *(len(analysis.recording.audio) for analysis in analyses)]) / hop
-    pieces = [
-        analysis.f0.take(
-            np.rint(np.arange(np.ceil(start), np.ceil(end)) - start).astype(int), mode="clip"
-        )
-        for analysis, start, end in zip(analyses, starts, starts[1:], strict=False)
-    ]
-    return np.concatenate(pieces, dtype=np.float32)
+def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:
+    """Move a recording's pitch track to the frames that run along all the audio."""
+    first, last = np.array([start, end]) / (HOP_SECONDS * sample_rate)
+    frames = np.rint(np.arange(np.ceil(first), np.ceil(last)) - first).astype(int)
+    return f0.take(frames, mode="clip").astype(np.float32)

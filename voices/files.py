@@ -14,20 +14,25 @@ from costs.errors import UniselError
 from costs.kernel import Array
 
 
-def read_text(path: Path) -> str:
-    """Read UTF-8, with or without a byte-order mark; every line end becomes a newline."""
+def read_text(path: Path, encoding: str | None = None) -> str:
     with explained(f"cannot read {path}"):
-        return decode(path.read_bytes(), str(path))
+        return decode(path.read_bytes(), str(path), encoding)
 
 
-def decode(data: bytes, source: str) -> str:
+def decode(data: bytes, source: str, encoding: str | None = None) -> str:
+    """Decode UTF-8 or `encoding`, drop a byte-order mark, and make every line end a newline."""
+    cure = "save it as UTF-8, or name its encoding, such as --encoding cp1252 or utf-16"
+    fault = f"{source} is not {encoding or 'UTF-8'} text"
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode(encoding or "utf-8")
+    except LookupError:
+        raise UniselError(f"there is no encoding {encoding!r}; try cp1252 or utf-16") from None
     except UnicodeDecodeError as error:
-        raise UniselError(f"{source} is not UTF-8 text (byte {error.start}): save it so") from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UniselError(f"{fault} (line {line}): {cure}") from None
     if "\0" in text:
-        raise UniselError(f"{source} is not UTF-8 text (it has zero bytes): save it so")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise UniselError(f"{fault} (it has zero bytes): {cure}")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import numpy as np
 from costs.kernel import Array
 from voices.cache import cached_arrays, digest
 from voices.language.context import FUNCTION_WORDS
-from voices.language.lexicon import Pronunciation, pronunciations
+from voices.language.lexicon import Pronunciation
 from voices.language.phones import is_vowel
 from voices.language.utterance import Word
 from voices.voice import Voice
@@ -35,16 +35,14 @@ class Habits:
     def apply(self, sentence: list[Word]) -> list[Word]:
         said = list(sentence)
         for i, (word, following) in enumerate(pairwise(sentence)):
-            form = self.forms.get(_situation(word, following))
-            if form and word.phones in pronunciations(word.text):
+            if form := self.forms.get(_situation(word, following)):
                 said[i] = word._replace(phones=form)
         return said
 
 
 def _situation(word: Word, following: Word) -> str:
     """Name a function word inside a phrase, with what follows it; anything else has no name."""
-    spelled = word.phones == ("EY1",)
-    if word.text not in FUNCTION_WORDS or word.punctuation or not following.text or spelled:
+    if word.text not in FUNCTION_WORDS or word.punctuation or not following.text or word.fixed:
         return ""
     return f"{word.text} {'vowel' if is_vowel(following.phones[0]) else 'consonant'}"
 

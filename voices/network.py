@@ -52,11 +52,6 @@ class Network:
         return cls.from_arrays(cls(estimator.coefs_, estimator.intercepts_).to_arrays())
 
 
-def batch_size(examples: int) -> int:
-    """A small corpus gets smaller batches, and so still enough updates."""
-    return min(max(examples // 100, 32), 256, examples)
-
-
 def first_inputs(sizes: Sequence[int]) -> Array:
     """Return the number of each feature's first one-hot input, given how many values each has."""
     return np.cumsum([0, *sizes[:-1]], dtype=np.int32)

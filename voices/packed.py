@@ -6,7 +6,9 @@ Everything else is derived again when it is unpacked, into the user's cache.
 import json
 import lzma
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -50,8 +52,7 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
     analyses = _analyse_parts(folder, progress)
     derive_voice(scratch, analyses, rate, description=description, progress=progress)
     voice = Voice.open(scratch)
-    arrays = {"doubts": voice.doubts, **voice.model.to_arrays()}
-    halved = {name: array.astype(np.float16) for name, array in arrays.items()}
+    halved = {name: array.astype(np.float16) for name, array in voice.model.to_arrays().items()}
     np.savez_compressed(folder / MODEL, allow_pickle=False, **halved)
     (folder / SUMMARY).write_text(json.dumps(vars(voice.summary), indent=1) + "\n", "utf-8")
 
@@ -64,10 +65,8 @@ def unpack(folder: Path, progress: Progress) -> Voice:
     def fill(draft: Path) -> None:
         facts, analyses = summary(folder), _analyse_parts(folder, progress)
         with np.load(folder / MODEL) as arrays:
-            learned = TargetModel.from_arrays(arrays), arrays["doubts"].astype(np.float32)
-        derive_voice(
-            draft, analyses, facts.sample_rate, description=facts.description, learned=learned
-        )
+            model = TargetModel.from_arrays(arrays)
+        derive_voice(draft, analyses, facts.sample_rate, description=facts.description, model=model)
 
     key = digest(f"{FORMAT_VERSION} {sizes_and_dates(list(folder.iterdir()))}")
     return cached(folder, "unpacked voice", key, fill, Voice.open)
@@ -84,7 +83,7 @@ def read_part(path: Path) -> tuple[list[Recording], int]:
     return list(map(Recording.from_json, alignments, pieces)), sample_rate
 
 
-def _analyse_parts(folder: Path, progress: Progress) -> list[Analysis]:
+def _analyse_parts(folder: Path, progress: Progress) -> Iterator[Analysis]:
     def analyse_part(path: Path) -> list[Analysis]:
         recordings, sample_rate = read_part(path)
         return [analyse(recording, sample_rate) for recording in recordings]
@@ -93,4 +92,7 @@ def _analyse_parts(folder: Path, progress: Progress) -> list[Analysis]:
     paths = sorted(folder.glob("*.opus"))
     with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         parts = progress(pool.map(analyse_part, paths), "unpacking the voice", len(paths))
-        return [analysis for part in parts for analysis in part]
+        try:
+            yield from chain.from_iterable(parts)
+        finally:
+            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all

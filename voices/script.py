@@ -1,4 +1,4 @@
-"""The built-in voice's script: written and generated sentences, chosen greedily for coverage."""
+"""A script to record: written and generated sentences, chosen greedily for coverage."""
 
 import heapq
 import random
@@ -9,12 +9,12 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise, product
 from pathlib import Path
 
-from voices.language import Word, lexicon, read
+from voices.language import lexicon, words_of
 from voices.language.phones import PHONE_IDS
 from voices.language.utterance import phones_of, with_pauses
 
 #: Model-written for this project, around the commonest words of English.
-SENTENCES = Path(__file__).parent / "sentences.txt"
+SENTENCES = Path(__file__).parent / "data" / "sentences.txt"
 _NUMBER_FRAMES = (
     "It comes to ${small}.{cents}.",
     "We counted {large} of them.",
@@ -28,12 +28,19 @@ _NUMBER_FRAMES = (
 _LETTER_FRAMES = ("{} {} {}.", "It is spelled {} {} {} {}.", "Was that {}, {}, or {}?")
 
 
-def choose_script(phones: int) -> list[str]:
-    """Return sentences of about this many phones in all, the most useful first."""
+def script(*, for_a_machine: bool = False) -> Iterator[str]:
+    """Yield sentences, each the one that adds most to those before it for its length.
+
+    A person gets only sentences that make sense. A machine starts with all the numbers and
+    letters, and also reads lists of words that meet in rare diphones.
+    """
     chance = random.Random(0)
     pool = SENTENCES.read_text(encoding="utf-8").splitlines()
     generated = [*_numbers(chance), *_letters(chance)]
-    pool += _rare_diphones(pool, chance)
+    if for_a_machine:
+        pool += _rare_diphones(pool, chance)
+    else:
+        pool, generated = pool + generated, []
     features = {text: _features(text) for text in [*generated, *pool]}
     lengths = {text: len(phones_of(words_of(text))) for text in features}
     commonness = Counter(feature for found in features.values() for feature in found)
@@ -44,22 +51,16 @@ def choose_script(phones: int) -> list[str]:
         gain = sum(commonness[f] ** 0.25 * 0.5 ** seen[f] for f in features[text])
         return -gain / lengths[text]
 
-    script, total = generated, sum(lengths[text] for text in generated)
+    yield from generated
     queue = sorted((loss(text), text) for text in set(pool))
-    while queue and total < phones:
+    while queue:
         # Gains only shrink, so a sentence that still leads when it is scored again is the best.
         _, text = heapq.heappop(queue)
         if queue and loss(text) > queue[0][0]:
             heapq.heappush(queue, (loss(text), text))
         else:
-            script.append(text)
             seen.update(features[text])
-            total += lengths[text]
-    return script
-
-
-def words_of(text: str) -> list[Word]:
-    return [word for sentence in read(text) for word in sentence]
+            yield text
 
 
 def _features(text: str) -> list[Hashable]:

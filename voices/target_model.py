@@ -8,7 +8,7 @@ import numpy as np
 
 from costs.kernel import Array
 from voices.language.context import FEATURES
-from voices.network import Network, batch_size, first_inputs
+from voices.network import Network, first_inputs
 from voices.progress import Progress
 from voices.units import MEASURES
 
@@ -47,9 +47,11 @@ class TargetModel:
         centre, spread = measures.mean(axis=0), measures.std(axis=0) + np.float32(1e-3)
         inputs = contexts + _FIRST_INPUTS
         outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
+        # A small corpus gets smaller batches, and so still enough updates.
+        batch = min(max(len(inputs) // 100, 32), 256, len(inputs))
 
         def fit(what: str, wanted: Array, rates: tuple[float, ...], **settings: object) -> Network:
-            estimator = MLPRegressor(batch_size=batch_size(len(inputs)), random_state=0, **settings)
+            estimator = MLPRegressor(batch_size=batch, random_state=0, **settings)
             stages = progress(rates, f"learning {what}", len(rates))
             return Network.train(estimator, inputs, INPUTS, wanted, stages)
 

@@ -26,9 +26,6 @@ MEASURES = (
     "duration",
 )
 MEASURE = {name: i for i, name in enumerate(MEASURES)}
-import os
-
-CUT = os.environ.get("CUT", "steady")
 
 
 def measure_units(recording: Recording, sample_rate: int) -> tuple[Array, Array, Array]:
@@ -87,5 +84,5 @@ def _cut_points(phones: list[str], starts: Array, ends: Array, track: Array, aud
     return np.select(
         [(manners == "pause"), np.isin(manners, ("stop", "affricate"))],
         [(starts + ends) / 2, lowest(loudness, np.linspace(0.15, 0.65, 11), 4)],
-        lowest(change, np.linspace(0.35, 0.65, 9), 1.5 if CUT == "steady" else 1e3),
+        lowest(change, np.linspace(0.35, 0.65, 9), 1.5),
     )

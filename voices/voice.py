@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
@@ -14,7 +13,7 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from voices.cache import cached
 from voices.checks import check_voice
-from voices.files import checksum, map_array, save_arrays, sizes_and_dates
+from voices.files import map_array, sizes_and_dates
 from voices.recording import Recording
 from voices.summary import Summary
 from voices.target_model import TargetModel
@@ -23,7 +22,7 @@ FORMAT = "unisel voice"
 FORMAT_VERSION = 1
 MANIFEST = "voice.json"
 ALIGNMENTS = "alignments.jsonl"
-_MODEL = "model_"
+MODEL_PREFIX = "model_"
 # What reading a damaged file can raise; numpy parses a header as Python source.
 _FAULTS = (
     OSError,
@@ -51,12 +50,16 @@ class Voice:
     unit_starts: Array  # (units + 1,) samples
     contexts: Array  # (phones, len(FEATURES)) uint8
     measures: Array  # (units, len(MEASURES)) float32
-    doubts: Array  # (units,) how unlike its phone each sounds
     model: TargetModel
 
     @property
     def sample_rate(self) -> int:
         return self.summary.sample_rate
+
+    @property
+    def prosody(self) -> Array:
+        """A (units, 2, 3) view of the energy, pitch and voicing at each unit's start and end."""
+        return self.measures[:, :-1].reshape(len(self.measures), 3, -1)[:, ::2, :3]
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -66,14 +69,22 @@ class Voice:
         try:
             files = [folder / name for name in manifest["files"]]
             arrays = {path.stem: map_array(path) for path in files if path.suffix == ".npy"}
-            model = {n.removeprefix(_MODEL): a for n, a in arrays.items() if n.startswith(_MODEL)}
+            model = {
+                n.removeprefix(MODEL_PREFIX): a
+                for n, a in arrays.items()
+                if n.startswith(MODEL_PREFIX)
+            }
             voice = cls(
                 folder,
                 sizes_and_dates([folder / MANIFEST, *files]),
                 Summary(**manifest["summary"]),
                 manifest["recordings"],
                 model=TargetModel.from_arrays(model),
-                **{name: array for name, array in arrays.items() if not name.startswith(_MODEL)},
+                **{
+                    name: array
+                    for name, array in arrays.items()
+                    if not name.startswith(MODEL_PREFIX)
+                },
             )
             checksums = {ALIGNMENTS: "", **manifest["files"]}
             cached(folder, "check", voice.fingerprint, lambda _: check_voice(voice, checksums), str)
@@ -90,33 +101,6 @@ class Voice:
         lines = (self.folder / ALIGNMENTS).read_bytes().splitlines()
         audio = np.split(self.audio, self.recording_starts[1:-1])
         return [Recording.from_json(json.loads(x), a) for x, a in zip(lines, audio, strict=True)]
-
-
-def write_voice(
-    folder: Path,
-    summary: Summary,
-    recordings: Sequence[Recording],
-    arrays: Mapping[str, Array],
-    model: TargetModel,
-) -> None:
-    """Fill an empty folder. `arrays` are the fields of `Voice` that are derived."""
-    starts = np.cumsum([0, *(len(recording.audio) for recording in recordings)], dtype=np.int64)
-    with (folder / "audio.npy").open("wb") as file:  # piece by piece, to spare a copy of it all
-        header = {"descr": "<i2", "fortran_order": False, "shape": (int(starts[-1]),)}
-        np.lib.format.write_array_header_1_0(file, header)
-        file.writelines(recording.audio.astype("<i2").tobytes() for recording in recordings)
-    save_arrays(folder, {"recording_starts": starts, **arrays})
-    save_arrays(folder, {_MODEL + name: array for name, array in model.to_arrays().items()})
-    lines = (json.dumps(recording.to_json(), separators=(",", ":")) for recording in recordings)
-    (folder / ALIGNMENTS).write_bytes("\n".join(lines).encode() + b"\n")
-    manifest = {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "summary": vars(summary),
-        "files": {path.name: checksum(path) for path in sorted(folder.iterdir())},
-        "recordings": [recording.name for recording in recordings],
-    }
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from costs.registry import DEFAULT_JOIN_COST
 from synth.benchmark import SAMPLE_LINES, STAGES, benchmark
 from synth.cli import common
+from voices.files import read_text
 
 _ROWS = {
     "audio (s)": ("audio_s", ".1f"),
@@ -35,7 +36,8 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _run(options: common.Options) -> None:
-    lines = common.speakable_lines(options.lines) if options.lines else SAMPLE_LINES
+    path = options.lines
+    lines = common.speakable_lines(read_text(path), path, {}) if path else SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
     reports = {name: benchmark(options.voice, name, lines, common.progress) for name in names}
     if options.json:

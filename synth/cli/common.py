@@ -1,15 +1,18 @@
 """Options and helpers that several commands share."""
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
 from costs.errors import UniselError
+from synth.synthesizer import require_words
 from voices.catalogue import BUILT_IN
 from voices.files import decode, read_text
-from voices.language.reading import has_words
+from voices.language.user_lexicon import UserLexicon
 from voices.progress import Step
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -31,29 +34,44 @@ def add_voice_option(parser: argparse.ArgumentParser) -> None:
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    source.add_argument("--file", type=Path, metavar="F", help="a UTF-8 text file")
+    source.add_argument("--file", type=Path, metavar="F", help="a text file")
     source.add_argument("--lines", type=Path, metavar="F", help="a file with one text a line")
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lexicon", type=Path, metavar="F", help="your own pronunciations: lines like cat K AE1 T"
+    )
+    parser.add_argument("--encoding", metavar="NAME", help="of text files (default: UTF-8)")
 
 
 def given_text(options: Options) -> str:
     if path := options.file or options.lines:
-        return read_text(path)
-    if options.text is not None:
+        return read_text(path, options.encoding)
+    if options.text is not None:  # Python keeps undecodable bytes of an argument as surrogates
+        if re.search("[\udc80-\udcff]", options.text):
+            return decode(os.fsencode(options.text), "TEXT", options.encoding)
         return options.text
     if sys.stdin.isatty():
         raise UniselError("there is no text: give it in quotes, with --file, or through a pipe")
-    return decode(sys.stdin.buffer.read(), "standard input")
+    return decode(sys.stdin.buffer.read(), "standard input", options.encoding)
 
 
-def speakable_lines(path: Path) -> list[str]:
+def speakable_lines(text: str, path: Path, user_lexicon: UserLexicon) -> list[str]:
     """Return a file's non-blank lines, having checked that each has something to say."""
-    lines = {n: line for n, line in enumerate(read_text(path).split("\n"), start=1) if line.strip()}
+    lines = {n: line for n, line in enumerate(text.split("\n"), start=1) if line.strip()}
     if not lines:
         raise UniselError(f"there is nothing to say: {path} is empty")
     for number, line in lines.items():
-        if not has_words(line):
-            raise UniselError(f"line {number} of {path} has no English words or numbers")
+        require_words(line, user_lexicon, f"line {number} of {path}")
     return list(lines.values())
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def progress(steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:

@@ -2,7 +2,8 @@
 
 from synth.cli import common
 from synth.synthesizer import require_words
-from voices.language import read
+from voices.language import words_of
+from voices.language.user_lexicon import read_lexicon
 
 
 def add_to(commands: common.Commands) -> None:
@@ -14,9 +15,10 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     text = common.given_text(options)
-    require_words(text)
+    lexicon = read_lexicon(options.lexicon, options.encoding)
+    require_words(text, lexicon)
     for line in text.removesuffix("\n").split("\n"):
-        words = [word for sentence in read(line) for word in sentence]
+        words = words_of(line, lexicon)
         if options.phones:
             print(" | ".join(" ".join(word.phones) for word in words))
         else:

@@ -1,11 +1,15 @@
 """unisel voice"""
 
+import logging
+import shlex
 import sys
+from itertools import islice
 from pathlib import Path
 
 from costs.errors import UniselError
 from synth.cli import common
 from voices import catalogue
+from voices.summary import Summary
 
 
 def add_to(commands: common.Commands) -> None:
@@ -14,7 +18,7 @@ def add_to(commands: common.Commands) -> None:
 
     parser = common.add_command(actions, "build", "build a voice from recordings")
     parser.add_argument(
-        "corpus", type=Path, metavar="CORPUS", help="has wav/ and etc/txt.done.data"
+        "corpus", type=Path, metavar="CORPUS", help="a folder of audio with transcripts"
     )
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="VOICE", help="the folder to make")
@@ -26,7 +30,21 @@ def add_to(commands: common.Commands) -> None:
         metavar="GLOB",
         help="ignore recordings whose names match; may be repeated",
     )
+    common.add_reading_options(parser)
     parser.set_defaults(run=_build)
+
+    parser = common.add_command(
+        actions, "get", "download a CMU ARCTIC corpus and install its voice"
+    )
+    parser.add_argument("name", metavar="NAME", help="slt, bdl, clb or rms")
+    parser.add_argument("--from", dest="source", metavar="WHERE", help="a mirror or an archive")
+    parser.add_argument("--sha256", metavar="HEX", help="trust an archive with this checksum")
+    parser.set_defaults(run=_get)
+
+    parser = common.add_command(actions, "script", "print sentences to record, most useful first")
+    parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
+    parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
+    parser.set_defaults(run=_script)
 
     common.add_command(actions, "list", "list the installed voices").set_defaults(run=_list)
 
@@ -42,11 +60,39 @@ def add_to(commands: common.Commands) -> None:
 def _build(options: common.Options) -> None:
     from voices.builder import build_voice  # slow to import
 
-    output = options.output or catalogue.install_folder(options.name)
-    print(build_voice(options.corpus, output, exclude=options.exclude, progress=common.progress))
-    print(
-        f'Try: unisel say "Hello." --voice {options.name or output} -o hello.wav', file=sys.stderr
+    summary = build_voice(
+        options.corpus,
+        options.output or catalogue.install_folder(options.name),
+        exclude=options.exclude,
+        lexicon=options.lexicon,
+        encoding=options.encoding,
+        progress=common.progress,
     )
+    _report(summary, options.name or str(options.output))
+
+
+def _get(options: common.Options) -> None:
+    from voices.download import MIRROR, get_voice
+
+    source = options.source or MIRROR
+    summary = get_voice(
+        options.name, source=source, sha256=options.sha256, progress=common.progress
+    )
+    _report(summary, options.name)
+
+
+def _report(summary: Summary, voice: str) -> None:
+    for name, reason in summary.left_out.items():
+        logging.getLogger("unisel").warning("left out %s: %s", name, reason)
+    print(summary, flush=True)
+    print(f'Try: unisel say "Hello." --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
+
+
+def _script(options: common.Options) -> None:
+    from voices.script import script
+
+    for number, sentence in enumerate(islice(script(), options.count), start=1):
+        print(f"{number:04d}|{sentence}" if options.metadata else sentence)
 
 
 def _list(options: common.Options) -> None:

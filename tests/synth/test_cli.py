@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from synth import Synthesizer
 from synth.benchmark import STAGES
 
 
@@ -125,3 +126,40 @@ def test_bench_accounts_for_its_time(unisel, tts, tmp_path):
     assert report["audio_s"] == len(tts.synthesize(path.read_text()).audio) / tts.sample_rate
     assert report["synth_cpu_s"] == pytest.approx(sum(report[f"{s}_cpu_s"] for s in STAGES))
     assert "joins scored a second" in unisel(*arguments)[1]
+
+
+def test_jobs_change_nothing(start_unisel, tts, tmp_path):
+    (text := tmp_path / "in.txt").write_text("".join(f"Line {n}. Yes!\n" for n in range(70)))
+    outputs = []
+    for jobs in (1, 2):
+        folder, common = tmp_path / str(jobs), ("say", "--voice", tts.voice.folder, "--jobs", jobs)
+        start_unisel(*common, "--lines", text, "--out-dir", folder).communicate()
+        start_unisel(*common, "--file", text, "-o", folder / "all.wav").communicate()
+        outputs.append({path.name: path.read_bytes() for path in folder.iterdir()})
+    assert len(outputs[0]) == 71
+    assert outputs[0] == outputs[1]
+
+
+def test_encoding_lexicon_and_warnings(unisel, tmp_path):
+    (text := tmp_path / "in.txt").write_bytes("Café 東京".encode("utf-16"))
+    (lexicon := tmp_path / "lexicon").write_bytes("café K AE1 F".encode("utf-16"))
+    assert "--encoding" in unisel("text", "--file", text)[2]
+    options = ("--encoding", "utf-16", "--lexicon", lexicon, "--phones")
+    code, output, errors = unisel("text", "--file", text, *options)
+    assert (code, output) == (0, "K AE1 F\n")
+    assert "東京" in errors
+    assert "only 東京" in unisel("text", "東京")[2]
+
+
+@pytest.mark.parametrize(
+    "text", ["word " * 2500 + "end", "ab" * 5000 + " end"], ids=["words", "letters"]
+)
+def test_a_long_text_is_spoken_to_its_last_word_with_progress(tts, text):
+    shown = []
+
+    def progress(steps, title, total):
+        return (shown.append(step) or step for step in steps)
+
+    *_, last = Synthesizer(tts.voice.folder, progress=progress).stream(text)
+    assert last.words[-1].text == "end"
+    assert shown == list(range(100))

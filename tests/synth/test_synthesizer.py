@@ -39,15 +39,16 @@ def test_words_have_their_times_and_commas_their_pauses(tts):
     assert gaps == pytest.approx([0, 0.2, 0.4, 0, 0, 0], abs=0.001)
 
 
-def test_each_unit_names_the_samples_that_it_came_from(tts, voice):
-    speech, rate = tts.synthesize(TEXT), voice.sample_rate
+def test_each_unit_names_the_samples_that_it_came_from(tts, voice, recordings):
+    text = f"Well, maybe {recordings[0].text} {recordings[1].text}".replace("?", ".")
+    speech, rate = tts.synthesize(text), voice.sample_rate
     sources = {recording.name: recording.audio / 32768 for recording in voice.recordings()}
     assert speech.units[-1].end == len(speech.audio) / rate
-    natural = [unit for unit in speech.units if not unit.join_cost and unit.phone != "PAU"]
-    checked = [unit for unit in natural if unit.end - unit.start > 0.03]
+    joins = [unit.start for unit in speech.units if unit.join_cost or unit.phone == "PAU"]
+    checked = [unit for unit in speech.units if np.abs(np.subtract(joins, unit.start)).min() > 0.06]
     assert len(checked) > 5
     for unit in checked:
-        inside = np.arange(round(0.01 * rate), round(0.02 * rate))
+        inside = np.arange(100)
         spoken = speech.audio[round(unit.start * rate) + inside]
         assert np.array_equal(
             spoken, sources[unit.recording][round(unit.source_start * rate) + inside]

@@ -21,7 +21,6 @@ def test_costs_equal_the_plain_formula(voice, scanned):
         units = index.units[start:end]
         expected = (measures[units] - targets.means[t]) ** 2 @ targets.precisions[t]
         expected += (symbols[units] != targets.symbols[t]) @ cost.symbol_weights
-        expected += weights.doubt * voice.doubts[units]
         np.testing.assert_allclose(row[: end - start], expected, rtol=1e-4)
 
 

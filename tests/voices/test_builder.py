@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import soxr
 
 from costs.errors import UniselError
 from synth import Synthesizer
+from voices import aligner
 from voices.builder import build_voice
 from voices.voice import Voice
 
@@ -86,7 +88,7 @@ def test_rates_channels_and_levels_are_evened_out(corpus, recordings):
         (lambda wav: soundfile.write(wav, np.zeros(121 * 8000), 8000), "longer than 120 s"),
         (
             lambda wav: wav.write_bytes(wav.read_bytes()[: wav.stat().st_size * 2 // 3]),
-            "audio ends",
+            "truncated",
         ),
     ],
 )
@@ -119,7 +121,7 @@ def test_faulty_prompts_are_named(corpus, recordings):
     lines = prompts.read_text().splitlines()
     prompts.write_text("\n".join(["My prompts", *lines[1:], f'( {recordings[1].name} "Other." )']))
     left_out = build(corpus).left_out
-    assert "not of the form" in left_out["etc/txt.done.data, line 1"]
+    assert "not of the form" in left_out["txt.done.data, line 1"]
     assert "no transcript" in left_out[recordings[0].name]
     assert "different transcripts" in left_out[recordings[1].name]
 
@@ -152,3 +154,37 @@ def test_only_a_voice_is_replaced(corpus):
         with pytest.raises(UniselError, match="is not a voice"):
             build(corpus, other)
     assert (corpus / "etc" / "txt.done.data").is_file()
+
+
+def test_swapped_transcripts_are_caught_and_a_rerun_aligns_only_what_changed(
+    tmp_path, recordings, write_corpus, monkeypatch
+):
+    pytest.importorskip("pocketsphinx")
+    chosen = sorted(recordings, key=lambda recording: len(recording.ends))[20:26]  # alike in length
+    swapped = [
+        replace(r, text=other.text) for r, other in zip(chosen[:4], chosen[3::-1], strict=True)
+    ]
+    corpus = write_corpus(tmp_path / "corpus", [*swapped, *chosen[4:]], labels=False)
+    assert build(corpus).left_out == {
+        r.name: "its transcript does not match its audio" for r in swapped
+    }
+
+    align, aligned = aligner.align, []
+    monkeypatch.setattr(aligner, "align", lambda *given: aligned.append(1) or align(*given))
+    (corpus / "etc" / "txt.done.data").write_text(
+        "".join(f'( {r.name} "{r.text}" )\n' for r in chosen)
+    )
+    assert (build(corpus).left_out, len(aligned)) == ({}, 4)
+
+
+def test_a_lexicon_and_long_silences_reach_the_aligner(tmp_path, recordings):
+    pytest.importorskip("pocketsphinx")
+    (corpus := tmp_path / "corpus").mkdir()
+    recording, word = recordings[0], recordings[0].words[2]
+    soundfile.write(corpus / "a.ogg", np.pad(recording.audio, 120_000) / 32768, 24_000)
+    (corpus / "a.txt").write_text(" ".join("xq7" if w is word else w.text for w in recording.words))
+    (lexicon := tmp_path / "lexicon").write_text(f"xq7 {' '.join(word.phones)}")
+    build(corpus, lexicon=lexicon)
+    (found,) = Voice.open(tmp_path / "voice").recordings()
+    assert found.words[2][:2] == ("xq7", word.phones)
+    assert found.ends[0] == pytest.approx(120_000 + recording.ends[0], abs=1200)

@@ -1,0 +1,95 @@
+"""What the benchmarks share: the data, a work folder, the peer and the judge."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+TOOLS = Path(__file__).parent / "tools"
+UNISEL = (sys.executable, "-m", "synth")
+PEER = (sys.executable, TOOLS / "festival_multisyn.py")
+HELD_OUT = ("--exclude", "arctic_b049*", "--exclude", "arctic_b05*")
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Run(NamedTuple):
+    output: str
+    wall_s: float
+    cpu_s: float
+
+
+def run(*command: object, environment: dict[str, str] | None = None) -> Run:
+    cpu, wall = sum(os.times()[2:4]), time.perf_counter()
+    output = subprocess.check_output(
+        [str(part) for part in command], text=True, env={**os.environ, **(environment or {})}
+    )
+    return Run(output, time.perf_counter() - wall, sum(os.times()[2:4]) - cpu)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("|", " | ".join(header), "|\n|" + " --- |" * len(header))
+    for row in rows:
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+@dataclass(frozen=True)
+class Harness:
+    data: Path
+    work: Path
+    sentences: Path
+
+    @classmethod
+    def from_command_line(cls, purpose: str | None) -> Self:
+        parser = argparse.ArgumentParser(description=purpose)
+        parser.add_argument("work", type=Path, help="a folder for voices, which are used again")
+        parser.add_argument("--sentences", type=Path, help="default: text/harvard-test.txt")
+        options = parser.parse_args()
+        if "UNISEL_DATA" not in os.environ:
+            parser.error("set UNISEL_DATA to the folder that docs/benchmarks.md describes")
+        data = Path(os.environ["UNISEL_DATA"]).resolve()
+        options.work.mkdir(parents=True, exist_ok=True)
+        sentences = options.sentences or data / "text" / "harvard-test.txt"
+        return cls(data, options.work.resolve(), sentences)
+
+    def lines(self) -> list[str]:
+        return self.sentences.read_text(encoding="utf-8").splitlines()
+
+    def scratch(self) -> "tempfile.TemporaryDirectory[str]":
+        return tempfile.TemporaryDirectory(dir=self.work)
+
+    def voice(self, speaker: str) -> Path:
+        if not (folder := self.work / speaker).exists():
+            run(*UNISEL, "voice", "build", self.data / "corpora" / speaker, "-o", folder, *HELD_OUT)
+        return folder
+
+    def peer_voice(self) -> Path:
+        if not (folder := self.work / "festival").exists():
+            self.build_peer()
+        return folder
+
+    def build_peer(self) -> Run:
+        corpus = self.data / "corpora" / "slt"
+        return run(*PEER, "build", corpus, self.work / "festival", environment=ONE_THREAD)
+
+    def bench(self, voice: Path | str, cost: str) -> dict[str, float]:
+        options = ("--voice", voice, "--lines", self.sentences, "--join-cost", cost, "--json")
+        return json.loads(run(*UNISEL, "bench", *options).output)[cost]
+
+    def judge(self, folder: Path | str) -> tuple[float, float]:
+        """Return the word error rate and the predicted MOS of a folder of speech."""
+        scores: dict[str, Any] = json.loads(
+            run(TOOLS / "judge", "speech", self.sentences, folder).output
+        )
+        return scores["wer"], scores["mos"]
+
+    def speak_and_judge(self, *options: object) -> tuple[float, float]:
+        with self.scratch() as folder:
+            run(*UNISEL, "say", "--lines", self.sentences, "--out-dir", folder, *options)
+            return self.judge(folder)

@@ -1,0 +1,71 @@
+"""Speed, word error rate and search errors on slt, as the candidates and the beam vary."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from benchmarks.harness import Harness, print_table
+from synth import Speech, Synthesizer
+from synth.weights import Weights
+
+DEFAULT = (Weights().candidates, Weights().beam)
+SIZES = [(1, 1), (4, 4), (DEFAULT[0], 2), DEFAULT, (150, 150)]  # candidates, beam
+UNPRUNED = 1000
+
+
+def speak(harness: Harness, candidates: int, beam: int) -> tuple[list[Speech], float]:
+    """Return the speech, and how many times as fast as real time it was made."""
+    tts = Synthesizer(harness.voice("slt"), weights=Weights(candidates=candidates, beam=beam))
+    tts.synthesize("Ready.")
+    lines, began = harness.lines(), time.process_time()
+    speech = [tts.synthesize(line) for line in lines]
+    return speech, sum(len(s.audio) / s.sample_rate for s in speech) / (time.process_time() - began)
+
+
+def path_costs(speech: list[Speech]) -> list[float]:
+    return [sum(unit.target_cost + unit.join_cost for unit in s.units) for s in speech]
+
+
+def main() -> None:
+    harness = Harness.from_command_line(__doc__)
+    best = np.array(path_costs(speak(harness, UNPRUNED, UNPRUNED)[0]))
+    figure = Figure(figsize=(6, 3.6), layout="constrained")
+    axes, rows = figure.subplots(), []
+    for size in SIZES:
+        speech, speed = speak(harness, *size)
+        excess = path_costs(speech) / best - 1
+        with harness.scratch() as folder:
+            for number, sentence in enumerate(speech):
+                sentence.save(Path(folder, f"{number:04d}.wav"))
+            wer, mos = harness.judge(folder)
+        rows.append(
+            (
+                *size,
+                f"{speed:.0f}×",
+                wer,
+                mos,
+                f"{np.mean(excess > 1e-5):.0%}",
+                f"{excess.mean():.1%}",
+            )
+        )
+        axes.scatter(speed, wer, color="tab:red" if size == DEFAULT else "tab:blue")
+        axes.annotate("{}, {}".format(*size), (speed, wer), (5, 3), textcoords="offset points")
+    axes.set(xlabel="text to samples, × real time", ylabel="WER %", title="candidates, beam")
+    axes.margins(0.15)
+    figure.savefig(harness.work / "pruning.png", dpi=110)
+    header = [
+        "candidates",
+        "beam",
+        "speed",
+        "WER %",
+        "predicted MOS",
+        "search errors",
+        "excess cost",
+    ]
+    print_table(header, rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+from itertools import islice, pairwise
+
+from voices.language import words_of
+from voices.language.utterance import phones_of
+from voices.script import SENTENCES, script
+
+
+def test_the_start_of_the_script_covers_more_than_any_sentences_would():
+    def diphones_in_a_thousand_phones(texts):
+        return len(set(pairwise(phones_of(words_of(" ".join(texts)))[:1000])))
+
+    ordinary = SENTENCES.read_text().splitlines()[::25]
+    chosen = islice(script(), 200)
+    assert diphones_in_a_thousand_phones(chosen) > 1.1 * diphones_in_a_thousand_phones(ordinary)
