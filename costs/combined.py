@@ -26,6 +26,7 @@ class FiveDistances(JoinCost):
     The five embeddings differ in type, so a row is the bytes of a record that holds them all.
     """
 
+    search_width = 0.55
     whitening_: Array
     sample_rate_: int
 
@@ -49,13 +50,7 @@ class FiveDistances(JoinCost):
 
     def features(self, left: Array, right: Array) -> Array:
         """Return the (5, m, n) distances between m left and n right embeddings."""
-        one, other = self.records(left), self.records(right)
-        return np.array(
-            [
-                distance(np.ascontiguousarray(one[name]), np.ascontiguousarray(other[name]))
-                for name, distance in _DISTANCES.items()
-            ]
-        )
+        return distances.five_distances(left, right, _ends(self.sample_rate_))
 
     def natural_features(self, natural: NaturalJoins) -> Iterator[tuple[str, Array]]:
         """Yield each phone with the (pairs, features) of its natural joins."""
@@ -78,22 +73,14 @@ class Average(FiveDistances):
         return np.einsum("k,kmn->mn", self.shares_, self.features(left, right))
 
 
-_DISTANCES = {
-    "kl": distances.symmetric_kl,
-    "kl_lpc": distances.symmetric_kl,
-    "euclidean": distances.euclidean,
-    "mahalanobis": distances.euclidean,
-    "itakura": distances.log_dot,
-}
+@cache
+def _record(sample_rate: int) -> np.dtype[np.void]:
+    bins, lags = fft_size(sample_rate) // 2 + 1, lpc_order(sample_rate) + 1
+    fields = [("kl", "u2", (bins,)), ("kl_lpc", "u2", (bins,))]
+    fields += [("euclidean", "f4", (12,)), ("mahalanobis", "f4", (12,)), ("itakura", "f8", (lags,))]
+    return np.dtype([*fields, ("f0", "f4"), ("energy", "f4")])
 
 
 @cache
-def _record(sample_rate: int) -> np.dtype[np.void]:
-    bins = fft_size(sample_rate) // 2 + 1
-    fields = [
-        ("itakura", "f8", (lpc_order(sample_rate) + 1,)),
-        ("f0", "f4", ()),
-        ("energy", "f4", ()),
-    ]
-    fields += [("euclidean", "f4", (12,)), ("mahalanobis", "f4", (12,))]
-    return np.dtype([*fields, ("kl", "u2", (bins,)), ("kl_lpc", "u2", (bins,))], align=True)
+def _ends(sample_rate: int) -> Array:
+    return np.cumsum([_record(sample_rate)[i].itemsize for i in range(5)])

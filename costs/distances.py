@@ -31,8 +31,18 @@ def symmetric_kl(left: Array, right: Array) -> Array:
 def log_dot(left: Array, right: Array) -> Array:
     """Return the logarithm of float64 rows' dot products, or 0 where that would be negative."""
     _require_same_width(left, right)
-    ratios = _dots_from_one(left, right)
-    return np.log(ratios, out=ratios)  # numpy's logarithm is vectorised, and numba's is not
+    return _log_dot(left, right)
+
+
+def five_distances(left: Array, right: Array, ends: Array) -> Array:
+    """Return (5, m, n): two `symmetric_kl`, two `euclidean` and a `log_dot`, in one call.
+
+    A row is the bytes of those five kinds of row in turn, and `ends` tells where each ends.
+    """
+    _require_same_width(left, right)
+    if ends[-1] > left.shape[1]:
+        raise ValueError(f"rows of {left.shape[1]} bytes cannot hold {ends[-1]}")
+    return _five_distances(left, right, ends, _POWERS)
 
 
 def _require_same_width(left: Array, right: Array) -> None:
@@ -64,14 +74,14 @@ def _euclidean(left: Array, right: Array) -> Array:
 
 
 @kernel
-def _dots_from_one(left: Array, right: Array) -> Array:
+def _log_dot(left: Array, right: Array) -> Array:
     dots = np.empty((len(left), len(right)), np.float32)
     for i in range(len(left)):
         for j in range(len(right)):
             total = 0.0
             for k in range(left.shape[1]):
                 total += left[i, k] * right[j, k]
-            dots[i, j] = max(total, 1.0)
+            dots[i, j] = np.log(np.float32(max(total, 1.0)))
     return dots
 
 
@@ -107,3 +117,31 @@ def _symmetric_kl(left: Array, right: Array, table: Array) -> Array:
             distances[i, beside] = b
             distances[i, j] = a
     return distances
+
+
+@kernel
+def _bytes(rows: Array, start: int, end: int) -> Array:
+    part = np.empty((len(rows), end - start), np.uint8)
+    for i in range(len(rows)):
+        row = rows[i, start:end]
+        for k in range(len(row)):
+            part[i, k] = row[k]
+    return part
+
+
+@kernel
+def _five_distances(left: Array, right: Array, ends: Array, table: Array) -> Array:
+    five = np.empty((5, len(left), len(right)), np.float32)
+    for k in range(5):
+        start = ends[k - 1] if k else 0
+        one, other = _bytes(left, start, ends[k]), _bytes(right, start, ends[k])
+        if k < 2:
+            found = _symmetric_kl(one.view(np.uint16), other.view(np.uint16), table)
+        elif k < 4:
+            found = _euclidean(one.view(np.float32), other.view(np.float32))
+        else:
+            found = _log_dot(one.view(np.float64), other.view(np.float64))
+        for i in range(len(left)):
+            for j in range(len(right)):
+                five[k, i, j] = found[i, j]
+    return five

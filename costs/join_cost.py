@@ -56,6 +56,8 @@ class JoinCost(ABC):
 
     #: If true, the engine adds no pitch and energy terms of its own.
     covers_prosody = False
+    #: A factor on the search's candidates and beam, for a cost that is slow to compute.
+    search_width = 1.0
 
     def fit(self, natural: NaturalJoins) -> Self:
         """Learn from a voice, before `embed` is called. Optional."""

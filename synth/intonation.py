@@ -13,7 +13,7 @@ from voices.units import MEASURES
 
 _RISE_SEMITONES = 6  # above the pitch at which the rise starts
 _MOST_SEMITONES = 9  # of change; beyond it, the method is heard
-_FEWEST_PERIODS = 6
+_FEWEST_PERIODS = 4
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
 
 
@@ -49,7 +49,7 @@ def raise_pitch(samples: Array, sample_rate: int) -> None:
     wanted = np.median(f0[voiced[:5]]) * 2 ** (_RISE_SEMITONES / 12 * climb)
     wanted = wanted.clip(hertz, hertz * 2 ** (_MOST_SEMITONES / 12))
     for stretch in np.split(voiced, np.flatnonzero(np.diff(voiced) > 1) + 1):
-        start, end = round(stretch[0] * hop), min(round(stretch[-1] * hop), len(samples))
+        start, end = round(stretch[0] * hop), min(round((stretch[-1] + 1) * hop), len(samples))
         _respace(
             samples[start:end], sample_rate / hertz[start:end], sample_rate / wanted[start:end]
         )
@@ -60,10 +60,10 @@ def _respace(samples: Array, periods: Array, new_periods: Array) -> None:
     marks = _pitch_marks(samples, periods)
     if len(marks) < _FEWEST_PERIODS:
         return
-    first, last = marks[1], marks[-2]
+    first, last = marks[0], marks[-1]
     cycles = np.append(0, np.cumsum(1 / new_periods[first:last]))
     places = first + np.searchsorted(cycles, np.linspace(0, cycles[-1], round(cycles[-1]) + 1))
-    sources = np.array(marks[1:-1])[np.abs(places[:, None] - marks[1:-1]).argmin(axis=1)]
+    sources = np.array(marks)[np.abs(places[:, None] - marks).argmin(axis=1)]
     original = np.pad(samples, margin := int(np.diff(places).max()))
     for place, following, one, other in zip(
         places, places[1:], sources + margin, sources[1:] + margin, strict=False

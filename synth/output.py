@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import wave
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -43,17 +44,26 @@ def send_audio(
 
 
 def _encode(path: Path, pieces: Iterable[Array], sample_rate: int, kind: str) -> None:
-    # Python opens the file, since its errors name the cause and libsndfile's do not.
+    samples = (piece if piece.dtype == np.int16 else to_pcm(piece) for piece in pieces)
+    with path.open("wb") as file:
+        (_write_wav if kind == "WAV" else _write_flac)(file, samples, sample_rate)
+
+
+def _write_wav(file: BinaryIO, samples: Iterable[Array], sample_rate: int) -> None:
+    # Not soundfile: it waits for the disk at every close, which takes longer than speaking.
+    with wave.open(file, "wb") as encoder:
+        encoder.setparams((1, 2, sample_rate, 0, "NONE", ""))
+        for piece in samples:
+            if encoder.tell() + len(piece) > _MOST_WAV_SAMPLES:
+                raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
+            encoder.writeframesraw(piece.data)
+
+
+def _write_flac(file: BinaryIO, samples: Iterable[Array], sample_rate: int) -> None:
+    settings = {"subtype": "PCM_16", "format": "FLAC", "closefd": False}
     try:
-        with (
-            path.open("wb") as file,
-            soundfile.SoundFile(
-                file.fileno(), "w", sample_rate, 1, "PCM_16", format=kind, closefd=False
-            ) as encoder,
-        ):
-            for piece in pieces:
-                if kind == "WAV" and encoder.frames + len(piece) > _MOST_WAV_SAMPLES:
-                    raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
-                encoder.write(piece if piece.dtype == np.int16 else to_pcm(piece))
+        with soundfile.SoundFile(file.fileno(), "w", sample_rate, 1, **settings) as encoder:
+            for piece in samples:
+                encoder.write(piece)
     except soundfile.LibsndfileError as error:
         raise OSError(f"{error.error_string} Is the disk full?") from None

@@ -61,6 +61,7 @@ class Synthesizer:
         self._progress = progress
         self.voice = open_voice(voice, progress)
         self._habits = Habits.of(self.voice)
+        weights = weights.with_width(cost.search_width)
         self._target_cost = TargetCost(self.voice, weights)
         self._search = Search(self.voice, FittedCost(cost, self.voice, progress), weights)
 

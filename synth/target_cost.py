@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array, kernel
-from synth.unit_index import POSITIONS, SYMBOLS, UnitIndex, half_symbols
+from synth.unit_index import POSITIONS, STEPS, SYMBOLS, UnitIndex, half_symbols
 from synth.weights import Weights
 from voices.units import MEASURES
 from voices.voice import Voice
@@ -51,7 +51,10 @@ class TargetCost:
     def costs(self, targets: Targets) -> Array:
         """Return the cost of each rank in each column's window, from the row's start."""
         index, width = self._index, int(np.diff(targets.windows).max())
-        return _costs(*targets, self.symbol_weights, index.symbols, index.measures, width)
+        in_steps = targets._replace(
+            means=targets.means * STEPS, precisions=targets.precisions / STEPS**2
+        )
+        return _costs(*in_steps, self.symbol_weights, index.symbols, index.measures, width)
 
     def lattice(self, targets: Targets, join_penalties: Array) -> Lattice:
         """Keep each column's best units. One that spares a join to either side counts for more."""
@@ -98,7 +101,7 @@ def _costs(
         for k in range(len(unit_measures)):
             mean, weight, values = means[t, k], precisions[t, k], unit_measures[k, start:end]
             for i in range(len(values)):
-                row[i] += weight * (values[i] - mean) ** 2
+                row[i] += weight * (np.float32(values[i]) - mean) ** 2
     return costs
 
 

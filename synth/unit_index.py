@@ -12,6 +12,8 @@ from voices.language.context import COLUMN
 from voices.language.phones import PHONE_IDS, PHONES, difference
 from voices.voice import Voice
 
+#: Scanning waits on memory, not on arithmetic, so measures are kept in one byte each.
+STEPS = 24
 _TRAITS = ("phone", "manner", "place")
 # Context columns that targets and units are compared on, each with the count at which it stops.
 POSITIONS = {
@@ -58,7 +60,7 @@ class UnitIndex:
 
     units: Array  # the unit at each rank
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
-    measures: Array  # (len(MEASURES), ranks), standardised
+    measures: Array  # (len(MEASURES), ranks) int8, in 1 / `STEPS` of a standard deviation
     symbols: Array  # (len(SYMBOLS), ranks)
     first_ranks: Array  # of each key, and one past the last
     stand_ins: Array  # for each phone, itself or else the most alike that the voice has
@@ -98,6 +100,7 @@ def _sort(voice: Voice) -> dict[str, Array]:
     keys = _keys(symbols[:, 0], symbols)
     units = np.argsort(keys, kind="stable").astype(np.int32)
     ranks = np.pad(np.argsort(units), 1, constant_values=-1).astype(np.int32)
+    measures = voice.model.standardise(voice.measures[units])
     present = np.unique(symbols[:, 0]).tolist()
 
     def stand_in(phone: int) -> int:
@@ -107,7 +110,7 @@ def _sort(voice: Voice) -> dict[str, Array]:
     return {
         "units": units,
         "neighbours": np.stack([ranks[units], ranks[units + 2]]),
-        "measures": voice.model.standardise(voice.measures[units]).T,
+        "measures": np.rint(STEPS * measures).clip(-127, 127).astype(np.int8).T,
         "symbols": symbols[units].T,
         "first_ranks": np.searchsorted(keys[units], np.arange(np.prod(_KEY_SHAPE) + 1)),
         "stand_ins": np.array([stand_in(phone) for phone in range(len(PHONES))]),

@@ -1,6 +1,8 @@
 """What the search trades against what. Costs add up along a path, one column per half-phone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Weights:
     join_energy: float = 0.05  # per dB
     obstruent_join: float = 0.7  # a factor: joins hide in stops, fricatives and pauses
     # How much is searched.
-    scanned: int = 600  # units that get a target cost in each column
+    scanned: int = 480  # units that get a target cost in each column
     candidates: int = 32  # of those, how many enter the lattice
     beam: int = 16  # paths that survive each column
 
@@ -37,3 +39,7 @@ class Weights:
             raise ValueError("scanned, candidates and beam must be at least 1")
         if not all(0 <= weight < 1e6 for weight in vars(self).values()):
             raise ValueError("weights must lie between 0 and a million")
+
+    def with_width(self, factor: float) -> Self:
+        candidates, beam = (max(ceil(factor * size), 1) for size in (self.candidates, self.beam))
+        return replace(self, candidates=candidates, beam=beam)

@@ -31,7 +31,7 @@ def test_only_yes_no_questions_rise(tts):
         speech = tts.synthesize(text)
         f0 = track_pitch(speech.audio, speech.sample_rate)[round(100 * speech.words[-1].start) :]
         f0 = f0[f0 > 0]
-        return 12 * np.log2(np.median(f0[-8:]) / np.median(f0[:8]))
+        return 12 * np.log2(np.median(f0[-6:]) / np.median(f0[: len(f0) // 2]))
 
     for word in ("mine", "raining", "alone"):
         assert rise(f"Is it {word}?") > 2

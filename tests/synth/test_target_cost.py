@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from synth.target_cost import TargetCost
-from synth.unit_index import SYMBOLS, UnitIndex, half_symbols
+from synth.unit_index import STEPS, SYMBOLS, UnitIndex, half_symbols
 from synth.weights import Weights
 from voices.language import read
 from voices.language.context import contexts
@@ -17,6 +17,7 @@ def test_costs_equal_the_plain_formula(voice, scanned):
     cost, index = TargetCost(voice, weights), UnitIndex.of(voice)
     targets = cost.targets(SENTENCE)
     measures, symbols = voice.model.standardise(voice.measures), half_symbols(voice.contexts)
+    measures = np.rint(measures * STEPS).clip(-127, 127) / STEPS
     for t, (row, (start, end)) in enumerate(zip(cost.costs(targets), targets.windows, strict=True)):
         units = index.units[start:end]
         expected = (measures[units] - targets.means[t]) ** 2 @ targets.precisions[t]
