@@ -71,7 +71,7 @@ def read_metadata(path: Path, encoding: str | None, into: Transcripts) -> None:
 
 def _cells(line: str, separator: str) -> list[str]:
     # In LJSpeech's own form, quotation marks are only text, and often unpaired.
-    quoted = separator != "|" or line.startswith('"')
+    quoted = separator != "|" or line.startswith('"') or '""' in line
     try:
         cells = next(csv.reader([line], delimiter=separator), []) if quoted else line.split("|")
     except csv.Error as error:

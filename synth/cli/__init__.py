@@ -1,6 +1,7 @@
 """The `unisel` command: a thin shell over the Python API."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -18,6 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.add_to(commands)
     options = parser.parse_args(arguments)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings = logging.StreamHandler()
     warnings.setFormatter(logging.Formatter("unisel: warning: %(message)s"))
     logging.getLogger("unisel").addHandler(warnings)

@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from costs.errors import UniselError
 from voices.corpus import read_corpus
 from voices.label_files import read_phones
 
@@ -46,6 +47,7 @@ def grid(short, words="hi"):
     "metadata",
     [
         'a 1|She said "no, never.\ncafé|Second one; done.\n',
+        'a 1|"She said ""no, never."\ncafé|Second one; done.\n',
         'a 1|raw|She said "no, never.\r\n\r\ncafé|Second one; done.|\r\n',
         '\ufeffID|Transcription\nwavs/a 1.WAV|She said "no, never.\nCAFÉ.mp3 | Second one; done.',
         'My set\n\ntext|file|speaker\nShe said "no, never.|a 1|x\nSecond one; done.|café|x\n',
@@ -114,3 +116,9 @@ def test_an_ambiguous_name_is_not_guessed(tmp_path):
     )
     assert "could be any of" in found.left_out["1"]
     assert [entry.audio for entry in found.entries] == [tmp_path / "b/2.wav"]
+
+
+def test_a_corpus_is_found_further_down_unless_there_are_several(tmp_path):
+    assert corpus(tmp_path, {"x/a/metadata.csv": "1|One.", "x/a/wavs/1.wav": ""}).entries
+    with pytest.raises(UniselError, match="several corpora"):
+        corpus(tmp_path, {"x/b/metadata.csv": "1|Two.", "x/b/wavs/1.wav": ""})
