@@ -11,7 +11,7 @@ from synth import Speech, Synthesizer
 from synth.weights import Weights
 
 DEFAULT = (Weights().candidates, Weights().beam)
-SIZES = [(1, 1), (4, 4), (DEFAULT[0], 2), DEFAULT, (150, 150)]  # candidates, beam
+SIZES = [(1, 1), (4, 4), DEFAULT, (150, 150)]  # candidates, beam
 UNPRUNED = 1000
 
 

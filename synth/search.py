@@ -3,7 +3,6 @@
 import numpy as np
 
 from costs.kernel import Array
-from costs.phone_classes import CLASS_OF
 from costs.registry import blamed_on
 from synth import viterbi
 from synth.fitted_cost import FittedCost
@@ -12,7 +11,6 @@ from synth.weights import Weights
 from voices.language.phones import PHONES
 from voices.voice import Voice
 
-_OBSTRUENTS = ("fricative", "stop", "pause")
 _USUAL_DISTANCES = 0.7  # about what spectrum, pitch and energy add to the penalty of a fair join
 
 
@@ -33,20 +31,12 @@ class Search:
         self._usual[viterbi.SPECTRUM] = weights.join_spectrum * cost.scale
         self._usual[viterbi.PITCH] = weights.join_pitch * 12 * prosody  # pitch is in octaves
         self._usual[viterbi.ENERGY] = weights.join_energy * prosody
-        self._audibility = np.array(
-            [
-                weights.obstruent_join if CLASS_OF[phone.name] in _OBSTRUENTS else 1
-                for phone in PHONES
-            ],
-            np.float32,
-        )
+        self._usual[viterbi.NATURAL] = cost.natural
 
-    def join_weights(self, phones: Array) -> Array:
+    def join_weights(self, columns: int) -> Array:
         """Weigh each step between half-phones, the first of which is a second half."""
-        audibility = self._audibility[phones]
-        rows = (audibility[:-1] + audibility[1:])[:, None] / 2 * self._usual
+        rows = np.tile(self._usual, (columns - 1, 1))
         rows[::2, viterbi.PENALTY] += self._weights.phone_edge_join
-        rows[:, viterbi.NATURAL] = self._cost.natural
         return rows
 
     def best_path(self, lattice: Lattice, phones: Array, join_weights: Array) -> viterbi.Path:

@@ -88,7 +88,7 @@ class Synthesizer:
             intonation.aim_high(targets.means[rising])
         done("target_model")
         phones = targets.symbols[:, 0]
-        join_weights = self._search.join_weights(phones)
+        join_weights = self._search.join_weights(len(phones))
         lattice = self._target_cost.lattice(targets, usual_join_costs(join_weights))
         done("target_cost")
         path = self._search.best_path(lattice, phones, join_weights)

@@ -26,9 +26,8 @@ class Weights:
     join: float = 0.2
     phone_edge_join: float = 1.3  # more, where the join splits a diphone
     join_spectrum: float = 0.5  # a natural join's spectral cost is 0, and a random one's is 1
-    join_pitch: float = 0.5  # per semitone
+    join_pitch: float = 0.45  # per semitone
     join_energy: float = 0.05  # per dB
-    obstruent_join: float = 0.7  # a factor: joins hide in stops, fricatives and pauses
     # How much is searched.
     scanned: int = 480  # units that get a target cost in each column
     candidates: int = 32  # of those, how many enter the lattice

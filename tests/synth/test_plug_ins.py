@@ -78,7 +78,7 @@ def test_a_cost_that_covers_prosody_gets_no_terms_from_the_engine(voice):
         return len({round(unit.join_cost, 3) for unit in units})
 
     cost = Flat()
-    assert different_join_costs(cost) <= 6  # none, or a penalty by the place and the phones' kinds
+    assert different_join_costs(cost) <= 3  # none, or the penalty inside a phone or at its edge
     cost.covers_prosody = False
     assert different_join_costs(cost) > 12
 
