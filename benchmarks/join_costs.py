@@ -27,7 +27,7 @@ def rows(harness: Harness) -> Iterator[tuple[object, ...]]:
     voice = harness.voice("slt")
     costs = {f"`{name}`": name for name in BUILT_IN_COSTS} | {"none": f"{__file__}:NoSpectrum"}
     options = [part for cost in costs.values() for part in ("--join-cost", cost)]
-    options += ["--json", "--plot", str(harness.work / "roc.png")]
+    options.append("--json")
     compared = json.loads(run(*UNISEL, "costs", "compare", "--voice", voice, *options).output)
     full, *smaller = compared["by_corpus_size"].values()
     for title, cost in costs.items():

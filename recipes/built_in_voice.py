@@ -39,9 +39,8 @@ def render_corpus(folder: Path) -> None:
     piper = Piper("ljspeech", noise=0.4, slowness=1.1, timing_noise=0.2)
     (folder / "wav").mkdir()
     prompts = []
-    for number, text in enumerate(
-        tqdm(islice(script(for_a_machine=True), SENTENCES), "rendering", SENTENCES)
-    ):
+    texts = list(islice(script(for_a_machine=True), SENTENCES))
+    for number, text in enumerate(tqdm(texts, "rendering")):
         audio = resample(piper.render(transcribe(words_of(text))), piper.sample_rate, SAMPLE_RATE)
         name = f"lj_{number:04d}"
         soundfile.write(

@@ -3,6 +3,8 @@
 Few corpora have questions enough for the search to find a rise, and ARCTIC has none.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from costs.kernel import Array
@@ -12,7 +14,7 @@ from voices.language.utterance import PUNCTUATION
 from voices.units import MEASURES
 
 _RISE_SEMITONES = 6  # above the pitch at which the rise starts
-_MOST_SEMITONES = 9  # of change; beyond it, the method is heard
+_MOST_SEMITONES = 9  # of change; beyond it, little is left of each period
 _FEWEST_PERIODS = 4
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
 
@@ -65,14 +67,12 @@ def _respace(samples: Array, periods: Array, new_periods: Array) -> None:
     places = first + np.searchsorted(cycles, np.linspace(0, cycles[-1], round(cycles[-1]) + 1))
     sources = np.array(marks)[np.abs(places[:, None] - marks).argmin(axis=1)]
     original = np.pad(samples, margin := int(np.diff(places).max()))
-    for place, following, one, other in zip(
-        places, places[1:], sources + margin, sources[1:] + margin, strict=False
-    ):
+    grains = zip(places, sources + margin, strict=True)
+    for (place, one), (following, other) in pairwise(grains):
         size = following - place
+        fading, coming = original[one : one + size], original[other - size : other]
         share = np.sin(np.pi / 2 * np.arange(size) / size) ** 2
-        samples[place:following] = (1 - share) * original[one : one + size] + share * original[
-            other - size : other
-        ]
+        samples[place:following] = (1 - share) * fading + share * coming
 
 
 def _pitch_marks(samples: Array, periods: Array) -> list[int]:

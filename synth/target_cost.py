@@ -10,7 +10,9 @@ from synth.weights import Weights
 from voices.units import MEASURES
 from voices.voice import Voice
 
-_LOG_VARIANCES = (-4.0, 4.0)  # the range that a prediction is held to
+# Predictions are held to these, so that costs stay finite whatever a voice's model gives.
+_LARGEST_MEAN = 100
+_LOG_VARIANCES = (-4.0, 4.0)
 
 
 class Targets(NamedTuple):
@@ -43,7 +45,7 @@ class TargetCost:
         """Predict the halves of a phone string, less the outer halves of its two end pauses."""
         symbols = half_symbols(contexts)
         means, log_variances = self._model.predict(contexts)
-        means *= self._contrast
+        means = (means * self._contrast).clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         precisions = self.measure_weights * np.exp(-log_variances.clip(*_LOG_VARIANCES))
         windows = self._index.windows(symbols, self._weights.scanned)
         return Targets(symbols[1:-1], means[1:-1], precisions[1:-1], windows[1:-1])

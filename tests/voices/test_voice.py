@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from costs.errors import UniselError
+from synth import Synthesizer
 from voices.voice import Voice
 
 
@@ -67,6 +68,14 @@ def test_nothing_out_of_range_reaches_a_kernel(voice_copy, name, change):
     sign(voice_copy, f"{name}.npy")
     with pytest.raises(UniselError, match="damaged"):
         Voice.open(voice_copy)
+
+
+def test_a_wild_model_within_the_limits_still_speaks(voice_copy):
+    for path in voice_copy.glob("model_*layer*.npy"):
+        np.save(path, np.full_like(np.load(path), 9999))
+        sign(voice_copy, path.name)
+    units = Synthesizer(voice_copy).synthesize("Hello.").units
+    assert np.isfinite([unit.target_cost + unit.join_cost for unit in units]).all()
 
 
 def test_alignments_are_checked_too(voice_copy):
