@@ -65,9 +65,13 @@ def longer_text(harness: Harness) -> Iterator[Row]:
         (time, memory), more = (time_and_memory(*say, "--file", f, *out) for f in (short, long))
         yield compared("10× the text: CPU time", time, more[0], "{:.1f} s")
         yield compared("10× the text: peak memory", memory, more[1], "{:.0f} MB")
-        for options in (("--file", long, *out), ("--lines", long, "--out-dir", folder)):
-            one, two = (run(*say, *options, "--jobs", jobs).wall_s for jobs in (1, 2))
-            title = f"`{options[0]}` with `--jobs 2`"
+        for source, destination in (("--file", "-o"), ("--lines", "--out-dir")):
+            # Each run writes new files, since replacing old ones takes longer.
+            runs = (
+                (source, long, destination, f"{folder}/{n}{source}", "--jobs", n) for n in (1, 2)
+            )
+            one, two = (run(*say, *options).wall_s for options in runs)
+            title = f"`{source}` with `--jobs 2`"
             yield title, f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}× as fast"
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_BATCH = 8  # sentences or lines sent to a process at a time
+_BATCH = 16  # sentences or lines sent to a process at a time
 _tts: Synthesizer | None = None  # a worker's own
 
 

@@ -57,7 +57,9 @@ def _check_model(model: TargetModel) -> None:
         widths = [INPUTS, *map(len, network.biases)]
         chained = [weights.shape for weights in network.weights] == list(pairwise(widths))
         shallow = len(network.weights) <= 3  # more layers could overflow
-        _require(chained and shallow and widths[-1] == OUTPUTS, "its target model has the wrong shape")
+        _require(
+            chained and shallow and widths[-1] == OUTPUTS, "its target model has the wrong shape"
+        )
     right = model.centre.shape == model.spread.shape == (len(MEASURES),)
     right &= all((np.abs(array) < 1e4).all() for array in model.to_arrays().values())
     _require(right and (model.spread > 1e-4).all(), "its target model is out of range")
