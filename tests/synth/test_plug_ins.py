@@ -9,6 +9,7 @@ from costs import check_join_cost
 from costs.registry import BUILT_IN_COSTS, make_join_cost
 from costs.spectral_costs import Euclidean
 from synth import Synthesizer, UniselError
+from synth.benchmark import SAMPLE_LINES
 from voices import cache
 
 TEXT = "Swapping the cost should change how these words are joined."
@@ -45,17 +46,18 @@ def plug_in(tmp_path, new_home):
     return path
 
 
-def chosen(voice, cost):
-    units = Synthesizer(voice.folder, cost).synthesize(TEXT).units
+def chosen(voice, cost, text=TEXT):
+    units = Synthesizer(voice.folder, cost).synthesize(text).units
     return [(unit.recording, unit.source_start) for unit in units]
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN_COSTS if name != "euclidean"])
 def test_every_cost_speaks_in_its_own_way_and_the_same_from_the_cache(voice, name):
     request = name + ",most_components=2" * name.startswith("occ")
-    first = chosen(voice, request)
-    assert first != chosen(voice, "euclidean")
-    assert first == chosen(voice, request)
+    text = " ".join(SAMPLE_LINES)  # on one sentence, two costs may well agree
+    first = chosen(voice, request, text)
+    assert first != chosen(voice, "euclidean", text)
+    assert first == chosen(voice, request, text)
 
 
 def test_a_costs_scale_and_offset_do_not_matter(voice):
