@@ -49,6 +49,7 @@ The U.S. Army left the U.S. Then it rained => the U S army left the U S / then i
 The US and NATO have IT staff => the U S and nato have I T staff
 HELP US STOP IT => help us stop it
 CPUs and AT&T and a pdf => C P U'S and A T and t and a P D F
+\x1b[1;32mAll\x1b[0m done => all done
 getUserID => get user I D
 jo.do+x@mail.co.uk => jo dot do plus X at mail dot co dot U K
 Try https://example.com/a_1. Now => try example dot com slash A underscore one / now

@@ -39,3 +39,4 @@ def _item_number(match: Match) -> str | None:
 
 
 rule.say(r"!?\[(?=[^\[\]\n]{0,200}\]\()|\]\([^\s()]{0,2000}\)", "")  # a link keeps its text only
+rule.say(r"\x1b\[[\d;]{0,40}[A-Za-z]", "")  # a terminal's colour codes, as in piped text
