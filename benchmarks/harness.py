@@ -15,7 +15,8 @@ from typing import Any, NamedTuple, Self
 TOOLS = Path(__file__).parent / "tools"
 UNISEL = (sys.executable, "-m", "synth")
 PEER = (sys.executable, TOOLS / "festival_multisyn.py")
-HELD_OUT = ("--exclude", "arctic_b049*", "--exclude", "arctic_b05*")
+TEST_RECORDINGS = ("arctic_b049*", "arctic_b05*")
+HELD_OUT = [part for pattern in TEST_RECORDINGS for part in ("--exclude", pattern)]
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 

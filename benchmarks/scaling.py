@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import UNISEL, Harness, print_table, run
+from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
 from costs import distances
 from synth.weights import Weights
 from voices.corpus import read_corpus
@@ -35,9 +35,7 @@ def time_and_memory(*command: object) -> tuple[float, float]:
 
 def larger_voice(harness: Harness) -> Iterator[Row]:
     if not (large := harness.work / "slt-tenfold").exists():
-        entries = read_corpus(
-            harness.data / "corpora" / "slt", ["arctic_b049*", "arctic_b05*"]
-        ).entries
+        entries = read_corpus(harness.data / "corpora" / "slt", TEST_RECORDINGS).entries
         with harness.scratch() as folder:
             for copy in range(10):
                 for entry in entries:

@@ -56,13 +56,13 @@ class OccGmm(FiveDistances):
 
     def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         """The paper's score: the surprise beyond the threshold, above 0 for an outlier."""
-        phone = min(phones, key=_RANKS.__getitem__)
+        phone = _more_sonorous(phones)
         return self._surprise(left, right, phone, raised=False) - self.thresholds_[phone][1]
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         # A density also rejects frames that are unusually alike, so no distance counts as less
         # than its natural median. The root turns a squared distance back into a distance.
-        phone = min(phones, key=_RANKS.__getitem__)
+        phone = _more_sonorous(phones)
         excess = self._surprise(left, right, phone, raised=True) - self.thresholds_[phone][0]
         return np.sqrt(np.maximum(excess, 0))
 
@@ -98,7 +98,7 @@ class OccGmmHard(OccGmm):
         return (super().discontinuity(left, right, phones) > 0).astype(np.float32)
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-        phone = min(phones, key=_RANKS.__getitem__)
+        phone = _more_sonorous(phones)
         rejected = self._surprise(left, right, phone, raised=True) > self.thresholds_[phone].max()
         return rejected.astype(np.float32)
 
@@ -115,3 +115,8 @@ class OccGmmTotal(OccGmm):
         semitones = 12 * np.abs(octaves) * (one["f0"] * other["f0"] > 0)
         steps = [semitones, np.abs(one["energy"] - other["energy"])]
         return np.concatenate([super().features(left, right), steps])
+
+
+def _more_sonorous(phones: tuple[str, str]) -> str:
+    """Return the phone whose model judges a join between the two."""
+    return min(phones, key=_RANKS.__getitem__)

@@ -1,7 +1,6 @@
 """A join cost made ready for one voice: fitted, embedded, put on a common scale, and cached."""
 
 import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from costs.join_cost import JoinCost, Side
 from costs.kernel import Array
 from costs.registry import blamed_on
 from synth import edges
-from voices.cache import cached_arrays, digest
 from voices.progress import Progress
 from voices.voice import Voice
 
@@ -32,12 +30,9 @@ class FittedCost:
                 return _prepare(cost, voice, progress)
 
         if fingerprint := state.fingerprint(cost):
-            engine = [
-                Path(file).read_bytes() for file in (__file__, edges.__file__, state.__file__)
-            ]
-            key = digest(f"{voice.fingerprint}{fingerprint}{engine}")
+            engine = [__file__, edges.__file__, state.__file__]
             name = f"join cost {self.name} in {sys.modules[type(cost).__module__].__file__}"
-            arrays = cached_arrays(voice.folder, name, key, make)
+            arrays = voice.derived(name, make, code=engine, key=fingerprint)
         else:
             arrays = make()
         self.cost = state.restore(cost, arrays)

@@ -1,13 +1,11 @@
 """A voice's units, sorted by context so that the candidates for a target lie side by side."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from costs.kernel import Array
-from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
 from voices.language.phones import PHONE_IDS, PHONES, difference
 from voices.voice import Voice
@@ -67,8 +65,7 @@ class UnitIndex:
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        key = digest(voice.fingerprint + Path(__file__).read_text(encoding="utf-8"))
-        return cls(**cached_arrays(voice.folder, "unit index", key, lambda: _sort(voice)))
+        return cls(**voice.derived("unit index", lambda: _sort(voice), code=[__file__]))
 
     def windows(self, symbols: Array, most: int) -> Array:
         """Return (start, end) ranks of at most `most` units for each half of a phone string.

@@ -6,13 +6,11 @@ Asking for the speaker's own form lets the search find those words whole.
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from costs.kernel import Array
-from voices.cache import cached_arrays, digest
 from voices.language.context import FUNCTION_WORDS
 from voices.language.lexicon import Pronunciation
 from voices.language.phones import is_vowel
@@ -28,8 +26,7 @@ class Habits:
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        key = digest(voice.fingerprint + Path(__file__).read_text(encoding="utf-8"))
-        rows = cached_arrays(voice.folder, "habits", key, lambda: {"forms": _learn(voice)})["forms"]
+        rows = voice.derived("habits", lambda: {"forms": _learn(voice)}, code=[__file__])["forms"]
         return cls({situation: tuple(phones.split()) for situation, phones in rows.tolist()})
 
     def apply(self, sentence: list[Word]) -> list[Word]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
@@ -11,7 +12,7 @@ import numpy as np
 
 from costs.errors import UniselError
 from costs.kernel import Array
-from voices.cache import cached
+from voices.cache import cached, cached_arrays, digest
 from voices.checks import check_voice
 from voices.files import map_array, sizes_and_dates
 from voices.recording import Recording
@@ -91,6 +92,18 @@ class Voice:
         except _FAULTS as error:
             raise _damaged(folder, error) from None
         return voice
+
+    def derived(
+        self,
+        name: str,
+        make: Callable[[], Mapping[str, Array]],
+        *,
+        code: Sequence[str],
+        key: str = "",
+    ) -> dict[str, Array]:
+        """Cache what `make` gives until the voice, the source files in `code` or `key` change."""
+        sources = [Path(file).read_bytes() for file in code]
+        return cached_arrays(self.folder, name, digest(f"{self.fingerprint}{sources}{key}"), make)
 
     def recordings_of(self, units: Array) -> Array:
         """Return the number of each unit's recording."""
