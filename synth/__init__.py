@@ -1,7 +1,23 @@
 """Unit-selection speech synthesis: target cost, search, waveform and the Python API."""
 
-from costs.errors import UniselError
-from synth.speech import Speech
-from synth.synthesizer import Synthesizer
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from costs.errors import UniselError
+    from synth.speech import Speech
+    from synth.synthesizer import Synthesizer
 
 __all__ = ["Speech", "Synthesizer", "UniselError"]
+_HOMES = {
+    "Speech": "synth.speech",
+    "Synthesizer": "synth.synthesizer",
+    "UniselError": "costs.errors",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that the command line takes over Ctrl-C before numba loads.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'synth' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

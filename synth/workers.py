@@ -79,6 +79,7 @@ class Workers:
 def _start(voice: Path, join_cost: str, lexicon: UserLexicon) -> None:
     global _tts
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends the work tidily
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     _tts = _tts or Synthesizer(voice, join_cost, lexicon=lexicon)
 
 
