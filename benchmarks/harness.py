@@ -90,6 +90,16 @@ class Harness:
         )
         return scores["wer"], scores["mos"]
 
+    def likeness(
+        self, folder: Path | str, speakers: dict[str, Path]
+    ) -> dict[str, dict[str, float]]:
+        """Return the mean "cosine" to each speaker, and the share of files "nearest" to each."""
+        likes = [f"--like={name}={recordings}" for name, recordings in speakers.items()]
+        return json.loads(run(TOOLS / "judge", "speaker", folder, *likes).output)
+
+    def recordings(self, speaker: str) -> list[Path]:
+        return sorted((self.data / "corpora" / speaker / "wav").iterdir())
+
     def speak_and_judge(self, *options: object) -> tuple[float, float]:
         with self.scratch() as folder:
             run(*UNISEL, "say", "--lines", self.sentences, "--out-dir", folder, *options)

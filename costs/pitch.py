@@ -10,10 +10,11 @@ from costs.kernel import Array, kernel
 from costs.spectra import centred_frames, decibels
 
 HOP_SECONDS = 0.01
+FULL_RANGE = (55, 500)  # Hz
 _RATE = 8000
 _HOP = 80
 _WINDOW = 160
-_SHORTEST, _LONGEST = _RATE // 500, _RATE // 55  # periods, in samples
+_SHORTEST, _LONGEST = _RATE // FULL_RANGE[1], _RATE // FULL_RANGE[0]  # periods, in samples
 _PEAKS = 5
 _UNVOICED_COST = 0.55  # a peak costs 1 less its correlation
 _SWITCH_COST = 0.3  # between voiced and unvoiced
@@ -23,8 +24,8 @@ _UNUSUAL_OCTAVE_COST = 0.4  # for each octave beyond half an octave from the med
 _QUIET_DB = 35  # frames this far below the loudest are unvoiced
 
 
-def track_pitch(audio: Array, sample_rate: int) -> Array:
-    """Return F0 in Hz (55 to 500) at 0 s and every 10 ms on; 0 where unvoiced."""
+def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FULL_RANGE) -> Array:
+    """Return F0 in Hz at 0 s and every 10 ms on; 0 where unvoiced. `limits` narrow the range."""
     low = resample(audio.astype(np.float32), sample_rate, _RATE)
     low = (
         low
@@ -35,6 +36,7 @@ def track_pitch(audio: Array, sample_rate: int) -> Array:
     periods, strengths = _correlation_peaks(np.pad(low, _WINDOW + _LONGEST), len(low) // _HOP + 1)
     level = decibels(centred_frames(low, _WINDOW, _HOP))
     strengths[level < level.max() - _QUIET_DB] = -1
+    strengths[(periods < _RATE // limits[1] - 1) | (periods > _RATE // limits[0] + 1)] = -1
 
     octaves = np.log2(periods / _SHORTEST)
     costs = 1 - strengths + _LOW_OCTAVE_COST * octaves

@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
-from voices.language import read
 from voices.progress import Progress
 
 STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
@@ -61,7 +60,7 @@ def _measure(voice: str, join_cost: str, lines: Sequence[str]) -> dict[str, floa
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         last = time.process_time()
         for number, line in enumerate(lines):
-            speech = Speech.concatenate([tts.speak(sentence, done) for sentence in read(line)])
+            speech = Speech.concatenate([tts.speak(sentence, done) for sentence in tts.read(line)])
             speech.save(Path(folder, f"{number}.wav"))
             done("write")
             samples += len(speech.audio)

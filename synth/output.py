@@ -1,69 +1,150 @@
-"""Writing audio files, piece by piece and all or nothing."""
+"""Writing audio piece by piece: to a file, all or nothing, or to a pipe as it comes."""
 
 import shutil
+import struct
 import tempfile
-import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 import soundfile
+import soxr
 
-from costs.audio import to_pcm
+from costs.audio import to_float, to_pcm
 from costs.errors import UniselError
 from costs.kernel import Array
 from voices.files import explained, new_file
 
-_FORMATS = {".wav": "WAV", ".flac": "FLAC", "": "WAV"}
-_MOST_WAV_SAMPLES = 2**31 - 100  # its header counts bytes in 32 bits
+FORMATS = ("wav", "flac", "ogg", "opus", "mp3", "pcm")
+SAMPLE_RATES = (8000, 192_000)
+_CODECS = {
+    "flac": ("FLAC", "PCM_16"),
+    "ogg": ("OGG", "VORBIS"),
+    "opus": ("OGG", "OPUS"),
+    "mp3": ("MP3", "MPEG_LAYER_III"),
+}
+_ONLY_RATES = {
+    "opus": (8000, 12_000, 16_000, 24_000, 48_000),
+    "mp3": (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000),
+}
+_MOST_WAV_BYTES = 2**32 - 200  # its header counts in 32 bits
+_UNKNOWN_WAV_BYTES = 0x7FFFF000  # as SoX writes to a pipe
+_BLOCK = 65_536  # samples; one huge write can crash libsndfile
 
 
-def save_audio(path: Path, pieces: Iterable[Array], sample_rate: int) -> None:
-    """Write 16-bit audio in the format of the path's extension."""
-    if (kind := _FORMATS.get(path.suffix.lower())) is None:
-        raise UniselError(f"cannot write {path}: the name must end in .wav or .flac")
+class Encoding(NamedTuple):
+    kind: str  # one of `FORMATS`
+    sample_rate: int
+
+    @classmethod
+    def choose(cls, kind: str, own_rate: int, wanted_rate: int | None = None) -> Self:
+        """With no `wanted_rate`, keep the audio's own, or take the next that the format has."""
+        rates = _ONLY_RATES.get(kind, ())
+        if wanted_rate is None:
+            highest = max(rates, default=own_rate)
+            return cls(kind, next((rate for rate in rates if rate >= own_rate), highest))
+        if rates and wanted_rate not in rates:
+            raise UniselError(f"{kind} has only the sample rates {', '.join(map(str, rates))}")
+        if not SAMPLE_RATES[0] <= wanted_rate <= SAMPLE_RATES[1]:
+            raise UniselError(
+                f"the sample rate must be from {SAMPLE_RATES[0]} to {SAMPLE_RATES[1]}"
+            )
+        return cls(kind, wanted_rate)
+
+
+def format_of(path: Path, without_suffix: str = "wav") -> str:
+    if (kind := path.suffix.lower()[1:] or without_suffix) not in FORMATS:
+        raise UniselError(f"cannot write {path}: the name must end in .{', .'.join(FORMATS)}")
+    return kind
+
+
+def save_audio(
+    path: Path,
+    pieces: Iterable[Array],
+    sample_rate: int,
+    wanted_rate: int | None = None,
+    kind: str | None = None,
+) -> None:
+    """Write float or int16 samples in the format `kind`, or else that of the path's extension."""
+    encoding = Encoding.choose(kind or format_of(path), sample_rate, wanted_rate)
     with explained(f"cannot write {path}"):
         if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
             with path.open("wb") as stream:
-                send_audio(stream, pieces, sample_rate, kind)
+                send_audio(stream, pieces, sample_rate, encoding)
             return
-        with new_file(path) as draft:
-            _encode(draft, pieces, sample_rate, kind)
+        with new_file(path) as draft, draft.open("wb") as file:
+            encode(file, pieces, sample_rate, encoding)
 
 
 def send_audio(
-    stream: BinaryIO, pieces: Iterable[Array], sample_rate: int, kind: str = "WAV"
+    stream: IO[bytes],
+    pieces: Iterable[Array],
+    sample_rate: int,
+    encoding: Encoding,
+    *,
+    live: bool = False,
 ) -> None:
-    """Write a whole audio file to a stream that cannot seek back to its header."""
-    with tempfile.TemporaryDirectory() as folder:
-        _encode(draft := Path(folder, "speech"), pieces, sample_rate, kind)
-        with draft.open("rb") as file:
-            shutil.copyfileobj(file, stream)
+    """Write to a stream that need not seek. If `live`, WAV and PCM go out as they come."""
+    if live and encoding.kind in ("wav", "pcm"):
+        header = _wav_header(encoding.sample_rate, _UNKNOWN_WAV_BYTES) * (encoding.kind == "wav")
+        for samples in _as_pcm(pieces, sample_rate, encoding.sample_rate):
+            stream.write(header + samples.tobytes())
+            stream.flush()
+            header = b""
+        return
+    with tempfile.TemporaryFile() as file:
+        encode(file, pieces, sample_rate, encoding)
+        file.seek(0)
+        shutil.copyfileobj(file, stream)
     stream.flush()
 
 
-def _encode(path: Path, pieces: Iterable[Array], sample_rate: int, kind: str) -> None:
+def encode(file: IO[bytes], pieces: Iterable[Array], sample_rate: int, encoding: Encoding) -> None:
+    """Write a whole audio file to a new file that can seek."""
+    samples = _as_pcm(pieces, sample_rate, encoding.sample_rate)
+    if encoding.kind == "pcm":
+        file.writelines(piece.data for piece in samples)
+    elif encoding.kind == "wav":
+        _write_wav(file, samples, encoding.sample_rate)
+    else:
+        _write_coded(file, samples, encoding)
+
+
+def _as_pcm(pieces: Iterable[Array], sample_rate: int, new_rate: int) -> Iterator[Array]:
     samples = (piece if piece.dtype == np.int16 else to_pcm(piece) for piece in pieces)
-    with path.open("wb") as file:
-        (_write_wav if kind == "WAV" else _write_flac)(file, samples, sample_rate)
+    if new_rate == sample_rate:
+        yield from samples
+        return
+    resampler = soxr.ResampleStream(sample_rate, new_rate, 1)
+    yield from (to_pcm(resampler.resample_chunk(to_float(piece))) for piece in samples)
+    yield to_pcm(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
 
 
-def _write_wav(file: BinaryIO, samples: Iterable[Array], sample_rate: int) -> None:
+def _write_wav(file: IO[bytes], samples: Iterable[Array], sample_rate: int) -> None:
     # Not soundfile: it waits for the disk at every close, which takes longer than speaking.
-    with wave.open(file, "wb") as encoder:
-        encoder.setparams((1, 2, sample_rate, 0, "NONE", ""))
-        for piece in samples:
-            if encoder.tell() + len(piece) > _MOST_WAV_SAMPLES:
-                raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
-            encoder.writeframesraw(piece.data)
+    file.write(_wav_header(sample_rate, size := 0))
+    for piece in samples:
+        if (size := size + piece.nbytes) > _MOST_WAV_BYTES:
+            raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
+        file.write(piece.data)
+    file.seek(0)
+    file.write(_wav_header(sample_rate, size))
 
 
-def _write_flac(file: BinaryIO, samples: Iterable[Array], sample_rate: int) -> None:
-    settings = {"subtype": "PCM_16", "format": "FLAC", "closefd": False}
+def _wav_header(sample_rate: int, size: int) -> bytes:
+    # The wave module cannot leave a length open, as a pipe needs.
+    form = struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 1, sample_rate, 2 * sample_rate, 2, 16)
+    return struct.pack("<4sI4s24s4sI", b"RIFF", size + 36, b"WAVE", form, b"data", size)
+
+
+def _write_coded(file: IO[bytes], samples: Iterable[Array], encoding: Encoding) -> None:
+    container, codec = _CODECS[encoding.kind]
+    settings = {"format": container, "subtype": codec, "closefd": False}
     try:
-        with soundfile.SoundFile(file.fileno(), "w", sample_rate, 1, **settings) as encoder:
+        with soundfile.SoundFile(file.fileno(), "w", encoding.sample_rate, 1, **settings) as coder:
             for piece in samples:
-                encoder.write(piece)
+                for first in range(0, len(piece), _BLOCK):
+                    coder.write(piece[first : first + _BLOCK])
     except soundfile.LibsndfileError as error:
         raise OSError(f"{error.error_string} Is the disk full?") from None

@@ -1,99 +1,67 @@
 """What the synthesizer gives back."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from costs.kernel import Array
-from synth import viterbi
 from synth.output import save_audio
-from voices.language.utterance import Word, phones_of
-from voices.voice import Voice
-
-
-class SpokenWord(NamedTuple):
-    text: str
-    start: float  # seconds
-    end: float
-
-
-class SpokenUnit(NamedTuple):
-    """A half-phone, and where it came from."""
-
-    phone: str
-    start: float  # seconds
-    end: float
-    recording: str
-    source_start: float  # seconds into the recording
-    target_cost: float
-    join_cost: float  # from the unit before
-
-
-class Sentence(NamedTuple):
-    """The search's own record, from which words and units are listed only if someone asks."""
-
-    voice: Voice
-    words: list[Word]
-    path: viterbi.Path
-    offsets: Array  # the sample at which each unit starts, and the total
+from synth.timeline import SpokenMark, SpokenPhone, SpokenUnit, SpokenWord, Timeline
 
 
 @dataclass(frozen=True, eq=False)
 class Speech:
     audio: Array  # mono float32, within -1 to 1
-    sample_rate: int
-    _sentences: list[Sentence] = field(repr=False)
+    timeline: Timeline = field(repr=False)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a 16-bit .wav or .flac file. If that fails, an existing file stays as it was."""
-        save_audio(Path(path), [self.audio], self.sample_rate)
+    @property
+    def sample_rate(self) -> int:
+        return self.timeline.voice.sample_rate
 
     @cached_property
     def words(self) -> list[SpokenWord]:
-        spoken = []
-        for sentence, times in self._timed():
-            half = -1  # the opening pause has no first half
-            for word in sentence.words:
-                start, half = half, half + 2 * len(word.phones)
-                if word.text:
-                    spoken.append(SpokenWord(word.text, times[start], times[half]))
-        return spoken
+        return list(self.timeline.words())
+
+    @cached_property
+    def phones(self) -> list[SpokenPhone]:
+        return list(self.timeline.phones())
 
     @cached_property
     def units(self) -> list[SpokenUnit]:
-        spoken: list[SpokenUnit] = []
-        for (voice, words, path, _), times in self._timed():
-            starts = voice.unit_starts[path.units]
-            recordings = voice.recordings_of(path.units)
-            spoken += map(
-                SpokenUnit,
-                [phone for phone in phones_of(words) for _ in range(2)][1:-1],
-                times,
-                times[1:],
-                [voice.names[i] for i in recordings],
-                ((starts - voice.recording_starts[recordings]) / self.sample_rate).tolist(),
-                path.target_costs.tolist(),
-                path.join_costs.tolist(),
-            )
-        return spoken
+        return list(self.timeline.units())
+
+    @cached_property
+    def marks(self) -> list[SpokenMark]:
+        return list(self.timeline.marks())
 
     @property
     def joins_scored(self) -> int:
         """How many pairs of units the search weighed."""
-        return sum(sentence.path.joins_scored for sentence in self._sentences)
+        return sum(sentence.path.joins_scored for sentence in self.timeline.sentences)
+
+    def save(self, path: str | os.PathLike[str], sample_rate: int | None = None) -> None:
+        """Write the audio in the extension's format. If that fails, an older file stays."""
+        save_audio(Path(path), [self.audio], self.sample_rate, sample_rate)
+
+    def save_timings(self, path: str | os.PathLike[str], *, word_cues: bool = False) -> None:
+        """Write a .json, .TextGrid, .srt or .vtt file."""
+        from synth.timings import save_timings
+
+        save_timings(Path(path), self.timeline, word_cues=word_cues)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the spectrogram with words, pitch and joins to a .png, .svg or .pdf file."""
+        from synth.plots import plot_speech
+
+        plot_speech(self.audio, self.timeline, Path(path))
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
-        sentences = [sentence for part in parts for sentence in part._sentences]
-        return cls(np.concatenate([part.audio for part in parts]), parts[0].sample_rate, sentences)
-
-    def _timed(self) -> Iterator[tuple[Sentence, list[float]]]:
-        before = 0
-        for sentence in self._sentences:
-            yield sentence, ((before + sentence.offsets) / self.sample_rate).tolist()
-            before += sentence.offsets[-1]
+        sentences = [sentence for part in parts for sentence in part.timeline.sentences]
+        audio = np.concatenate([part.audio for part in parts])
+        return cls(audio, Timeline(parts[0].timeline.voice, sentences))

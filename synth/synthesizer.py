@@ -1,42 +1,50 @@
 """The Python API: text in, speech out."""
 
+import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
 from costs.errors import UniselError
 from costs.join_cost import JoinCost
-from costs.kernel import Array
 from costs.registry import DEFAULT_JOIN_COST, make_join_cost
-from synth import intonation, waveform
+from synth import delivery, intonation, waveform
+from synth.bans import banned_units, read_bans
+from synth.conversions import converter_for
 from synth.fitted_cost import FittedCost
 from synth.search import Search, usual_join_costs
-from synth.speech import Sentence, Speech
+from synth.speech import Speech
 from synth.target_cost import TargetCost
+from synth.timeline import SpokenSentence, Timeline
 from synth.weights import Weights
 from voices.catalogue import BUILT_IN, open_voice
 from voices.habits import Habits
-from voices.language import Word
+from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
-from voices.language.reading import read_with_positions, why_unspeakable
+from voices.language.cues import MOST_SEMITONES, SPEEDS, Cue, Style
+from voices.language.reading import Sentence, require_words, sentences
+from voices.language.scanning import scan
+from voices.language.ssml import scan_ssml
 from voices.language.user_lexicon import UserLexicon, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.progress import Progress, silent
 
-_OPENING_PAUSE = 0.1  # seconds
-_PHRASE_PAUSE = 0.2
-_CLOSING_PAUSE = 0.3
-_LONG_TEXT = 10_000  # characters, which take about a second
+log = logging.getLogger("unisel")
+
+LONG_TEXT = 10_000  # characters, which take about a second
 
 
 class Synthesizer:
     """Speaks with one voice and one join cost. The same text always gives the same samples.
 
-    `voice` is a voice's folder or an installed name. `join_cost` is an instance, or text as
-    `--join-cost` takes it. `lexicon` is a file of pronunciations, or what `read_lexicon` gives.
+    `voice` is a voice's folder or an installed name, and `convert` likewise a conversion model.
+    `join_cost` is an instance, or text as `--join-cost` takes it. `lexicon` is a file of
+    pronunciations, or what `read_lexicon` gives. `bans` is a file, or (recording, seconds) pairs.
     `progress` shows long texts, and the work that is done on the first use of a voice or cost.
+    Threads can share a synthesizer.
 
     >>> speech = Synthesizer().synthesize("Hello, world.")
     >>> [word.text for word in speech.words]
@@ -47,8 +55,10 @@ class Synthesizer:
         self,
         voice: str | os.PathLike[str] = BUILT_IN,
         join_cost: str | JoinCost = DEFAULT_JOIN_COST,
+        convert: str | os.PathLike[str] | None = None,
         *,
         lexicon: str | os.PathLike[str] | UserLexicon | None = None,
+        bans: str | os.PathLike[str] | Iterable[tuple[str, float]] = (),
         weights: Weights = Weights(),  # noqa: B008 (it is frozen)
         progress: Progress = silent,
     ) -> None:
@@ -60,27 +70,52 @@ class Synthesizer:
         self.lexicon = lexicon if isinstance(lexicon, dict) else read_lexicon(lexicon)
         self._progress = progress
         self.voice = open_voice(voice, progress)
+        self.converter = None if convert is None else converter_for(convert, self.voice)
+        listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
+        self._banned = banned_units(self.voice, listed)
         self._habits = Habits.of(self.voice)
         weights = weights.with_width(cost.search_width)
-        self._target_cost = TargetCost(self.voice, weights)
+        self._target_cost = TargetCost(self.voice, weights, self._banned)
         self._search = Search(self.voice, FittedCost(cost, self.voice, progress), weights)
 
     @property
     def sample_rate(self) -> int:
         return self.voice.sample_rate
 
-    def synthesize(self, text: str) -> Speech:
-        """Speak all of `text` at once."""
-        return Speech.concatenate(list(self.stream(text)))
+    def synthesize(
+        self, text: str, *, speed: float = 1, pitch: float = 0, ssml: bool = False
+    ) -> Speech:
+        """Speak all of `text` at once. `speed` is 0.25 to 4, and `pitch` is in semitones."""
+        return Speech.concatenate(list(self.stream(text, speed=speed, pitch=pitch, ssml=ssml)))
 
-    def stream(self, text: str) -> Iterator[Speech]:
-        """Speak `text` sentence by sentence."""
-        require_words(text, self.lexicon)
-        return map(self.speak, sentences_of(text, self.lexicon, self._progress))
+    def stream(
+        self, text: str | Iterable[str], *, speed: float = 1, pitch: float = 0, ssml: bool = False
+    ) -> Iterator[Speech]:
+        """Speak sentence by sentence. The text may come in pieces, as from a language model."""
+        return map(self.speak, self.read(text, speed=speed, pitch=pitch, ssml=ssml))
 
-    def speak(self, sentence: list[Word], done: Callable[[str], None] = lambda _: None) -> Speech:
+    def read(
+        self, text: str | Iterable[str], *, speed: float = 1, pitch: float = 0, ssml: bool = False
+    ) -> Iterator[Sentence]:
+        """Return the sentences that `stream` would give to `speak`."""
+        require_style(speed, pitch)
+        if not (ssml or isinstance(text, str)):
+            read = sentences(scan_pieces(text, self.lexicon), required=True)
+        else:
+            text = text if isinstance(text, str) else "".join(text)
+            marked = scan_ssml(text, self.lexicon, self._usual_hertz) if ssml else []
+            require_words(marked if ssml else scan(text, self.lexicon))
+            read = sentences(marked if ssml else scan(text, self.lexicon))
+            if len(text) > LONG_TEXT:
+                read = _with_progress(read, len(text), self._progress)
+        if (speed, pitch) == (1, 0):
+            return read
+        return (s._replace(cues=[_restyled(cue, speed, pitch) for cue in s.cues]) for s in read)
+
+    def speak(self, sentence: Sentence, done: Callable[[str], None] = lambda _: None) -> Speech:
         """Speak a sentence from `read`, calling `done` with the name of each stage as it ends."""
-        words = with_pauses(self._habits.apply(sentence))
+        sentence = sentence._replace(words=self._habits.apply(sentence.words))
+        words = with_pauses(sentence.words)
         phone_contexts = contexts(words)
         done("text")
         targets = self._target_cost.targets(phone_contexts)
@@ -92,6 +127,8 @@ class Synthesizer:
         lattice = self._target_cost.lattice(targets, usual_join_costs(join_weights))
         done("target_cost")
         path = self._search.best_path(lattice, phones, join_weights)
+        if self._banned and np.isin(path.units, self._banned).any():
+            log.warning("a banned unit was used, since the voice has no other for its sound")
         done("search")
         starts, ends = self.voice.unit_starts[path.units], self.voice.unit_starts[path.units + 1]
         audio, offsets = waveform.render(
@@ -99,34 +136,42 @@ class Synthesizer:
             self.sample_rate,
             starts,
             ends,
-            _pause_lengths(phones),
+            delivery.pause_lengths(phones, sentence),
             self.voice.prosody[path.units],
         )
         if rising:
-            intonation.raise_pitch(
-                audio[offsets[rising.start] : offsets[rising.stop]], self.sample_rate
-            )
+            intonation.raise_pitch(audio[offsets[rising.start] :], self.sample_rate)
+        if self.converter:
+            audio = self.converter.convert(audio, self.sample_rate)
+        audio, offsets = delivery.deliver(audio, self.sample_rate, offsets, sentence)
         done("waveform")
-        return Speech(audio, self.sample_rate, [Sentence(self.voice, words, path, offsets)])
+        spoken = SpokenSentence(words, sentence.cues, path, offsets)
+        return Speech(audio, Timeline(self.voice, [spoken]))
+
+    @cached_property
+    def _usual_hertz(self) -> float:
+        if self.converter:
+            return float(np.exp(self.converter.model.target_pitch.mean))
+        voiced = self.voice.f0[self.voice.f0 > 0]
+        return float(np.median(voiced)) if len(voiced) else 150
 
 
-def require_words(text: str, user_lexicon: UserLexicon, source: str = "the text") -> None:
-    if reason := why_unspeakable(text, user_lexicon):
-        raise UniselError(f"there is nothing to say: {source} {reason}")
+def require_style(speed: float, pitch: float) -> None:
+    if not SPEEDS[0] <= speed <= SPEEDS[1]:
+        raise UniselError(f"the speed must be from {SPEEDS[0]} to {SPEEDS[1]}, not {speed:g}")
+    if not abs(pitch) <= MOST_SEMITONES:
+        raise UniselError(f"the pitch must be within {MOST_SEMITONES} semitones, not {pitch:g}")
 
 
-def sentences_of(text: str, user_lexicon: UserLexicon, progress: Progress) -> Iterator[list[Word]]:
-    """Read `text`, showing a long one's progress in hundredths."""
-    hundredths = iter((progress if len(text) > _LONG_TEXT else silent)(range(100), "speaking", 100))
-    shown = -1
-    for sentence, share in read_with_positions(text, user_lexicon):
-        while shown < 100 * share - 1:
+def _restyled(cue: Cue, speed: float, pitch: float) -> Cue:
+    own = cue.style
+    return cue._replace(style=Style(own.speed * speed, own.pitch + pitch, own.gain).within_limits())
+
+
+def _with_progress(read: Iterator[Sentence], length: int, progress: Progress) -> Iterator[Sentence]:
+    hundredths, shown = iter(progress(range(100), "speaking", 100)), -1
+    for sentence in read:
+        while shown < 100 * sentence.cues[-1].span[1] / length - 1:
             shown = next(hundredths)
         yield sentence
     deque(hundredths, maxlen=0)
-
-
-def _pause_lengths(phones: Array) -> Array:
-    seconds = np.where(phones == 0, _PHRASE_PAUSE / 2, 0)
-    seconds[0], seconds[-1] = _OPENING_PAUSE, _CLOSING_PAUSE
-    return seconds

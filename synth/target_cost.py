@@ -1,5 +1,6 @@
 """The target cost, and the choice of each column's candidates by it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from voices.voice import Voice
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
 _LARGEST_MEAN = 100
 _LOG_VARIANCES = (-4.0, 4.0)
+_BANNED = 10_000  # not infinite, so that a phone whose every unit is banned is still spoken
 
 
 class Targets(NamedTuple):
@@ -33,10 +35,11 @@ class Lattice(NamedTuple):
 
 
 class TargetCost:
-    def __init__(self, voice: Voice, weights: Weights) -> None:
+    def __init__(self, voice: Voice, weights: Weights, banned: Sequence[int] = ()) -> None:
         self._model = voice.model
         self._index = UnitIndex.of(voice)
         self._weights = weights
+        self._banned = np.flatnonzero(np.isin(self._index.units, banned))  # as ranks
         self._contrast = np.array([weights.contrast if "mfcc" in n else 1 for n in MEASURES], "f4")
         self.measure_weights = _measure_weights(weights)
         self.symbol_weights = _symbol_weights(weights)
@@ -61,6 +64,10 @@ class TargetCost:
     def lattice(self, targets: Targets, join_penalties: Array) -> Lattice:
         """Keep each column's best units. One that spares a join to either side counts for more."""
         index, costs = self._index, self.costs(targets)
+        for rank in self._banned:
+            starts, ends = targets.windows.T
+            columns = np.flatnonzero((starts <= rank) & (rank < ends))
+            costs[columns, rank - starts[columns]] += _BANNED
         merits = _with_neighbours(costs, targets.windows, index.neighbours, join_penalties)
         most = self._weights.candidates
         return Lattice(*_keep_best(merits, costs, targets.windows, index.units, most))

@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-MAY_IMPORT = {"costs": set(), "voices": {"costs"}, "synth": {"costs", "voices"}}
+MAY_IMPORT = {
+    "costs": set(),
+    "vc": {"costs"},
+    "voices": {"costs"},
+    "synth": {"costs", "vc", "voices"},
+}
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)

@@ -17,24 +17,35 @@ from voices.voice import MANIFEST, Voice
 
 BUILT_IN = "lj"
 BUILT_IN_FOLDER = Path(__file__).parent / "data" / BUILT_IN
-_NAME = re.compile(r"\w[\w.-]{0,63}")
+NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 def installed_names() -> list[str]:
     """Return the name of the built-in voice, and then of each installed one."""
     folders = (path.parent for path in _installed_folder().glob(f"*/{MANIFEST}"))
-    return [BUILT_IN, *sorted(path.name for path in folders if _NAME.fullmatch(path.name))]
+    return [BUILT_IN, *sorted(path.name for path in folders if NAME.fullmatch(path.name))]
 
 
 def install_folder(name: str) -> Path:
     """Return where the voice of this name is, or would be, installed."""
     if name == BUILT_IN:
         raise UniselError(f"{name} is the built-in voice, which cannot be replaced or removed")
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         raise UniselError(
             f"{name!r} is no name for a voice: use up to 64 letters, digits, '_', '-' and '.'"
         )
     return _installed_folder() / name
+
+
+def installed_path(name: str) -> Path:
+    """Return the voice of this name, whatever the working folder holds."""
+    if name not in installed_names():
+        raise _unknown(name)
+    return BUILT_IN_FOLDER if name == BUILT_IN else install_folder(name)
+
+
+def name_of(voice: str | os.PathLike[str]) -> str:
+    return _find(voice).resolve().name
 
 
 def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Voice:
@@ -68,7 +79,7 @@ def _find(voice: str | os.PathLike[str]) -> Path:
             return path
         if name == BUILT_IN:
             return BUILT_IN_FOLDER
-        if _NAME.fullmatch(name) and install_folder(name).exists():
+        if NAME.fullmatch(name) and install_folder(name).exists():
             return install_folder(name)
         if name and path.exists():
             return path  # opening it will say what it lacks

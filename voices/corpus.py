@@ -57,7 +57,7 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
             if not note and not audio.called(found[0].stem):
                 named[name] = []
 
-    excluded = _matching(named, exclude)
+    excluded = matching(named, exclude)
     entries = []
     for name in sorted(named.keys() - excluded - left_out.keys()):
         try:
@@ -102,7 +102,7 @@ def _entry(
     return Entry(name, text, audio, labels)
 
 
-def _matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
+def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
     matched: set[str] = set()
     for pattern in patterns:
         found = {n for n in names if any(fnmatchcase(x, pattern) for x in (n, n.split("/")[-1]))}

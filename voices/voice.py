@@ -62,6 +62,11 @@ class Voice:
         """A (units, 2, 3) view of the energy, pitch and voicing at each unit's start and end."""
         return self.measures[:, :-1].reshape(len(self.measures), 3, -1)[:, ::2, :3]
 
+    @property
+    def identity(self) -> str:
+        """The same for every copy of a voice, wherever it lies and whatever its format."""
+        return digest(json.dumps([self.names, self.recording_starts.tolist()]))
+
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Map a voice into memory. It is checked in full once per file size and date."""

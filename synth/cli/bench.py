@@ -7,6 +7,8 @@ from costs.registry import DEFAULT_JOIN_COST
 from synth.benchmark import SAMPLE_LINES, STAGES, benchmark
 from synth.cli import common
 from voices.files import read_text
+from voices.language.reading import require_words
+from voices.language.scanning import scan
 
 _ROWS = {
     "audio (s)": ("audio_s", ".1f"),
@@ -37,7 +39,10 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     path = options.lines
-    lines = common.speakable_lines(read_text(path), path, {}) if path else SAMPLE_LINES
+    numbered = common.numbered_lines(read_text(path), path) if path else {}
+    for source, line in numbered.items():
+        require_words(scan(line, {}), source)
+    lines = list(numbered.values()) or SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
     reports = {name: benchmark(options.voice, name, lines, common.progress) for name in names}
     if options.json:

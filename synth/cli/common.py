@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from costs.errors import UniselError
-from synth.synthesizer import require_words
+from costs.registry import DEFAULT_JOIN_COST
 from voices.catalogue import BUILT_IN
 from voices.files import decode, read_text
-from voices.language.user_lexicon import UserLexicon
 from voices.progress import Step
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -31,11 +30,26 @@ def add_voice_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    add_voice_option(parser)
+    parser.add_argument(
+        "--join-cost",
+        default=DEFAULT_JOIN_COST,
+        metavar="NAME",
+        help="a name from `unisel costs list`, or FILE.py:CLASS; settings follow as ,NAME=VALUE"
+        " (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--convert", metavar="MODEL", help="another identity: a model's file or installed name"
+    )
+
+
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     source.add_argument("--file", type=Path, metavar="F", help="a text file")
     source.add_argument("--lines", type=Path, metavar="F", help="a file with one text a line")
+    parser.add_argument("--ssml", action="store_true", help="the text is SSML")
     add_reading_options(parser)
 
 
@@ -58,14 +72,12 @@ def given_text(options: Options) -> str:
     return decode(sys.stdin.buffer.read(), "standard input", options.encoding)
 
 
-def speakable_lines(text: str, path: Path, user_lexicon: UserLexicon) -> list[str]:
-    """Return a file's non-blank lines, having checked that each has something to say."""
-    lines = {n: line for n, line in enumerate(text.split("\n"), start=1) if line.strip()}
-    if not lines:
+def numbered_lines(text: str, path: Path) -> dict[str, str]:
+    """Return a file's non-blank lines, each under the name that a message would give it."""
+    lines = enumerate(text.split("\n"), start=1)
+    if not (named := {f"line {n} of {path}": line for n, line in lines if line.strip()}):
         raise UniselError(f"there is nothing to say: {path} is empty")
-    for number, line in lines.items():
-        require_words(line, user_lexicon, f"line {number} of {path}")
-    return list(lines.values())
+    return named
 
 
 def positive(text: str) -> int:

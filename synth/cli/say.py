@@ -1,75 +1,201 @@
 """unisel say"""
 
 import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from costs.audio import to_float, to_pcm
 from costs.errors import UniselError
-from costs.registry import DEFAULT_JOIN_COST
-from synth.cli import common
-from synth.output import save_audio, send_audio
-from synth.synthesizer import Synthesizer, require_words, sentences_of
+from costs.kernel import Array
+from synth import output, plots, timings
+from synth.bans import read_bans
+from synth.cli import common, pipes
+from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
+from synth.timeline import SpokenSentence, Timeline
 from synth.workers import Workers
-from voices.files import explained
-from voices.language.user_lexicon import UserLexicon, read_lexicon
+from voices.files import explained, require_folder_for
+from voices.language.reading import Sentence, require_words
+from voices.language.scanning import scan
+from voices.language.user_lexicon import read_lexicon
 from voices.progress import silent
 
 _MANY_LINES = 200  # fewer are spoken before a progress bar could be read
+Spoken = tuple[Array, list[SpokenSentence]]  # int16 samples, and their record if it is wanted
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "say", "speak text to an audio file")
+    parser = common.add_command(commands, "say", "speak text")
     common.add_text_options(parser)
-    output = parser.add_mutually_exclusive_group()
-    output.add_argument(
-        "-o", "--output", metavar="FILE", help="a .wav or .flac file, or - for standard output"
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "-o", "--output", metavar="FILE", help="an audio file, or - for standard output"
     )
-    output.add_argument(
+    where.add_argument(
         "--out-dir", type=Path, metavar="DIR", help="with --lines: gets 0000.wav, 0001.wav, ..."
     )
-    common.add_voice_option(parser)
-    parser.add_argument(
-        "--join-cost",
-        default=DEFAULT_JOIN_COST,
-        metavar="NAME",
-        help="a name from `unisel costs list`, or FILE.py:CLASS; settings follow as ,NAME=VALUE"
-        " (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--jobs", type=common.positive, default=1, metavar="N", help="processes to speak with"
-    )
+    add = parser.add_argument
+    add("--format", choices=output.FORMATS, type=str.lower, help="default: the extension, or wav")
+    add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
+    common.add_engine_options(parser)
+    add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
+    add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
+    add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
+    add("--timings", type=Path, metavar="F", help="a .json, .TextGrid, .srt or .vtt file")
+    add("--word-cues", action="store_true", help="give each word a subtitle of its own")
+    add("--plot", type=Path, metavar="F", help="a .png, .svg or .pdf file")
+    add("--jobs", type=common.positive, default=1, metavar="N", help="processes to speak with")
     parser.set_defaults(run=_run)
 
 
 def _run(options: common.Options) -> None:
+    _check(options)
+    lexicon = read_lexicon(options.lexicon, options.encoding)
+    bans = read_bans(options.ban, options.encoding) if options.ban else []
+    make = partial(
+        Synthesizer, options.voice, options.join_cost, options.convert, lexicon=lexicon, bans=bans
+    )
+    text = None if _is_live(options) else common.given_text(options)
+    lines = common.numbered_lines(text or "", options.lines) if options.lines else {}
+    if text is not None and not options.ssml:  # before a voice takes time to load
+        for source, part in (lines or {"the text": text}).items():
+            require_words(scan(part, lexicon), source)
+    tts = make(progress=common.progress)
+    output.Encoding.choose(options.format, tts.sample_rate, options.sample_rate)
+    with Workers(tts, make, options.jobs) as workers:
+        if lines:
+            _say_lines(options, tts, workers, lines)
+        else:
+            _say_text(options, tts, workers, text or pipes.arriving_text(options.encoding))
+
+
+def _check(options: common.Options) -> None:
+    """Refuse whatever can be refused before any work, and settle the format."""
+    require_style(options.speed, options.pitch)
     if bool(options.lines) != bool(options.out_dir):
         raise UniselError("--lines and --out-dir go together; for one file, use --file and -o")
-    if not (options.lines or options.output):
-        raise UniselError("say where the speech should go, such as -o speech.wav")
-    lexicon = read_lexicon(options.lexicon, options.encoding)
-    (_say_lines if options.lines else _say_text)(options, common.given_text(options), lexicon)
-
-
-def _say_text(options: common.Options, text: str, lexicon: UserLexicon) -> None:
-    require_words(text, lexicon)
+    if not (options.lines or options.output or sys.stdout.isatty()):
+        raise UniselError(
+            "say where the speech should go, such as -o speech.wav, or -o - to a pipe"
+        )
     if options.output == "-" and sys.stdout.isatty():
-        raise UniselError("audio is not written to a terminal: pipe it to a player, or name a file")
-    tts = Synthesizer(options.voice, options.join_cost, lexicon=lexicon, progress=common.progress)
-    with Workers(tts, options.join_cost, options.jobs) as workers:
-        pieces = workers.speak(sentences_of(text, lexicon, common.progress))
-        if options.output == "-":
-            with explained("cannot write to standard output"):
-                send_audio(sys.stdout.buffer, pieces, tts.sample_rate)
-        else:
-            save_audio(Path(options.output), pieces, tts.sample_rate)
+        raise UniselError("audio is not written to a terminal: leave out -o to hear it")
+    named = Path(options.output or "-")
+    kind = output.format_of(named, options.format or "wav")
+    if options.format not in (None, kind):
+        raise UniselError(f"--format {options.format} does not agree with the name {named}")
+    options.format = kind if options.output or options.lines else "wav"
+    require_folder_for(named)
+    checks = {"timings": timings.require_timings_path, "plot": plots.require_figure_path}
+    for name, check in checks.items():
+        if path := getattr(options, name):
+            if options.lines and (path.suffix or path.parent != Path()):
+                raise UniselError(f"with --lines, --{name} takes only an extension, without a name")
+            check(Path(f"0000.{path.name.lstrip('.')}") if options.lines else path)
+    inputs = {path.resolve() for path in (options.file, options.ban, options.lexicon) if path}
+    for path in filter(None, (named, options.timings, options.plot)):
+        if path.resolve() in inputs:
+            raise UniselError(f"{path} is an input, and so is not written over")
 
 
-def _say_lines(options: common.Options, text: str, lexicon: UserLexicon) -> None:
-    lines = common.speakable_lines(text, options.lines, lexicon)
-    tts = Synthesizer(options.voice, options.join_cost, lexicon=lexicon, progress=common.progress)
+def _is_live(options: common.Options) -> bool:
+    """Does text come from a pipe while someone may be listening?"""
+    piped = options.text is None and not (options.file or options.lines or sys.stdin.isatty())
+    return piped and _is_heard(options)
+
+
+def _is_heard(options: common.Options) -> bool:
+    return not options.output or (options.output == "-" and not sys.stdout.seekable())
+
+
+def _say_text(
+    options: common.Options, tts: Synthesizer, workers: Workers, text: str | Iterator[str]
+) -> None:
+    extras = _Extras(tts, options.timings, options.plot, options.word_cues)
+    sentences = tts.read(text, speed=options.speed, pitch=options.pitch, ssml=options.ssml)
+    pieces = extras.noting(workers.map(partial(_speak, extras.wanted), sentences))
+    rate = tts.sample_rate
+    encoding = output.Encoding.choose(options.format, rate, options.sample_rate)
+    if not options.output:
+        with pipes.player() as player:
+            output.send_audio(player, pieces, rate, encoding, live=True)
+    elif options.output == "-":
+        # A short text is spoken in a moment, and so its header can give its length.
+        live = _is_heard(options) and not (isinstance(text, str) and len(text) <= LONG_TEXT // 10)
+        with explained("cannot write to standard output"):
+            output.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
+    else:
+        output.save_audio(Path(options.output), pieces, rate, options.sample_rate, options.format)
+    extras.save()
+
+
+def _say_lines(
+    options: common.Options, tts: Synthesizer, workers: Workers, lines: dict[str, str]
+) -> None:
+    texts: Iterable[str | list[Sentence]] = lines.values()
+    if options.ssml:  # all are read first, so that a fault leaves no files
+        texts = [_read_line(options, tts, line, source) for source, line in lines.items()]
     with explained(f"cannot make the folder {options.out_dir}"):
         options.out_dir.mkdir(parents=True, exist_ok=True)
     digits = max(4, len(str(len(lines) - 1)))  # so that names sort in order
-    files = ((line, options.out_dir / f"{n:0{digits}d}.wav") for n, line in enumerate(lines))
+    files = ((text, options.out_dir / f"{n:0{digits}d}") for n, text in enumerate(texts))
     progress = common.progress if len(lines) > _MANY_LINES else silent
-    with Workers(tts, options.join_cost, options.jobs) as workers:
-        workers.save(progress(files, "speaking", len(lines)))
+    deque(workers.map(partial(_save_line, options), progress(files, "speaking", len(lines))), 0)
+
+
+def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str) -> list[Sentence]:
+    try:
+        return list(tts.read(line, speed=options.speed, pitch=options.pitch, ssml=options.ssml))
+    except UniselError as error:
+        raise UniselError(f"{source}: {error}") from None
+
+
+def _save_line(
+    options: common.Options, tts: Synthesizer, file: tuple[str | list[Sentence], Path]
+) -> None:
+    def named(extension: object) -> Path:
+        return stem.with_suffix("." + str(extension).lstrip("."))
+
+    text, stem = file
+    paths = [extension and named(extension) for extension in (options.timings, options.plot)]
+    extras = _Extras(tts, paths[0], paths[1], options.word_cues)
+    style = {"speed": options.speed, "pitch": options.pitch}
+    sentences = tts.read(text, **style) if isinstance(text, str) else text
+    pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
+    output.save_audio(named(options.format), pieces, tts.sample_rate, options.sample_rate)
+    extras.save()
+
+
+def _speak(recorded: bool, tts: Synthesizer, sentence: Sentence) -> Spoken:
+    speech = tts.speak(sentence)
+    return to_pcm(speech.audio), speech.timeline.sentences if recorded else []
+
+
+class _Extras:
+    """Keeps what timings and a plot need, while the audio passes."""
+
+    def __init__(
+        self, tts: Synthesizer, timings: Path | None, plot: Path | None, word_cues: bool
+    ) -> None:
+        self.wanted = bool(timings or plot)
+        self._timings, self._plot, self._word_cues = timings, plot, word_cues
+        self._timeline = Timeline(tts.voice, [])
+        self._start: list[Array] = []  # of the audio
+
+    def noting(self, spoken: Iterable[Spoken]) -> Iterator[Array]:
+        room = plots.LONGEST_PLOT * self._timeline.voice.sample_rate if self._plot else 0
+        for samples, sentences in spoken:
+            self._timeline.sentences.extend(sentences)
+            if room > 0:
+                self._start.append(samples)
+                room -= len(samples)
+            yield samples
+
+    def save(self) -> None:
+        if self._timings:
+            timings.save_timings(self._timings, self._timeline, word_cues=self._word_cues)
+        if self._plot:
+            plots.plot_speech(to_float(np.concatenate(self._start)), self._timeline, self._plot)

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from costs.errors import UniselError
 from voices.files import read_text
-from voices.language.letter_to_sound import with_main_stress
+from voices.language.alphabets import from_arpabet
 from voices.language.lexicon import Pronunciation
-from voices.language.phones import PAUSE, PHONE_IDS, SCHWA, VOWELS
 from voices.language.tokens.words import plain_letters
 
 UserLexicon = dict[str, Pronunciation]
@@ -30,16 +29,10 @@ def read_lexicon(path: str | os.PathLike[str] | None, encoding: str | None = Non
         if not line.strip(",; \t") or _HEADER.fullmatch(line):
             continue
         where, entry = f"line {number} of {path}", _ENTRY.fullmatch(line)
-        phones = re.findall(r'[^\s,;"/]+', entry[3].upper()) if entry else []
-        if not entry or not phones:
+        if not entry or not entry[3].strip(' \t,;"/'):
             raise UniselError(f"{where} needs a word and its phones, as in: cat K AE1 T")
-        if unknown := [phone for phone in phones if phone not in PHONE_IDS or phone == PAUSE]:
-            raise UniselError(
-                f"{where}: {unknown[0]!r} is not an ARPAbet phone, as in: cat K AE1 T"
-            )
-        phones = ["AH0" if p == SCHWA else p + "0" * (p in VOWELS) for p in phones]
-        stressed = any(c.isdigit() for c in entry[3])
-        entries.setdefault(
-            entry_name(entry[1]), tuple(phones) if stressed else with_main_stress(phones)
-        )
+        try:
+            entries.setdefault(entry_name(entry[1]), from_arpabet(entry[3]))
+        except ValueError as error:
+            raise UniselError(f"{where}: {error}, as in: cat K AE1 T") from None
     return entries

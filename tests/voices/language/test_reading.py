@@ -1,10 +1,14 @@
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from costs.errors import UniselError
 from voices.language import numbers, read
 from voices.language.phones import PHONE_IDS
-from voices.language.reading import LONGEST_SENTENCE, why_unspeakable
+from voices.language.reading import LONGEST_SENTENCE, require_words
+from voices.language.scanning import scan
 
 
 def said(text):
@@ -98,7 +102,8 @@ def test_a_cardinal_adds_up_to_its_number(number):
 @given(st.text() | st.text("aAzIV'’.,:-–$%/ \n0129sth"))
 def test_any_text_gives_whole_sentences_of_known_phones(text):
     sentences = list(read(text))
-    assert bool(sentences) == (not why_unspeakable(text))
+    with nullcontext() if sentences else pytest.raises(UniselError, match="nothing to say"):
+        require_words(scan(text, {}))
     for words in sentences:
         assert words[-1].punctuation
         assert all(word.phones and set(word.phones) <= PHONE_IDS.keys() for word in words)

@@ -20,7 +20,7 @@ _BEFORE_A_YEAR = frozenset(
 )
 
 
-def _date(month: int, day: int, year: str = "") -> str | None:
+def date(month: int, day: int, year: str = "") -> str | None:
     if not (1 <= month <= 12 and 1 <= day <= 31):
         return None
     said = numbers.year(year) if len(year) == 4 else numbers.second_pair(int(year or 0))
@@ -29,28 +29,28 @@ def _date(month: int, day: int, year: str = "") -> str | None:
 
 @rule(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)(T(?=\d))?")
 def _year_first(match: Match) -> str | None:
-    return _date(int(match[2]), int(match[3]), match[1])
+    return date(int(match[2]), int(match[3]), match[1])
 
 
 @rule(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 def _year_last(match: Match) -> str | None:
     """Month first, as in the US, unless that cannot be."""
     one, other = int(match[1]), int(match[3])
-    return _date(one, other, match[4]) or _date(other, one, match[4])
+    return date(one, other, match[4]) or date(other, one, match[4])
 
 
 @rule(r"(\d\d?)/(\d\d?)(?![\d/])")
 def _month_and_day(match: Match) -> str | None:
     odd_fraction = int(match[2]) > 12 and int(match[2]) != 16
     dated = odd_fraction or word_before(match).lower() in ("on", "due", "until", "since", "dated")
-    return _date(int(match[1]), int(match[2])) if dated and "of" not in after(match)[:4] else None
+    return date(int(match[1]), int(match[2])) if dated and "of" not in after(match)[:4] else None
 
 
 @rule(rf"{_MONTH}\.? {_DAY}(?:[-–]{_DAY})?(?:,? ({_YEAR})\b)?")
 def _month_first(match: Match) -> str:
     until = f"to {numbers.ordinal(str(int(match[3])))}" if match[3] else ""
     year = numbers.year(match[4]) if match[4] else ""
-    return f"{_date(_NUMBERS[match[1].lower()], int(match[2]))} {until} {year}"
+    return f"{date(_NUMBERS[match[1].lower()], int(match[2]))} {until} {year}"
 
 
 @rule(rf"{_DAY} {_MONTH}(?:\.(?= \d))?")

@@ -1,0 +1,86 @@
+"""The slt voice converted to bdl and to kathleen, and the built-in voice to john."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.harness import UNISEL, Harness, print_table, run
+from costs.audio import read_audio
+from synth.conversions import open_model
+from vc import Converter
+
+TARGETS = ("bdl", "kathleen")
+HEADER = [
+    "to",
+    "sentences",
+    "nearest",
+    "cosine",
+    "WER %",
+    "predicted MOS",
+    "training",
+    "converting",
+]
+Row = tuple[object, ...]
+
+
+def rows(harness: Harness) -> Iterator[Row]:
+    speakers = {name: harness.recordings(name)[0].parent for name in ("slt", *TARGETS)}
+    voice = harness.voice("slt")
+    with harness.scratch() as scratch:
+        plain = speak(harness, Path(scratch, "plain"), "--voice", voice)
+        cosines = harness.likeness(plain, speakers)["cosine"]
+        unconverted = " and ".join(f"{cosines[target]:.2f}" for target in TARGETS)
+        yield "not converted", "", "", unconverted, *harness.judge(plain), "", ""
+        for count, *settings in ((100,), (5,), (100, "--paper")):
+            for target in TARGETS:
+                (folder := Path(scratch, f"{target}-{count}-{len(settings)}")).mkdir()
+                seconds = train(harness, voice, target, count, folder, settings)
+                model = folder / "model"
+                speech = speak(harness, folder / "speech", "--voice", voice, "--convert", model)
+                scores = harness.likeness(speech, speakers)
+                yield (
+                    " ".join([target, *(f"`{setting}`" for setting in settings)]),
+                    count,
+                    f"{scores['nearest'][target]:.0%}",
+                    f"{scores['cosine'][target]:.3f}",
+                    *harness.judge(speech),
+                    f"{seconds:.0f} s",
+                    f"{speed(model, plain):.0f}×",
+                )
+        john = speak(harness, Path(scratch, "john"), "--convert", "john")
+        yield "john, from lj", "", "", "", *harness.judge(john), "", ""
+
+
+def train(
+    harness: Harness, voice: Path, target: str, count: int, folder: Path, settings: list[object]
+) -> float:
+    """Train on the target's first sentences, without them in the source; return the wall time."""
+    (recordings := folder / "target").mkdir()
+    for path in harness.recordings(target)[:count]:
+        (recordings / path.name).symlink_to(path)
+        settings = [*settings, "--exclude", path.stem]
+    options = ("--voice", voice, "--target", recordings, "-o", folder / "model", *settings)
+    return run(*UNISEL, "vc", "train", *options).wall_s
+
+
+def speak(harness: Harness, folder: Path, *options: object) -> Path:
+    run(*UNISEL, "say", "--lines", harness.sentences, "--out-dir", folder, *options)
+    return folder
+
+
+def speed(model: Path, speech: Path) -> float:
+    """Return the multiple of real time at which one thread converts a folder of speech."""
+    converter = Converter(open_model(model))
+    sounds = [read_audio(path) for path in sorted(speech.iterdir())]
+    with threadpool_limits(1):
+        converter.convert(*sounds[0])  # loads the kernels
+        began = time.process_time()
+        for sound in sounds:
+            converter.convert(*sound)
+        return sum(len(audio) / rate for audio, rate in sounds) / (time.process_time() - began)
+
+
+if __name__ == "__main__":
+    print_table(HEADER, rows(Harness.from_command_line(__doc__)))

@@ -1,0 +1,42 @@
+"""Make the built-in conversion: python -m recipes.john WORK_FOLDER
+
+Piper's en_US-john-medium reads the start of the script, and `vc train` learns from that.
+"""
+
+import argparse
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from tqdm import tqdm
+
+from recipes.piper import Piper, transcribe
+from synth.conversions import BUILT_IN_FILE, train_conversion
+from voices.files import new_folder
+from voices.language import words_of
+from voices.script import script
+
+SENTENCES = 300
+
+
+def render(folder: Path) -> None:
+    piper = Piper("john", noise=0.4, slowness=1.1, timing_noise=0.2)
+    for number, text in enumerate(tqdm(list(islice(script(), SENTENCES)), "rendering")):
+        audio = piper.render(transcribe(words_of(text)))
+        path = folder / f"john_{number:04d}.wav"
+        soundfile.write(path, 0.7 * audio / np.abs(audio).max(), piper.sample_rate)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    speech = parser.parse_args().work / "john"
+    if not speech.exists():
+        with new_folder(speech) as draft:
+            render(draft)
+    print(train_conversion(speech, BUILT_IN_FILE, progress=tqdm))
+
+
+if __name__ == "__main__":
+    main()

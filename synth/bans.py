@@ -1,0 +1,55 @@
+"""Units that the search must do without, each named by its recording and a time inside it."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from costs.errors import UniselError
+from voices.files import read_text
+from voices.voice import Voice
+
+_ROUNDING = 0.0006  # seconds; a start that was rounded to milliseconds still means its own unit
+_LINE = re.compile(r"(.*?[^\s,;])[\s,;]+\"?(\d{1,6}(?:[.,]\d+)?)\"?(?: ?s)?")
+_HEADER = re.compile(r"(?i)\W*recording\W+(?:time|seconds|source.start)\W*")
+_LONGEST_LINE = 1000
+
+
+class Ban(NamedTuple):
+    recording: str
+    time: float  # seconds
+
+
+def read_bans(path: str | os.PathLike[str], encoding: str | None = None) -> list[Ban]:
+    """Read lines of a recording's name and a time."""
+    bans = []
+    for number, line in enumerate(read_text(Path(path), encoding).split("\n"), start=1):
+        line = line.strip().strip(",; \t")
+        if not line or line.startswith("#") or _HEADER.fullmatch(line):
+            continue
+        entry = len(line) < _LONGEST_LINE and _LINE.fullmatch(line.partition(" # ")[0].rstrip())
+        if not entry:
+            raise UniselError(
+                f"line {number} of {path} needs a recording and a time, as in: lj_0042 1.25"
+            )
+        bans.append(Ban(entry[1].strip('"'), float(entry[2].replace(",", "."))))
+    return bans
+
+
+def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
+    bans, samples = list(bans), []
+    numbers = {name: number for number, name in enumerate(voice.names)} if bans else {}
+    for recording, time in bans:
+        if recording not in numbers:
+            raise UniselError(
+                f"a ban names the recording {recording!r}, which this voice does not have:"
+                " is it for another voice?"
+            )
+        start, end = voice.recording_starts[numbers[recording] :][:2].tolist()
+        if not 0 <= time * voice.sample_rate < end - start:
+            raise UniselError(f"a ban at {time} s lies outside the recording {recording}")
+        samples.append(min(start + int((time + _ROUNDING) * voice.sample_rate), end - 1))
+    return np.unique(np.searchsorted(voice.unit_starts, samples, "right") - 1).tolist()

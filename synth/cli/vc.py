@@ -1,0 +1,124 @@
+"""unisel vc"""
+
+import logging
+import shlex
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import vc
+from costs.audio import read_audio
+from costs.errors import UniselError
+from synth import conversions
+from synth.cli import common
+from synth.output import Encoding, format_of, save_audio, send_audio
+from voices.catalogue import BUILT_IN
+from voices.files import explained, require_folder_for
+
+_MODEL_HELP = "a model's file or installed name"
+
+
+def add_to(commands: common.Commands) -> None:
+    group = common.add_command(commands, "vc", "give speech another person's identity")
+    actions = group.add_subparsers(required=True, metavar="ACTION")
+    _add_train(actions)
+
+    parser = common.add_command(actions, "convert", "convert a recording of the model's source")
+    parser.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    parser.add_argument("input", type=Path, metavar="IN", help="an audio file")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a file, or - for standard output"
+    )
+    parser.set_defaults(run=_convert)
+
+    common.add_command(actions, "list", "list the installed models").set_defaults(run=_list)
+
+    parser = common.add_command(actions, "info", "describe a model")
+    parser.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
+    parser.set_defaults(run=lambda options: print(conversions.open_model(options.model)))
+
+    parser = common.add_command(actions, "remove", "delete an installed model")
+    parser.add_argument("name", metavar="NAME")
+    parser.set_defaults(run=lambda options: conversions.remove_model(options.name))
+
+
+def _add_train(actions: common.Commands) -> None:
+    parser = common.add_command(actions, "train", "learn a person's sound, with their consent")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--voice", help=f"the voice to convert from (default: {BUILT_IN})")
+    source.add_argument("--source", type=Path, metavar="DIR", help="or else a folder of audio")
+    add = parser.add_argument
+    add("--target", type=Path, required=True, metavar="DIR", help="the person's audio")
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("-o", "--output", type=Path, metavar="MODEL", help="the file to make")
+    where.add_argument("--name", help="install the model under this name")
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="ignore the source's recordings whose names match; may be repeated",
+    )
+    add = parser.add_argument_group("settings, which otherwise come from the audio").add_argument
+    add("--context", type=int, metavar="T", help="neighbouring frames to match; 0 is INCA")
+    add("--mixtures", type=int, metavar="N", help="components of the GMM")
+    for side in ("source", "target"):
+        add(f"--{side}-pitch", type=float, nargs=2, metavar=("LOW", "HIGH"), help="in Hz")
+    add("--silence-db", type=float, metavar="DB", help="how far below speech silence starts")
+    add("--paper", action="store_true", help="the paper's start and regression, for comparison")
+    parser.set_defaults(run=_train)
+
+
+def _train(options: common.Options) -> None:
+    settings = vc.Settings(
+        **{field.name: getattr(options, field.name) for field in fields(vc.Settings)}
+    )
+    model = conversions.train_conversion(
+        options.target,
+        options.output or conversions.install_path(options.name),
+        voice=BUILT_IN if options.voice is None else options.voice,
+        source=options.source,
+        exclude=options.exclude,
+        settings=settings,
+        progress=common.progress,
+    )
+    print(model, flush=True)
+    name = shlex.quote(options.name or str(options.output))
+    voice = f" --voice {shlex.quote(options.voice)}" if options.voice else ""
+    say, convert = f'say "Hello."{voice} --convert {name}', f"vc convert {name} in.wav"
+    print(f"Try: unisel {convert if options.source else say} -o out.wav", file=sys.stderr)
+
+
+def _convert(options: common.Options) -> None:
+    converter, path = vc.Converter(conversions.open_model(options.model)), Path(options.output)
+    format_of(path)
+    require_folder_for(path)
+    if options.output == "-" and sys.stdout.isatty():
+        raise UniselError("audio is not written to a terminal: pipe it to a player, or name a file")
+    with explained(f"cannot read {options.input}"):
+        options.input.stat()
+    audio, rate = read_audio(options.input, longest=conversions.LONGEST_RECORDING)
+    if not len(audio):
+        raise UniselError(f"{options.input} has no samples")
+    if converter.is_stranger(audio, rate):
+        logging.getLogger("unisel").warning(
+            "%s does not sound like %s, which the model was trained from; it may convert poorly",
+            options.input,
+            converter.model.source,
+        )
+    if options.output == "-":
+        with explained("cannot write to standard output"):
+            send_audio(
+                sys.stdout.buffer, converter.stream(audio, rate), rate, Encoding("wav", rate)
+            )
+    else:
+        save_audio(path, converter.stream(audio, rate), rate)
+
+
+def _list(options: common.Options) -> None:
+    for name in conversions.installed_names():
+        try:
+            facts = "from " + conversions.open_model(conversions.installed_path(name)).source
+        except UniselError as error:
+            facts = str(error)
+        print(f"{name:12} {facts}{', built in' * (name == conversions.BUILT_IN)}")

@@ -1,0 +1,166 @@
+"""Conversion models as users meet them: by name or path, and trained from folders and voices."""
+
+import logging
+import os
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import platformdirs
+
+import vc
+from costs.audio import AUDIO_SUFFIXES, read_audio, to_float
+from costs.errors import UniselError
+from vc.speaker import Sound
+from voices import catalogue
+from voices.corpus import matching
+from voices.file_index import FileIndex, visible_files
+from voices.files import explained, new_file, require_folder_for
+from voices.progress import Progress, silent
+from voices.voice import Voice
+
+log = logging.getLogger("unisel")
+
+BUILT_IN = "john"
+BUILT_IN_FILE = Path(__file__).parent / "data" / f"{BUILT_IN}.vc"
+LONGEST_RECORDING = 4 * 3600  # seconds; a file is read whole
+_HEARD_SECONDS = 12  # of a voice, to tell whether it is a model's source
+_OTHER_AUDIO = {".m4a", ".aac", ".wma", ".webm", ".mp4", ".aif", ".aiff"}
+PathLike = str | os.PathLike[str]
+
+
+def installed_names() -> list[str]:
+    names = (path.stem for path in _installed_folder().glob("*.vc"))
+    return [BUILT_IN, *sorted(name for name in names if catalogue.NAME.fullmatch(name))]
+
+
+def install_path(name: str) -> Path:
+    """Return where the model of this name is, or would be, installed."""
+    if name == BUILT_IN:
+        raise UniselError(f"{name} is the built-in conversion, which cannot be replaced or removed")
+    if not catalogue.NAME.fullmatch(name):
+        raise UniselError(
+            f"{name!r} is no name for a conversion: use up to 64 letters, digits, '_', '-' and '.'"
+        )
+    return _installed_folder() / f"{name}.vc"
+
+
+def installed_path(name: str) -> Path:
+    """Return the model of this name, whatever the working folder holds."""
+    if name not in installed_names():
+        names = ", ".join(installed_names())
+        raise UniselError(f"there is no conversion {name!r}; installed: {names}")
+    return BUILT_IN_FILE if name == BUILT_IN else install_path(name)
+
+
+def open_model(model: PathLike) -> vc.Model:
+    """Read the model at a path, or else the one with that name."""
+    name = os.fspath(model)
+    with explained(f"cannot read the conversion {name}"):
+        path = Path(model) if Path(model).is_file() else installed_path(name)
+        with path.open("rb") as file:
+            return vc.Model.read(file, name)
+
+
+def remove_model(name: str) -> None:
+    install_path(name)
+    with explained(f"cannot remove the conversion {name}"):
+        installed_path(name).unlink()
+
+
+def converter_for(model: PathLike, voice: Voice) -> vc.Converter:
+    """Open a model, with a warning if it was trained from another voice."""
+    converter = vc.Converter(open_model(model))
+    if source_id := converter.model.source_id:
+        other = source_id != voice.identity
+    else:
+        start = to_float(voice.audio[: _HEARD_SECONDS * voice.sample_rate])
+        other = converter.is_stranger(start, voice.sample_rate)
+    if other:
+        log.warning(
+            "the conversion %s was trained from %s, not from this voice, and may sound poor:"
+            " `unisel vc train --voice` makes one that fits",
+            os.fspath(model),
+            converter.model.source,
+        )
+    return converter
+
+
+def train_conversion(
+    target: PathLike,
+    destination: PathLike,
+    *,
+    voice: PathLike = catalogue.BUILT_IN,
+    source: PathLike | None = None,
+    exclude: Sequence[str] = (),
+    settings: vc.Settings = vc.Settings(),  # noqa: B008 (it is frozen)
+    progress: Progress = silent,
+) -> vc.Model:
+    """Learn to sound like the audio in `target`, from `voice` or else from the audio in `source`.
+
+    `exclude` has glob patterns for the source's recordings. The model goes to `destination`.
+    """
+    _require_place_for_model(path := Path(destination))
+    theirs = _folder_sounds(Path(target), ())
+    if source is None:
+        opened = catalogue.open_voice(voice, progress)
+        ours = _voice_sounds(opened, exclude)
+        label, source_id = f"the voice {catalogue.name_of(voice)}", opened.identity
+    else:
+        ours = _folder_sounds(Path(source), exclude)
+        label, source_id = f"the recordings in {Path(source).resolve().name}", ""
+    model = replace(vc.train(ours, theirs, settings, progress), source=label, source_id=source_id)
+    with new_file(path) as draft:
+        draft.write_bytes(model.to_bytes())
+    return model
+
+
+def _require_place_for_model(path: Path) -> None:
+    with explained(f"cannot write {path}"):
+        if path.parent == _installed_folder():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            return
+        require_folder_for(path)
+        free = not path.exists() or (path.is_file() and not path.stat().st_size)
+        if not (free or (path.is_file() and vc.Model.is_in(path))):
+            raise UniselError(f"{path} is not a conversion model, and so is not replaced")
+
+
+def _voice_sounds(voice: Voice, exclude: Sequence[str]) -> Iterator[Sound]:
+    numbers = {name: number for number, name in enumerate(voice.names)}
+    for name in _sampled(voice.names, exclude):
+        start, end = voice.recording_starts[numbers[name] :][:2]
+        yield to_float(voice.audio[start:end]), voice.sample_rate
+
+
+def _folder_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[Sound]:
+    if not folder.exists():
+        raise UniselError(f"there is no folder {folder}")
+    if folder.is_file():
+        return iter([read_audio(folder, longest=LONGEST_RECORDING)])
+    paths = visible_files(folder)
+    if not (files := FileIndex(folder, paths, AUDIO_SUFFIXES).by_name()):
+        raise UniselError(f"{folder} has no audio: it needs {', '.join(AUDIO_SUFFIXES)} files")
+    if unread := sorted({path.suffix.lower() for path in paths} & _OTHER_AUDIO):
+        log.warning("left out the %s files: convert them to WAV or FLAC", ", ".join(unread))
+    return _readable([files[name][0] for name in _sampled(list(files), exclude)])
+
+
+def _readable(paths: list[Path]) -> Iterator[Sound]:
+    for path in paths:
+        try:
+            yield read_audio(path, longest=LONGEST_RECORDING)
+        except UniselError as error:
+            log.warning("left out: %s", error)
+
+
+def _sampled(names: Sequence[str], exclude: Sequence[str]) -> list[str]:
+    """Shuffle, always in the same way, so that the first few stand for all."""
+    kept = sorted(set(names) - matching(names, exclude))
+    random.Random(0).shuffle(kept)
+    return kept
+
+
+def _installed_folder() -> Path:
+    return platformdirs.user_data_path("unisel") / "conversions"

@@ -1,0 +1,116 @@
+"""What every request passes first: its Host, its key, and the size and type of its body."""
+
+import hmac
+import ipaddress
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from synth.server.errors import RequestError
+
+LARGEST_BODY = 1_000_000  # bytes
+_OPEN_PATH = re.compile(r"/|/health|/page/[\w.]+")  # the page must load to ask for the key
+_HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+?)\.?)(?::\d*)?")
+_HEADERS = [
+    (b"x-content-type-options", b"nosniff"),
+    (
+        b"content-security-policy",
+        b"default-src 'self'; img-src 'self' data:; media-src data:; frame-ancestors 'none'",
+    ),
+]
+
+
+class Access(NamedTuple):
+    key: str = ""  # none is asked for if this is empty
+    hosts: Sequence[str] = ()  # names besides localhost; * is any
+    origins: Sequence[str] = ()  # pages that get CORS headers
+    local: bool = True  # is the server on loopback?
+
+
+def is_loopback(address: str) -> bool:
+    return ipaddress.ip_address(address).is_loopback
+
+
+class HostGuard:
+    """Refuses foreign names, by which a web page could reach this server through DNS rebinding."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._local = app, access.local
+        self._names = {"localhost", *(_host_name(host) or host for host in access.hosts)} - {""}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+            await send(message)
+
+        app = self._app
+        if scope["type"] == "http" and not self._accepts(Headers(scope=scope).get("host", "")):
+            cause = "this server does not answer to that Host; `--allow-host NAME` adds one"
+            app = RequestError(cause, status=400, code="invalid_host").response()
+        await app(scope, receive, send_with_headers)
+
+    def _accepts(self, host: str) -> bool:
+        name = _host_name(host)
+        if name in self._names or "*" in self._names:
+            return True
+        try:
+            return is_loopback(name) or not self._local  # an address cannot be rebound
+        except ValueError:
+            return False
+
+
+class RequestGuard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._key = app, access.key.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        try:
+            self._check(scope, Headers(scope=scope))
+            unread = [await _whole_body(receive)]
+        except RequestError as error:
+            return await error.response()(scope, receive, send)
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, replay, send)
+
+    def _check(self, scope: Scope, headers: Headers) -> None:
+        if int(headers.get("content-length", 0)) > LARGEST_BODY:
+            raise _too_large()
+        if self._key and not _OPEN_PATH.fullmatch(scope["path"]):
+            scheme, _, key = headers.get("authorization", "").partition(" ")
+            right = hmac.compare_digest(key.strip().encode("latin-1"), self._key)
+            if scheme.lower() != "bearer" or not right:
+                cause = "the API key is missing or wrong: send Authorization: Bearer KEY"
+                raise RequestError(cause, status=401, code="invalid_api_key")
+        # Any web page may post the other types here without the browser asking first.
+        kind = headers.get("content-type", "").partition(";")[0].strip().lower()
+        if scope["method"] == "POST" and kind != "application/json":
+            raise RequestError("send the body as Content-Type: application/json")
+
+
+async def _whole_body(receive: Receive) -> Message:
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > LARGEST_BODY:
+            raise _too_large()
+        if not message.get("more_body"):
+            return {"type": "http.request", "body": bytes(body)}
+    return message
+
+
+def _too_large() -> RequestError:
+    return RequestError("the body is larger than 1 MB", status=413, code="request_too_large")
+
+
+def _host_name(host: str) -> str:
+    match = _HOST.fullmatch(host.lower())
+    return match[1] or match[2] if match else ""

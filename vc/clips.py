@@ -1,0 +1,53 @@
+"""Cutting recordings into clips of a sentence or two, and finding the speech in those."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from costs.kernel import Array
+from costs.pitch import HOP_SECONDS
+from costs.spectra import centred_frames, decibels
+
+_LONGEST = 1200  # frames in a clip
+_SHORTEST = 400  # unless the recording is
+_PAUSE = 21  # frames; a shorter silence, such as a stop's closure, belongs to the speech
+_MARGIN = 2  # frames of silence that stay on each side
+_USUAL_DEPTH = 35  # dB below the loud frames, where silence starts in a clean recording
+_ABOVE_NOISE = 6  # dB
+_LEAST_DEPTH = 15  # dB
+_LEAST_CONTRAST = 8  # dB between loud and quiet frames; hum and hiss have less
+
+
+def split(audio: Array, sample_rate: int) -> Iterator[Array]:
+    """Yield all of the audio as views of at most 12 s, cut where it is quietest."""
+    hop = round(HOP_SECONDS * sample_rate)
+    while len(audio) > _LONGEST * hop:
+        last = min(_LONGEST, len(audio) // hop - _SHORTEST)
+        frames = audio[_SHORTEST * hop : last * hop].reshape(-1, hop)
+        powers = np.convolve(np.square(frames).sum(axis=1), np.hanning(_PAUSE), "valid")
+        cut = (_SHORTEST + _PAUSE // 2 + int(powers.argmin())) * hop
+        yield audio[:cut]
+        audio = audio[cut:]
+    yield audio
+
+
+def speech_frames(audio: Array, sample_rate: int, depth: float | None = None) -> Array:
+    """Tell for every 10 ms whether it is speech. Silence is `depth` dB below the loud frames."""
+    hop = round(HOP_SECONDS * sample_rate)
+    levels = decibels(centred_frames(audio / (np.abs(audio).max() + 1e-9), 2 * hop, hop))
+    noise, loud = np.percentile(levels, (3, 95))
+    if loud - noise < _LEAST_CONTRAST:
+        return np.zeros(len(levels), bool)
+    depth = depth or np.clip(loud - noise - _ABOVE_NOISE, _LEAST_DEPTH, _USUAL_DEPTH)
+    bridged = _widen(np.pad(levels > loud - depth, _PAUSE), _PAUSE // 2)
+    return ~_widen(~bridged, _PAUSE // 2 - _MARGIN)[_PAUSE:-_PAUSE]
+
+
+def loudness(audio: Array) -> float:
+    """Return an RMS level that silence does not lower: each stretch counts by its own amplitude."""
+    powers = np.add.reduceat(np.square(audio), np.arange(0, len(audio), 256), dtype=float) / 256
+    return float(np.sqrt(np.sum(powers**1.5) / (np.sum(powers**0.5) + 1e-30))) + 1e-9
+
+
+def _widen(flags: Array, reach: int) -> Array:
+    return np.convolve(flags, np.ones(2 * reach + 1), "same") > 0

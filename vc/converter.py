@@ -1,0 +1,61 @@
+"""Applying a model: the pitch moves by PSOLA, and then a filter moves the envelope."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from costs.audio import resample
+from costs.kernel import Array
+from costs.pitch import track_pitch
+from vc import clips
+from vc.cepstra import RATE
+from vc.filtering import filter_by_cepstra
+from vc.model import Model
+from vc.pitch import move_pitch
+from vc.speaker import level_cepstra
+
+_HIGHEST_SAMPLE = 0.99
+_STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
+_FEWEST_FRAMES = 100  # that tell one speaker from another
+
+
+class Converter:
+    """Gives speech another identity. Length, timing, loudness and sample rate stay as they are."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def convert(self, audio: Array, sample_rate: int) -> Array:
+        """Convert mono float samples of any length."""
+        return np.concatenate(list(self.stream(audio, sample_rate)))
+
+    def stream(self, audio: Array, sample_rate: int) -> Iterator[Array]:
+        """Like `convert`, a few seconds at a time."""
+        for clip in clips.split(np.asarray(audio, np.float32), sample_rate):
+            yield self._convert_clip(clip, sample_rate) if clip.any() else clip
+
+    def is_stranger(self, audio: Array, sample_rate: int) -> bool:
+        """Does the start of this speech sound clearly unlike the model's source?"""
+        clip = next(clips.split(np.asarray(audio, np.float32), sample_rate))
+        if not clip.any():
+            return False
+        f0 = track_pitch(clip, sample_rate, self.model.source_pitch[:2])
+        low = resample(clip, sample_rate, RATE)
+        speech = np.flatnonzero(clips.speech_frames(low, RATE)[: len(f0)])
+        if len(speech) < _FEWEST_FRAMES:
+            return False
+        fits = self.model.mapping.mixture.log_densities(level_cepstra(low, f0)[speech])
+        return bool(np.median(fits.max(axis=1)) < self.model.facts.source_fit - _STRANGE_FIT)
+
+    def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
+        source, target = self.model.source_pitch, self.model.target_pitch
+        f0 = track_pitch(audio, sample_rate, source[:2])
+        wanted = self.model.mapping(level_cepstra(resample(audio, sample_rate, RATE), f0))
+        moved, new_f0 = move_pitch(audio, sample_rate, f0, source, target)
+        # PSOLA changes the envelope a little, so the filter starts from what it gave.
+        changes = wanted - level_cepstra(resample(moved, sample_rate, RATE), new_f0)
+        padded = np.pad(changes, ((1, 1), (0, 0)), "edge")
+        smooth = (padded[:-2] + 2 * changes + padded[2:]) / 4
+        converted = filter_by_cepstra(moved, sample_rate, smooth)
+        loudest = _HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9)
+        return converted * min(clips.loudness(audio) / clips.loudness(converted), loudest)

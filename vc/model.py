@@ -1,0 +1,148 @@
+"""A trained conversion, and its file: a zip of float32 .npy arrays and a JSON manifest."""
+
+import io
+import json
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any, BinaryIO, NamedTuple, Self
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.pitch import FULL_RANGE
+from vc.cepstra import ORDER
+from vc.mapping import Mapping, Mixture
+from vc.pitch import Pitch
+
+FORMAT = "unisel conversion"
+FORMAT_VERSION = 1
+_MANIFEST = "model.json"
+_ARRAYS = ("whiteners", "constants", "standardiser", "base", "corrections")
+_LARGEST_MEMBER = 4_000_000  # bytes; with the most mixtures, the largest has 273,000
+_LARGEST_VALUE = 1e6
+# What reading a damaged file can raise; numpy parses a header as Python source.
+_FAULTS = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+    *(ValueError, TypeError, LookupError, ArithmeticError, SyntaxError, TokenError),
+)
+
+
+class Facts(NamedTuple):
+    """How a model was trained."""
+
+    source_seconds: float
+    target_seconds: float
+    warp: float
+    context: int
+    mixtures: int
+    paper: bool
+    source_fit: float  # the median log density of the source's frames
+
+
+@dataclass(frozen=True)
+class Model:
+    mapping: Mapping
+    source_pitch: Pitch
+    target_pitch: Pitch
+    facts: Facts
+    costs: list[float]  # TC-INCA's joint cost after each iteration
+    source: str = ""  # a name for people to read
+    source_id: str = ""  # by which a program knows the source again, if it can
+
+    def __str__(self) -> str:
+        facts, source, target = self.facts, self.source_pitch, self.target_pitch
+        return (
+            f"source      {self.source}, {facts.source_seconds:.0f} s of speech\n"
+            f"target      {facts.target_seconds:.0f} s of speech\n"
+            f"pitch       {np.exp(source.mean):.0f} Hz ({source.lowest:.0f} to"
+            f" {source.highest:.0f}) becomes {np.exp(target.mean):.0f} Hz ({target.lowest:.0f} to"
+            f" {target.highest:.0f})\n"
+            f"formants    times {facts.warp:.2f} at the start\n"
+            f"TC-INCA     T = {facts.context}, {facts.mixtures} mixtures"
+            f"{', as in the paper' * facts.paper}\n"
+            f"joint cost  {' '.join(f'{cost:.3f}' for cost in self.costs)}"
+        )
+
+    def to_bytes(self) -> bytes:
+        manifest = {"format": FORMAT, "version": FORMAT_VERSION}
+        manifest |= {"source": self.source, "source_id": self.source_id, "costs": self.costs}
+        for name in ("source_pitch", "target_pitch", "facts"):
+            manifest[name] = getattr(self, name)._asdict()
+        arrays = vars(self.mapping) | vars(self.mapping.mixture)
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
+            for name in _ARRAYS:
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, arrays[name].astype(np.float32), allow_pickle=False)
+        return buffer.getvalue()
+
+    @staticmethod
+    def is_in(path: Path) -> bool:
+        """Is this file meant as a model, of whatever version?"""
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            return {_MANIFEST, f"{_ARRAYS[0]}.npy"} <= set(archive.namelist())
+        return False
+
+    @classmethod
+    def read(cls, file: BinaryIO, name: str) -> Self:
+        """Read and check what `to_bytes` gave. `name` is for messages."""
+        try:
+            with zipfile.ZipFile(file) as archive:
+                manifest = json.loads(_member(archive, _MANIFEST).read())
+                if manifest["format"] != FORMAT:
+                    raise ValueError("it is another program's")
+                if manifest["version"] > FORMAT_VERSION:
+                    raise UniselError(
+                        f"the conversion {name} has format {manifest['version']}, but this unisel"
+                        f" reads up to {FORMAT_VERSION}: upgrade unisel"
+                    )
+                arrays = [np.lib.format.read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS]
+            facts = (Facts.__annotations__[n](manifest["facts"][n]) for n in Facts._fields)
+            return cls(
+                _checked_mapping(arrays),
+                _checked_pitch(manifest["source_pitch"]),
+                _checked_pitch(manifest["target_pitch"]),
+                Facts(*facts),
+                [float(cost) for cost in manifest["costs"]],
+                "".join(filter(str.isprintable, manifest["source"])),
+                str(manifest["source_id"]),
+            )
+        except _FAULTS as error:
+            raise UniselError(
+                f"{name} is not a conversion model, or is damaged ({error}):"
+                " `unisel vc train` makes one"
+            ) from None
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
+    member = archive.getinfo(name)
+    if member.file_size > _LARGEST_MEMBER or member.compress_type > zipfile.ZIP_DEFLATED:
+        raise ValueError(f"{name} is too large, or oddly packed")
+    with archive.open(member) as file:
+        return io.BytesIO(file.read(_LARGEST_MEMBER))
+
+
+def _checked_mapping(arrays: list[Array]) -> Mapping:
+    (count, _, size), width = arrays[0].shape, ORDER + 1
+    shapes = [(count, size + 1, size), (count,), (2, size), (width + 1, width)]
+    shapes.append((count * (size + 1), width))
+    for name, array, shape in zip(_ARRAYS, arrays, shapes, strict=True):
+        fits = array.shape == shape and array.dtype == np.float32 and array.size and size <= width
+        if not (fits and np.all(np.abs(array) < _LARGEST_VALUE)):
+            raise ValueError(f"{name} has the wrong shape or values")
+    if np.any(arrays[2][1] < 1 / _LARGEST_VALUE / 2):
+        raise ValueError("a deviation is not positive")
+    return Mapping(Mixture(*arrays[:3]), *arrays[3:])
+
+
+def _checked_pitch(fields: dict[str, Any]) -> Pitch:
+    pitch = Pitch(*(float(fields[name]) for name in Pitch._fields))
+    audible = np.log(FULL_RANGE[0] / 2) < pitch.mean < np.log(2 * FULL_RANGE[1])
+    if not (audible and 0.001 < pitch.deviation < 2 and 0 < pitch.lowest < pitch.highest < np.inf):
+        raise ValueError("its pitch is no person's")
+    return pitch

@@ -1,0 +1,108 @@
+"""Changing pitch and timing by pitch-synchronous overlap-add (TD-PSOLA). Formants stay."""
+
+import numpy as np
+
+from costs.kernel import Array, kernel
+from costs.pitch import HOP_SECONDS
+
+_PHASE_RATE = 4000  # Hz, about; enough to follow the fundamental
+_PHASE_PERIODS = 5  # the length of the window in which its phase is measured
+_UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
+
+
+def reshape(
+    audio: Array,
+    sample_rate: int,
+    f0: Array,
+    ratios: Array | float = 1.0,
+    timing: tuple[Array, Array] | None = None,
+) -> Array:
+    """Return float32 audio whose pitch, `f0` every 10 ms, is multiplied by `ratios`.
+
+    `timing` has rising sample numbers from 0 to the end, and the new place of each.
+    """
+    old, new = np.array(timing or [(0, len(audio))] * 2, float)
+    hop = HOP_SECONDS * sample_rate
+    marks = _pitch_marks(audio, sample_rate, f0)
+    voiced = np.convolve(f0, np.ones(3))[1:-1] > 0  # the tracker is late to hear a voice start
+    frames = np.rint((marks[:-1] + marks[1:]) / 2 / hop).astype(int).clip(max=len(f0) - 1)
+    period_ratios = np.broadcast_to(ratios, f0.shape)[frames] * voiced[frames]
+    step = _UNVOICED_SECONDS * sample_rate
+    grains = _plan(marks, period_ratios.astype(float), old, new, step)
+    margin = int(grains[:, 4].max()) + 2
+    return _overlap_add(np.pad(audio.astype(np.float32), margin), margin, grains)[: round(new[-1])]
+
+
+def filled(f0: Array) -> Array:
+    """Bridge the unvoiced gaps in a pitch track that has a voiced frame."""
+    voiced = np.flatnonzero(f0)
+    return np.exp(np.interp(np.arange(len(f0)), voiced, np.log(f0[voiced])))
+
+
+def _pitch_marks(audio: Array, sample_rate: int, f0: Array) -> Array:
+    """Mark every period at one phase of the fundamental: that at which the energy peaks."""
+    size = max(sample_rate // _PHASE_RATE, 1)
+    if not f0.any() or len(audio) < 2 * size:
+        return np.zeros(0)
+    blocks = audio[: len(audio) // size * size].reshape(-1, size)
+    times = np.arange(len(blocks)) * size + (size - 1) / 2
+    hertz = np.interp(times / (HOP_SECONDS * sample_rate), np.arange(len(f0)), filled(f0))
+    phases = 2 * np.pi * size / sample_rate * np.cumsum(hertz)
+    window = np.hanning(_PHASE_PERIODS * sample_rate / size // np.median(f0[f0 > 0]) // 2 * 2 + 1)
+    wave, middle = blocks @ np.ones(size), slice(len(window) // 2, len(window) // 2 + len(blocks))
+    sine, cosine = (np.convolve(wave * turn(phases), window)[middle] for turn in (np.sin, np.cos))
+    phases -= np.unwrap(np.arctan2(sine, cosine))
+    energies = np.einsum("ij,ij->i", blocks, blocks)
+    phases -= np.arctan2(np.sum(energies * np.sin(phases)), np.sum(energies * np.cos(phases)))
+    cycles = np.maximum.accumulate(phases / (2 * np.pi))
+    return np.interp(np.arange(np.ceil(cycles[0]), cycles[-1]), cycles, times)
+
+
+@kernel
+def _plan(marks: Array, ratios: Array, old: Array, new: Array, step: float) -> Array:
+    # A grain is its place, two sources, the second's share, and how far it may reach.
+    # `ratios` has one for each period between marks, and 0 for one that is unvoiced.
+    grains = [(0.0, 0.0, 0.0, 0.0, step)]
+    place, period, part, seed = step, 0, 0, 1
+    while grains[-1][0] < new[-1]:
+        while part + 2 < len(new) and new[part + 1] <= place:
+            part += 1
+        speed = (old[part + 1] - old[part]) / max(new[part + 1] - new[part], 1e-9)
+        source = min(old[part] + (place - new[part]) * speed, old[-1])
+        while period < len(ratios) and marks[period + 1] <= source:
+            period += 1
+        if period < len(ratios) and ratios[period] and marks[period] <= source + 1e-3:
+            start, end = marks[period], marks[period + 1]
+            length = end - start
+            grains.append((place, start, end, max(source - start, 0) / length, length))
+            place += max(length / ratios[period], 2)
+            continue
+        seed = (seed * 75 + 74) % 65537
+        jitter = (seed / 65537 - 0.5) * 2 * step * max(1 - speed, 0)  # or repeated noise buzzes
+        shifted = min(max(source + jitter, 0), old[-1])
+        grains.append((place, shifted, shifted, 0.0, 2 * step))
+        following = period + (period < len(ratios) and marks[period] <= source)
+        wait = (marks[following] - source) / speed if following < len(ratios) else np.inf
+        place += wait if 0 < wait < 1.5 * step and ratios[following] else step  # meet an onset
+    return np.array(grains)
+
+
+@kernel
+def _overlap_add(padded: Array, margin: int, grains: Array) -> Array:
+    out = np.zeros(int(grains[-1, 0]) + 2, np.float32)
+    for g in range(len(grains) - 1):
+        gap = grains[g + 1, 0] - grains[g, 0]
+        voiced = grains[g, 1] != grains[g, 2] and grains[g + 1, 1] != grains[g + 1, 2]
+        for way, grain in ((1, grains[g]), (-1, grains[g + 1])):
+            place, share = grain[0], np.float32(grain[3])
+            reach = grain[4] if voiced else min(gap, grain[4])
+            first = max(int(np.ceil(min(place, place + way * reach))), 0)
+            last = int(np.ceil(max(place, place + way * reach)))
+            one = padded[margin + first + round(grain[1] - place) :]
+            other = padded[margin + first + round(grain[2] - place) :]
+            target, start, slope = out[first:last], np.float32(first - place), np.float32(1 / reach)
+            for k in range(len(target)):
+                x = np.float32(1) - abs(start + np.float32(k)) * slope
+                fade = x * x * (np.float32(3) - np.float32(2) * x)
+                target[k] += fade * (one[k] + share * (other[k] - one[k]))
+    return out

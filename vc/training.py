@@ -1,0 +1,165 @@
+"""Training a conversion from two speakers' speech."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.pitch import FULL_RANGE, HOP_SECONDS
+from vc.cepstra import ORDER, warp_matrix
+from vc.mapping import Mapping, Mixture
+from vc.matching import Frames, context_cost, nearest
+from vc.model import Facts, Model
+from vc.speaker import Sound, Speaker
+from vc.tc_inca import MOST_ITERATIONS, Alignment, tc_inca
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+COEFFICIENTS = 24  # that are matched, besides c0
+SOURCE_SECONDS, TARGET_SECONDS = 300, 600  # of speech; more is sampled
+MOST_CONTEXT, MOST_MIXTURES = 40, 64
+_MATCHING_STIFFNESS, _FINAL_STIFFNESS = 1000, 200  # in pairs of frames
+_C0_WEIGHT = 0.7  # loudness tells phones apart too
+# Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
+_SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
+_WARPS = 1.025 ** np.arange(-11, 12)
+_WARP_FRAMES = 3000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Whatever is None comes from the audio."""
+
+    context: int | None = None  # the paper's T, in frames of 10 ms; 0 is INCA
+    mixtures: int | None = None
+    source_pitch: tuple[float, float] | None = None  # the lowest and the highest, in Hz
+    target_pitch: tuple[float, float] | None = None
+    silence_db: float | None = None  # how far below the loud frames silence starts
+    paper: bool = False  # the paper's start, regression and converter, for comparison
+
+    def __post_init__(self) -> None:
+        if self.context not in (None, *range(0, MOST_CONTEXT + 1, 2)):
+            raise UniselError(f"the context must be an even number from 0 to {MOST_CONTEXT}")
+        if self.mixtures not in (None, *range(1, MOST_MIXTURES + 1)):
+            raise UniselError(f"the number of mixtures must be from 1 to {MOST_MIXTURES}")
+        for lowest, highest in filter(None, (self.source_pitch, self.target_pitch)):
+            if not 0 < lowest < highest < np.inf or lowest >= FULL_RANGE[1]:
+                raise UniselError("a pitch range is a lower and a higher pitch, such as 70 250")
+        if self.silence_db is not None and not 0 < self.silence_db <= 100:
+            raise UniselError("silence must start between 0 and 100 dB below the speech")
+
+    def sizes(self, seconds: float) -> tuple[int, int]:
+        """Return T and the number of mixtures, where the lesser speaker has this much speech."""
+        context = 8 if seconds < 60 else 10
+        mixtures = np.clip(round(np.sqrt(seconds) / (4 if self.paper else 1)), 1, 16)
+        return context if self.context is None else self.context, self.mixtures or int(mixtures)
+
+
+def train(
+    source: Iterable[Sound],
+    target: Iterable[Sound],
+    settings: Settings = Settings(),
+    progress: Progress = lambda steps, title, total: steps,
+) -> Model:
+    """Learn to make `source` sound like `target`. The same sounds give the same model.
+
+    Each is (samples, sample rate) pairs, of which only as many are taken as are needed.
+    """
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):  # or rounding would depend on the number of cores
+        hearing = iter(progress(("target", "source"), "analysing", 2))
+        them = Speaker.hear(
+            target,
+            next(hearing),
+            most_seconds=TARGET_SECONDS,
+            pitch_range=settings.target_pitch,
+            silence_db=settings.silence_db,
+        )
+        us = Speaker.hear(
+            source,
+            next(hearing),
+            most_seconds=SOURCE_SECONDS,
+            pitch_range=settings.source_pitch,
+            silence_db=settings.silence_db,
+        )
+        x, y = us.frames(), them.frames()
+        warp = 1.0 if settings.paper else best_warp(x, y)
+        next(hearing, None)
+        alignment = align(x, y, warp, settings, progress)
+        mapping = converter_mapping(x, y, warp, alignment, settings)
+    context, mixtures = settings.sizes(min(us.seconds, them.seconds))
+    fit = float(np.median(mapping.mixture.log_densities(x.values).max(axis=1)))
+    facts = Facts(us.seconds, them.seconds, warp, context, mixtures, settings.paper, fit)
+    return Model(mapping, us.pitch, them.pitch, facts, alignment.costs)
+
+
+def best_warp(source: Frames, target: Frames) -> float:
+    """Return the factor on the source's formants that brings its frames nearest the target's."""
+    x, y = (frames.values[:: len(frames.values) // _WARP_FRAMES + 1] for frames in (source, target))
+
+    def standardised(values: Array) -> Frames:
+        values = values[:, 1 : COEFFICIENTS + 1]
+        scale = np.sqrt(y.std(axis=0)[1 : COEFFICIENTS + 1]) / (values.std(axis=0) + 1e-6)
+        return Frames((values - values.mean(axis=0)) * scale, np.zeros(len(values)))
+
+    def distance(factor: float) -> float:
+        sides = standardised(x @ warp_matrix(factor)), standardised(y)
+        return sum(
+            context_cost(a.values, b.values, (a.centres(0), nearest(a, b, 0)), 0) / len(a.values)
+            for a, b in (sides, sides[::-1])
+        )
+
+    return float(min(_WARPS, key=distance))
+
+
+def align(
+    source: Frames,
+    target: Frames,
+    warp: float,
+    settings: Settings,
+    progress: Progress = lambda steps, title, total: steps,
+) -> Alignment:
+    """Run TC-INCA on two speakers' mel-cepstra."""
+    context, mixtures = settings.sizes(min(len(source.values), len(target.values)) * HOP_SECONDS)
+    if not (len(source.centres(context)) and len(target.centres(context))):
+        raise UniselError(f"no stretch of speech is as long as the context of {context} frames")
+    matched = np.eye(ORDER + 1, COEFFICIENTS + 1, dtype=np.float32)
+    matched[0, 0] = _C0_WEIGHT
+    matched = matched[:, settings.paper :]
+    x, y = source.values @ warp_matrix(warp) @ matched, target.values @ matched
+
+    def start(own: Array, other: Array) -> Mapping:
+        identity = Mapping.linear(Mixture.fit(own, mixtures), np.eye(own.shape[1]))
+        return (
+            identity if settings.paper else identity.with_moments(own, other.mean(0), other.std(0))
+        )
+
+    return tc_inca(
+        source._replace(values=x),
+        target._replace(values=y),
+        start(x, y),
+        start(y, x),
+        context=context,
+        stiffness=None if settings.paper else _MATCHING_STIFFNESS,
+        iterations=progress(range(MOST_ITERATIONS), "matching", MOST_ITERATIONS),
+    )
+
+
+def converter_mapping(
+    source: Frames, target: Frames, warp: float, alignment: Alignment, settings: Settings
+) -> Mapping:
+    """Fit the mapping of all the mel-cepstra to TC-INCA's matches."""
+    x, y = source.values, target.values
+    mixture = Mixture.fit(x[:, : COEFFICIENTS + 1], len(alignment.forward.mixture.constants))
+    matrix = warp_matrix(warp)
+    start = Mapping.linear(mixture, matrix, y.mean(axis=0) - x.mean(axis=0) @ matrix)
+    pairs = (alignment.sources, y[alignment.targets], alignment.weights)
+    if settings.paper:
+        return start.fit(x, *pairs)
+    mapping = start.fit(x, *pairs, _FINAL_STIFFNESS)
+    deviation = y.std(axis=0) * _SHARPENING
+    deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher
+    return mapping.with_moments(x, y.mean(axis=0), deviation)

@@ -1,0 +1,105 @@
+"""Text to tokens: pronounced words and punctuation, each with its place in the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from voices.language import lexicon
+from voices.language.cues import Cue
+from voices.language.tokens import RULES
+from voices.language.user_lexicon import UserLexicon, entry_name
+from voices.language.utterance import PUNCTUATION, Word
+
+SENTENCE_ENDS = (".", "?", "!")
+_BLANKS = re.compile(r"[^\S\n\f\u2029]*")
+_CLOSERS = re.compile(r"[\"'”’)]*")
+_CHUNK = re.compile(r"\S{1,60}")
+
+
+class Unspoken(str):
+    """What has a meaning but cannot be said, such as a word in another script."""
+
+
+class Token(NamedTuple):
+    said: Word | str  # a word, one of `PUNCTUATION`, or something `Unspoken`
+    cue: Cue
+
+
+def scan(
+    text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
+) -> Iterator[Token]:
+    """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
+    text = (
+        text.replace("\r\n", "\n ").replace("\r", "\n").replace("\u00a0", " ")
+    )  # as long as before
+    while (start := _after(_BLANKS, text, position)) < len(text):
+        said: list[Word | str]
+        if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
+            said, end = [pronounce(entry_name(entry), user_lexicon)], start + len(entry)
+        elif expanded := _expand(text, start):
+            said, end = [pronounce(word, user_lexicon) for word in expanded[0]], expanded[1]
+        else:
+            end = _foreign_end(text, start)
+            said, end = [Unspoken(text[start:end])] * (end > start), max(end, start + 1)
+        if said and said[-1] in SENTENCE_ENDS and isinstance(said[0], str):
+            end = _after(_CLOSERS, text, end)
+        span, written = (offset + start, offset + end), text[position:end]
+        for item in said or [""]:
+            yield Token(item, Cue(span, written))
+            written = ""
+        position = end
+
+
+def pronounce(word: str, user_lexicon: UserLexicon) -> Word | str:
+    """Turn one of the words that a rule gives into a `Word`, unless it is punctuation."""
+
+    def find(stem: str) -> lexicon.Pronunciation | None:
+        return lexicon.spell(stem.lower()) if stem.isupper() else user_lexicon.get(stem)
+
+    if word in PUNCTUATION:
+        return word
+    phones = find(word)
+    # A form of the user's word follows it, unless CMUdict has that form as a word of its own.
+    if not phones and (word.endswith("'s") or (user_lexicon and not lexicon.look_up(word))):
+        phones = lexicon.inflected(word, find)
+    if phones:
+        return Word(word.lower(), phones, fixed=True)
+    return Word(word, lexicon.pronunciations(word)[0])
+
+
+def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
+
+
+def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> str:
+    """Return the longest entry, such as C++ or k8s, that stands here and not inside a word."""
+    chunk = match[0] if (match := _CHUNK.match(text, position)) else ""
+    ends = [end.start() for end in re.finditer(r"(?![\w\u0300-\u036f]|['’]\w|[.,]\d)", chunk)]
+    return next((chunk[:e] for e in reversed(ends) if entry_name(chunk[:e]) in user_lexicon), "")
+
+
+def _expand(text: str, position: int) -> tuple[list[str], int] | None:
+    for pattern, expansion in RULES:
+        if (match := pattern.match(text, position)) and (said := expansion(match)) is not None:
+            return said.split(), match.end()
+    return None
+
+
+def _foreign_end(text: str, position: int) -> int:
+    """Return the end of the word of another script here. A quotation mark or an emoji is none."""
+    end = position
+    while end < len(text) and not text[end].isascii() and _has_meaning(text[end], end > position):
+        end += 1
+    return end
+
+
+def _has_meaning(character: str, in_word: bool) -> bool:
+    kind = unicodedata.category(character)
+    return (
+        kind[0] in "LN"
+        or kind in ("Sm", "Sc")
+        or character == "\ufffd"
+        or (in_word and kind[0] == "M")
+    )

@@ -1,0 +1,78 @@
+"""SSML 1.1 to tokens. The text is read as plain text is; the markup adds to it."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterator
+
+from voices.language.cues import Cue, Mark
+from voices.language.scanning import Token, scan
+from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName
+from voices.language.user_lexicon import UserLexicon
+from voices.language.utterance import Word
+
+
+def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> list[Token]:
+    """Return the tokens of a whole document. `usual_hertz` is the pitch of the voice."""
+    tokens: list[Token] = []
+    waiting: list[Break | MarkName] = []  # since the last word
+    last = None  # that word's place in `tokens`
+    for item in _in_order(Document(markup, user_lexicon, usual_hertz), user_lexicon):
+        if not isinstance(item, Token):
+            waiting.append(item)
+            continue
+        if isinstance(item.said, Word):
+            if waiting:
+                item = _between(tokens, last, waiting, item)
+            waiting, last = [], len(tokens)
+        tokens.append(item)
+    if waiting and last is not None:
+        said, cue = tokens[last]
+        marks = cue.marks + _marks(waiting, after=True)
+        silences = (cue.silences[0], _silence(waiting))
+        tokens[last] = Token(said, cue._replace(marks=marks, silences=silences))
+    return tokens
+
+
+def _in_order(document: Document, user_lexicon: UserLexicon) -> Iterator[Event]:
+    """Merge the text's tokens, with their places in the markup, and the markup's own events."""
+    events, starts = deque(document.events), [run.start for run in document.runs]
+    for said, cue in scan(document.text, user_lexicon):
+        start, end = cue.span
+        while events and events[0][0] <= start:
+            yield events.popleft()[1]
+        first, last = (document.runs[bisect_right(starts, at) - 1] for at in (start, end - 1))
+        span = (first.source_span(start)[0], last.source_span(end - 1)[1])
+        yield Token(said, Cue(span, cue.written.replace(PLACEHOLDER, ""), first.style))
+    yield from (event for _, event in events)
+
+
+def _between(
+    tokens: list[Token], last: int | None, waiting: list[Break | MarkName], following: Token
+) -> Token:
+    """Share the breaks between the last word and the following one, which also gets the marks."""
+    silence = _silence(waiting)
+    if silence is not None and last is not None:
+        silence /= 2
+        said, cue = tokens[last]
+        tokens[last] = Token(said, cue._replace(silences=(cue.silences[0], silence)))
+        if silence:
+            tokens.append(Token(",", Cue(cue.span, "")))
+        else:
+            tokens[last:] = [t._replace(said="") if t.said == "," else t for t in tokens[last:]]
+    cue = following.cue._replace(silences=(silence, None), marks=_marks(waiting, after=False))
+    return Token(following.said, cue)
+
+
+def _silence(waiting: list[Break | MarkName]) -> float | None:
+    breaks = [event for event in waiting if isinstance(event, Break)]
+    return sum(breaks) if breaks else None
+
+
+def _marks(waiting: list[Break | MarkName], *, after: bool) -> tuple[Mark, ...]:
+    marks, seconds = [], 0 if after else -(_silence(waiting) or 0)
+    for event in waiting:
+        if isinstance(event, Break):
+            seconds += event
+        else:
+            marks.append(Mark(str(event), after, seconds))
+    return tuple(marks)
