@@ -54,7 +54,7 @@ def rows(harness: Harness) -> Iterator[Row]:
 
 
 def train(
-    harness: Harness, voice: Path, target: str, count: int, folder: Path, settings: list[object]
+    harness: Harness, voice: Path, target: str, count: int, folder: Path, settings: list[str]
 ) -> float:
     """Train on the target's first sentences, without them in the source; return the wall time."""
     (recordings := folder / "target").mkdir()

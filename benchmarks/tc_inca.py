@@ -42,7 +42,7 @@ Results = dict[tuple[str, str, int, str, str], tuple[float, float]]
 
 
 def labelled(harness: Harness, speaker: str) -> Corpus:
-    """Return each sentence's frames, from its first phone to its last, as a built voice labels them."""
+    """Return each sentence's frames, from its first phone to its last, with a voice's labels."""
     if not (folder := harness.work / f"{speaker}-whole").exists():
         corpus = harness.data / "corpora" / speaker
         unused = [f"--exclude=arctic_{name}*" for name in ("a0[3-9]", "b0[0-3]", "b04[0-8]")]

@@ -101,6 +101,12 @@ def unisel(capsys):
 
 
 @pytest.fixture
+def say(unisel, voice, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: unisel("say", "--voice", voice.folder, *arguments)
+
+
+@pytest.fixture
 def start_unisel():
     """Start a command as a process of its own."""
 

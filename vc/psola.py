@@ -8,6 +8,7 @@ from costs.pitch import HOP_SECONDS
 _PHASE_RATE = 4000  # Hz, about; enough to follow the fundamental
 _PHASE_PERIODS = 5  # the length of the window in which its phase is measured
 _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
+_HAIR = 1e-3  # of a sample; a mark that is this near has been reached
 
 
 def reshape(
@@ -69,9 +70,9 @@ def _plan(marks: Array, ratios: Array, old: Array, new: Array, step: float) -> A
             part += 1
         speed = (old[part + 1] - old[part]) / max(new[part + 1] - new[part], 1e-9)
         source = min(old[part] + (place - new[part]) * speed, old[-1])
-        while period < len(ratios) and marks[period + 1] <= source:
+        while period < len(ratios) and marks[period + 1] <= source + _HAIR:
             period += 1
-        if period < len(ratios) and ratios[period] and marks[period] <= source + 1e-3:
+        if period < len(ratios) and ratios[period] and marks[period] <= source + _HAIR:
             start, end = marks[period], marks[period + 1]
             length = end - start
             grains.append((place, start, end, max(source - start, 0) / length, length))
@@ -81,9 +82,15 @@ def _plan(marks: Array, ratios: Array, old: Array, new: Array, step: float) -> A
         jitter = (seed / 65537 - 0.5) * 2 * step * max(1 - speed, 0)  # or repeated noise buzzes
         shifted = min(max(source + jitter, 0), old[-1])
         grains.append((place, shifted, shifted, 0.0, 2 * step))
-        following = period + (period < len(ratios) and marks[period] <= source)
-        wait = (marks[following] - source) / speed if following < len(ratios) else np.inf
-        place += wait if 0 < wait < 1.5 * step and ratios[following] else step  # meet an onset
+        wait = step
+        for onset in range(period, len(ratios)):  # a voiced stretch starts on its first mark
+            until = (marks[onset] - source) / speed
+            if not until < 1.5 * step:
+                break
+            if until > _HAIR and ratios[onset]:
+                wait = until
+                break
+        place += wait
     return np.array(grains)
 
 

@@ -38,14 +38,15 @@ def _run(arguments: Sequence[str] | None) -> int:
         with stoppable():  # or an interrupted join cost would be blamed for failing
             options.run(options)
             sys.stdout.flush()
+        return 0
     except UniselError as error:
-        print(f"unisel: {error}", file=sys.stderr)
-        return 1
+        cause = str(error)
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            print(f"unisel: {error}", file=sys.stderr)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would fail too
-        return 1
+        if isinstance(error, BrokenPipeError):
+            return 1
+        cause = str(error)
     finally:
         logging.getLogger("unisel").removeHandler(warnings)
-    return 0
+    print(f"unisel: {cause}", file=sys.stderr)  # only now has the error let go of any progress bar
+    return 1

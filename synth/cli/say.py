@@ -69,7 +69,8 @@ def _run(options: common.Options) -> None:
         if lines:
             _say_lines(options, tts, workers, lines)
         else:
-            _say_text(options, tts, workers, text or pipes.arriving_text(options.encoding))
+            arriving = pipes.arriving_text(options.encoding) if text is None else text
+            _say_text(options, tts, workers, arriving)
 
 
 def _check(options: common.Options) -> None:

@@ -12,12 +12,6 @@ from synth import Synthesizer
 from synth.benchmark import STAGES
 
 
-@pytest.fixture
-def say(unisel, voice, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda *arguments: unisel("say", "--voice", voice.folder, *arguments)
-
-
 def assert_speaks(file, tts, text):
     np.testing.assert_allclose(soundfile.read(file)[0], tts.synthesize(text).audio, atol=2**-16)
 
@@ -57,6 +51,21 @@ def test_say_through_pipes(start_unisel, tts):
         (["Hi", "-o", "."], "cannot write ."),
         (["Hi", "-o", "lines.txt"], "must end in .wav"),
         (["Hi"], "-o speech.wav"),
+        (["Hi", "-o", "old.wav", "--speed", "5"], "from 0.25 to 4"),
+        (["Hi", "-o", "old.wav", "--sample-rate", "0"], "from 8000"),
+        (["Hi", "-o", "a.opus", "--sample-rate", "44100"], "opus has only"),
+        (["Hi", "-o", "old.wav", "--format", "mp3"], "does not agree"),
+        (["Hi", "-o", "old.wav", "--timings", "a.txt"], "must end in .json"),
+        (["Hi", "-o", "old.wav", "--timings", "no/a.srt"], "no folder no"),
+        (["Hi", "-o", "old.wav", "--plot", "a.gif"], "must end in .png"),
+        (["Hi", "-o", "old.wav", "--ban", "lines.txt"], "line 1 of lines.txt"),
+        (["Hi", "-o", "old.wav", "--convert", "old.wav"], "not a conversion model"),
+        (["--file", "old.wav", "-o", "old.wav"], "is an input"),
+        (["<speak>Hi", "-o", "old.wav", "--ssml"], "line 1, column 10"),
+        (["<speak><break/></speak>", "-o", "old.wav", "--ssml"], "nothing to say"),
+        (["", "-o", "old.wav", "--ssml"], "no element found"),
+        (["--lines", "lines.txt", "--out-dir", "out", "--ssml"], "line 1 of lines.txt: bad SSML"),
+        (["--lines", "lines.txt", "--out-dir", "out", "--timings", "a.srt"], "only an extension"),
     ],
 )
 def test_bad_input_gets_one_message_and_changes_nothing(say, tmp_path, arguments, cause):

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from voices.language import lexicon
 from voices.language.cues import Cue
 from voices.language.tokens import RULES
+from voices.language.tokens.markup import unwrapped
 from voices.language.user_lexicon import UserLexicon, entry_name
 from voices.language.utterance import PUNCTUATION, Word
 
@@ -30,9 +32,10 @@ def scan(
     text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
 ) -> Iterator[Token]:
     """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
-    text = (
-        text.replace("\r\n", "\n ").replace("\r", "\n").replace("\u00a0", " ")
-    )  # as long as before
+    pairs = [match.start() for match in re.finditer("\r\n", text)]  # which become one character
+    singles = [place - number for number, place in enumerate(pairs)]
+    text = unwrapped(text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
+    position -= bisect_left(pairs, position - 1)
     while (start := _after(_BLANKS, text, position)) < len(text):
         said: list[Word | str]
         if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
@@ -44,7 +47,8 @@ def scan(
             said, end = [Unspoken(text[start:end])] * (end > start), max(end, start + 1)
         if said and said[-1] in SENTENCE_ENDS and isinstance(said[0], str):
             end = _after(_CLOSERS, text, end)
-        span, written = (offset + start, offset + end), text[position:end]
+        first, last = (offset + place + bisect_left(singles, place) for place in (start, end))
+        span, written = (first, last), text[position:end]
         for item in said or [""]:
             yield Token(item, Cue(span, written))
             written = ""

@@ -90,4 +90,4 @@ def _date(order: str, text: str) -> str | None:
     if said is None:
         return None
     month, *rest = said.split()
-    return " ".join([month] * ("m" in fields) + rest["d" not in fields :])
+    return " ".join([month] * ("m" in fields) + rest["d" not in fields :]) or None

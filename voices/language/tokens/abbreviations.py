@@ -67,7 +67,7 @@ def _starts_a_sentence(word: str) -> bool:
 
 @rule(rf"({any_of(_STREETS)})\b{GOES_ON}")
 def _street(match: Match) -> str | None:
-    name, following = word_before(match), re.match(r"\.? +([A-Z]\w*)", after(match))
+    name, following = word_before(match), re.match(r"\.?(?: +| *\n *)([A-Z]\w*)", after(match))
     named = name[:1].isdigit() or (name[:1].isupper() and not _starts_a_sentence(name))
     if match[1] not in _TITLES or not following:
         return _STREETS[match[1]]

@@ -10,6 +10,7 @@ _ITEM = r"[^\S\n]{0,12}(?:#{1,6} |[-*+•‣◦] |\d{1,2}[.)] |\|)"  # a heading
 _OWN_LINE = re.compile(rf"{_ITEM}|[^\S\n]*(?:---|===)")
 _HEADING = re.compile(r" *(?:#{1,6} |\||(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$)")
 _LONGEST_HEADING = 200
+_MAYBE_WRAP = re.compile(r"(?<=[^\s-])\n(?=[^\s>`*_])")
 
 
 def _starts_line(match: Match) -> bool:
@@ -26,6 +27,11 @@ def _line_end(match: Match) -> str:
     line = match.string[max(match.start() - _LONGEST_HEADING, 0) : match.start()].split("\n")[-1]
     following = after(match).partition("\n")[0]
     return "." if _HEADING.match(line) or _OWN_LINE.match(following) else ""
+
+
+def unwrapped(text: str) -> str:
+    """Put a space for each line end that only wraps, so that rules read across it."""
+    return _MAYBE_WRAP.sub(lambda match: "\n" if _line_end(match) else " ", text)
 
 
 @rule(r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |[-=*_]{3,}|```\w*")

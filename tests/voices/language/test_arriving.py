@@ -1,0 +1,73 @@
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from voices.language import words_of
+from voices.language.arriving import scan_pieces
+from voices.language.reading import sentences
+from voices.language.scanning import scan
+
+ROWS = Path(__file__).with_name("reading.tsv").read_text(encoding="utf-8").splitlines()
+TEXTS = [row.split("\t")[0] for row in ROWS if "\t" in row]
+
+
+@given(
+    st.lists(st.sampled_from([*TEXTS, "\n", "\r\n\r\n", "# Title\n", '"So."']), max_size=12),
+    st.data(),
+)
+def test_pieces_give_what_the_whole_text_does(parts, data):
+    text = " ".join(parts)
+    cuts = sorted({0, len(text), *data.draw(st.lists(st.integers(0, len(text)), max_size=60))})
+    pieces = [text[start:end] for start, end in pairwise(cuts)]
+    assert list(sentences(scan_pieces(pieces, {}))) == list(sentences(scan(text, {})))
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("It is here.", 1),
+        ("Is it?\n", 1),
+        ('He said "no." ', 1),
+        ("A heading\n\n", 1),
+        ("One. Two. And", 2),
+        ("It is 3.\n", 1),
+        ("It is 3.", 0),
+        ("Ask Dr.\n", 0),
+        ("A wrapped\n", 0),
+    ],
+)
+def test_in_a_lull_each_finished_sentence_is_given(text, count):
+    given = []
+
+    def pieces():
+        yield from (text, "")
+        assert len(given) == count
+
+    for sentence in sentences(scan_pieces(pieces(), {})):
+        given.append(sentence)
+    assert [word for sentence in given for word in sentence.words] == words_of(text)
+
+
+def test_text_with_no_sentence_end_is_not_held_back():
+    def pieces():
+        yield from ["word " * 200] * 10
+        pytest.fail("all of it was asked for")
+
+    assert len(next(sentences(scan_pieces(pieces(), {}))).words) == 60
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_spans_count_the_characters_of_the_input(end):
+    text = f"“Café”{end}{end}costs $2,{end}😀 Dr.{end}Lee."
+    spans = [cue.span for sentence in sentences(scan(text, {})) for cue in sentence.cues]
+    assert [text[start:stop] for start, stop in spans] == "Café costs $2 $2 Dr. Lee".split()
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_wrapping_a_line_anywhere_changes_nothing(text):
+    for place in (i for i, c in enumerate(text) if c == " " and text[i + 1].isalnum()):
+        if not text[place + 1 :].partition(" ")[0].rstrip(".)").isdecimal():  # as a list item is
+            assert words_of(f"{text[:place]}\n{text[place + 1 :]}") == words_of(text)
