@@ -6,13 +6,16 @@ from costs.kernel import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from vc.psola import reshape
 from voices.language.cues import Cue, Style
+from voices.language.phones import PAUSE
 from voices.language.reading import Sentence
+from voices.language.utterance import phones_of, with_pauses
 
 _OPENING_PAUSE = 0.1  # seconds
 _PHRASE_PAUSE = 0.2
 _CLOSING_PAUSE = 0.3
 _SHORTEST_PAUSE = 0.005  # in which the speech fades
 _HIGHEST_SAMPLE = 0.99
+_MOST_GIVEN, _MOST_GAINED = 0.5, 0.08  # shares of the pauses' time, and of the words'
 
 
 def pause_lengths(phones: Array, sentence: Sentence) -> Array:
@@ -34,7 +37,10 @@ def deliver(
         if np.any(speeds != 1) or semitones.any():
             f0 = track_pitch(audio, sample_rate)
             ratios = 2 ** (semitones[_units_at_frames(offsets, len(f0), sample_rate)] / 12)
-            new_offsets = np.rint(np.append(0, np.cumsum(np.diff(offsets) / speeds))).astype(int)
+            lengths = np.diff(offsets) / speeds
+            if speeds.min() == speeds.max() > 1 and not _set_silences(sentence):
+                _spare_the_words(lengths, sentence, speeds[0])
+            new_offsets = np.rint(np.append(0, np.cumsum(lengths))).astype(int)
             audio = reshape(audio, sample_rate, f0, ratios, (offsets, new_offsets))
             offsets = new_offsets
         frames = len(audio) // round(HOP_SECONDS * sample_rate) + 1
@@ -54,6 +60,14 @@ def amplify(audio: Array, sample_rate: int, gains: Array | float = 1.0) -> Array
     at_edges = np.minimum(np.append(wanted[0], wanted), np.append(wanted, wanted[-1]))
     curve = np.interp(np.arange(len(audio)), np.append(starts, len(audio)), at_edges)
     return audio * curve.astype(np.float32)
+
+
+def _spare_the_words(lengths: Array, sentence: Sentence, speed: float) -> None:
+    """Give the words some of the pauses' time, in place, as a fast talker does. The sum stays."""
+    pauses = np.repeat(np.array(phones_of(with_pauses(sentence.words))) == PAUSE, 2)[1:-1]
+    silent, spoken = lengths[pauses].sum(), lengths[~pauses].sum()
+    given = min(min(speed - 1, _MOST_GIVEN) * silent, _MOST_GAINED * spoken)
+    lengths *= np.where(pauses, 1 - given / silent, 1 + given / max(spoken, 1))
 
 
 def _units_of_words(sentence: Sentence) -> Array:
