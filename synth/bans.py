@@ -25,12 +25,14 @@ class Ban(NamedTuple):
 
 def read_bans(path: str | os.PathLike[str], encoding: str | None = None) -> list[Ban]:
     """Read lines of a recording's name and a time."""
+    lines = [line.strip().strip(",; \t") for line in read_text(Path(path), encoding).split("\n")]
+    header = next((n for n, line in enumerate(lines, start=1) if _HEADER.fullmatch(line)), 0)
     bans = []
-    for number, line in enumerate(read_text(Path(path), encoding).split("\n"), start=1):
-        line = line.strip().strip(",; \t")
-        if not line or line.startswith("#") or _HEADER.fullmatch(line):
-            continue
+    for number, line in enumerate(lines, start=1):
         entry = len(line) < _LONGEST_LINE and _LINE.fullmatch(line.partition(" # ")[0].rstrip())
+        title = number <= header and not entry
+        if not line or line.startswith("#") or title:
+            continue
         if not entry:
             raise UniselError(
                 f"line {number} of {path} needs a recording and a time, as in: lj_0042 1.25"

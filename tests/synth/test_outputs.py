@@ -140,7 +140,7 @@ def test_a_sound_with_every_unit_banned_is_still_spoken_with_a_warning(tts, capl
     "text",
     [
         '"take 1, b" 1.5',
-        '\ufeff# mine\r\n\r\nRecording,Time\r\n"take 1, b",1.5,\r\n,,\r\n',
+        '\ufeff# mine\r\nMy bans\r\n\r\nRecording,Time\r\n"take 1, b",1.5,\r\n,,\r\n',
         "take 1, b;1,5",
         "  take 1, b\t1.50 s # clicks",
     ],

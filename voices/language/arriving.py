@@ -1,5 +1,6 @@
 """Scanning text that is still arriving, so that a sentence is spoken before the next is known."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from voices.language.scanning import SENTENCE_ENDS, Token, scan
@@ -7,6 +8,8 @@ from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 _LOOK_BACK, _LOOK_AHEAD = 300, 2500  # characters; no rule sees further
+_LONG_WAIT = 2 * _LOOK_AHEAD
+_END = re.compile(r"[.?!。？！\n\r\f\u2029]")  # without one of these, no sentence has ended
 _LIKELY_NEXT = " Smith "  # after which "Dr." ends no sentence
 
 
@@ -15,13 +18,18 @@ def scan_pieces(pieces: Iterable[str], user_lexicon: UserLexicon) -> Iterator[To
 
     A sentence is given once a whole word follows it, or else in a lull.
     """
-    text, position, offset = "", 0, 0
+    text, position, offset, overdue = "", 0, 0, _LONG_WAIT
     for piece in pieces:
         text += piece
-        if piece or text[position:].strip():
-            for token in _settled(text, position, offset, user_lexicon, lull=not piece):
-                yield token
-                position = token.cue.span[1] - offset
+        waiting = len(text) - position
+        if waiting < overdue and (
+            (waiting > _LONG_WAIT and piece) or not _END.search(text, position)
+        ):
+            continue
+        for token in _settled(text, position, offset, user_lexicon, lull=not piece):
+            yield token
+            position = token.cue.span[1] - offset
+        overdue = max(2 * (len(text) - position), _LONG_WAIT)  # keeps an endless word linear
         dropped = max(position - _LOOK_BACK, 0)
         text, position, offset = text[dropped:], position - dropped, offset + dropped
     yield from scan(text, user_lexicon, position, offset)
