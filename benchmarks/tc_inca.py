@@ -127,7 +127,7 @@ def plot(results: Results, path: Path) -> None:
         axes.set(xscale="log", xlabel="training sentences", title=f"{chosen} settings")
         axes.set_xticks(SIZES, map(str, SIZES))
         axes.grid(alpha=0.3)
-    figure.axes[0].set(ylabel="phonetic accuracy (%), mean of both targets", ylim=(0, None))
+    figure.axes[0].set(ylabel="phonetic accuracy (%)", ylim=(0, None))
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     figure.savefig(path, dpi=90)
 

@@ -8,12 +8,13 @@ from costs.audio import resample
 from costs.kernel import Array
 from costs.pitch import track_pitch
 from vc import clips
-from vc.cepstra import RATE
+from vc.cepstra import RATE, warp_matrix
 from vc.filtering import filter_by_cepstra
 from vc.model import Model
 from vc.pitch import move_pitch
 from vc.speaker import level_cepstra
 
+_UNVOICED_SHARE = 0.4  # of the GMM; bursts and hisses match badly, and hold little identity
 _HIGHEST_SAMPLE = 0.99
 _STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
 _FEWEST_FRAMES = 100  # that tell one speaker from another
@@ -24,6 +25,7 @@ class Converter:
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self._warp = warp_matrix(model.facts.warp)
 
     def convert(self, audio: Array, sample_rate: int) -> Array:
         """Convert mono float samples of any length."""
@@ -50,12 +52,23 @@ class Converter:
     def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
         source, target = self.model.source_pitch, self.model.target_pitch
         f0 = track_pitch(audio, sample_rate, source[:2])
-        wanted = self.model.mapping(level_cepstra(resample(audio, sample_rate, RATE), f0))
+        wanted = self._wanted(level_cepstra(resample(audio, sample_rate, RATE), f0), f0)
         moved, new_f0 = move_pitch(audio, sample_rate, f0, source, target)
         # PSOLA changes the envelope a little, so the filter starts from what it gave.
         changes = wanted - level_cepstra(resample(moved, sample_rate, RATE), new_f0)
-        padded = np.pad(changes, ((1, 1), (0, 0)), "edge")
-        smooth = (padded[:-2] + 2 * changes + padded[2:]) / 4
-        converted = filter_by_cepstra(moved, sample_rate, smooth)
+        converted = filter_by_cepstra(moved, sample_rate, _smoothed(changes))
         loudest = _HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9)
         return converted * min(clips.loudness(audio) / clips.loudness(converted), loudest)
+
+    def _wanted(self, cepstra: Array, f0: Array) -> Array:
+        mapped = self.model.mapping(cepstra)
+        if self.model.facts.paper:
+            return mapped
+        warped = cepstra @ self._warp + self.model.shift
+        shares = _smoothed(np.where(f0 > 0, 1, _UNVOICED_SHARE).astype(np.float32)[:, None])
+        return warped + shares * (mapped - warped)
+
+
+def _smoothed(rows: Array) -> Array:
+    padded = np.pad(rows, ((1, 1), (0, 0)), "edge")
+    return (padded[:-2] + 2 * rows + padded[2:]) / 4

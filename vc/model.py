@@ -22,7 +22,7 @@ from vc.pitch import Pitch
 FORMAT = "unisel conversion"
 FORMAT_VERSION = 1
 _MANIFEST = "model.json"
-_ARRAYS = ("whiteners", "constants", "standardiser", "base", "corrections")
+_ARRAYS = ("whiteners", "constants", "standardiser", "base", "corrections", "shift")
 _LARGEST_MEMBER = 4_000_000  # bytes; with the most mixtures, the largest has 273,000
 _LARGEST_VALUE = 1e6
 # What reading a damaged file can raise; numpy parses a header as Python source.
@@ -47,6 +47,7 @@ class Facts(NamedTuple):
 @dataclass(frozen=True)
 class Model:
     mapping: Mapping
+    shift: Array  # the target's mean less the warped source's
     source_pitch: Pitch
     target_pitch: Pitch
     facts: Facts
@@ -73,7 +74,7 @@ class Model:
         manifest |= {"source": self.source, "source_id": self.source_id, "costs": self.costs}
         for name in ("source_pitch", "target_pitch", "facts"):
             manifest[name] = getattr(self, name)._asdict()
-        arrays = vars(self.mapping) | vars(self.mapping.mixture)
+        arrays = vars(self.mapping) | vars(self.mapping.mixture) | {"shift": self.shift}
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
             archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, indent=1))
             for name in _ARRAYS:
@@ -105,6 +106,7 @@ class Model:
             facts = (Facts.__annotations__[n](manifest["facts"][n]) for n in Facts._fields)
             return cls(
                 _checked_mapping(arrays),
+                arrays[-1],
                 _checked_pitch(manifest["source_pitch"]),
                 _checked_pitch(manifest["target_pitch"]),
                 Facts(*facts),
@@ -130,14 +132,14 @@ def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
 def _checked_mapping(arrays: list[Array]) -> Mapping:
     (count, _, size), width = arrays[0].shape, ORDER + 1
     shapes = [(count, size + 1, size), (count,), (2, size), (width + 1, width)]
-    shapes.append((count * (size + 1), width))
+    shapes += [(count * (size + 1), width), (width,)]
     for name, array, shape in zip(_ARRAYS, arrays, shapes, strict=True):
         fits = array.shape == shape and array.dtype == np.float32 and array.size and size <= width
         if not (fits and np.all(np.abs(array) < _LARGEST_VALUE)):
             raise ValueError(f"{name} has the wrong shape or values")
     if np.any(arrays[2][1] < 1 / _LARGEST_VALUE / 2):
         raise ValueError("a deviation is not positive")
-    return Mapping(Mixture(*arrays[:3]), *arrays[3:])
+    return Mapping(Mixture(*arrays[:3]), *arrays[3:5])
 
 
 def _checked_pitch(fields: dict[str, Any]) -> Pitch:

@@ -93,7 +93,8 @@ def train(
     context, mixtures = settings.sizes(min(us.seconds, them.seconds))
     fit = float(np.median(mapping.mixture.log_densities(x.values).max(axis=1)))
     facts = Facts(us.seconds, them.seconds, warp, context, mixtures, settings.paper, fit)
-    return Model(mapping, us.pitch, them.pitch, facts, alignment.costs)
+    shift = y.values.mean(axis=0) - x.values.mean(axis=0) @ warp_matrix(warp)
+    return Model(mapping, shift, us.pitch, them.pitch, facts, alignment.costs)
 
 
 def best_warp(source: Frames, target: Frames) -> float:
