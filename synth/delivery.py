@@ -36,15 +36,17 @@ def deliver(
         speeds, semitones, gains = styles.repeat(_units_of_words(sentence), axis=0).T
         if np.any(speeds != 1) or semitones.any():
             f0 = track_pitch(audio, sample_rate)
-            ratios = 2 ** (semitones[_units_at_frames(offsets, len(f0), sample_rate)] / 12)
+            units = _units_at_frames(offsets, len(f0), HOP_SECONDS * sample_rate)
+            ratios = 2 ** (semitones[units] / 12)
             lengths = np.diff(offsets) / speeds
             if speeds.min() == speeds.max() > 1 and not _set_silences(sentence):
                 _spare_the_words(lengths, sentence, speeds[0])
             new_offsets = np.rint(np.append(0, np.cumsum(lengths))).astype(int)
             audio = reshape(audio, sample_rate, f0, ratios, (offsets, new_offsets))
             offsets = new_offsets
-        frames = len(audio) // round(HOP_SECONDS * sample_rate) + 1
-        audio = amplify(audio, sample_rate, gains[_units_at_frames(offsets, frames, sample_rate)])
+        hop = round(HOP_SECONDS * sample_rate)
+        units = _units_at_frames(offsets, len(audio) // hop + 1, hop)
+        audio = amplify(audio, sample_rate, gains[units])
     for unit, _, silence, after in _set_silences(sentence):  # only now, to spare all else the work
         missing = max(round(silence * sample_rate) - (offsets[unit + 1] - offsets[unit]), 0)
         audio = np.insert(audio, offsets[unit + after], np.zeros(missing, np.float32))
@@ -90,5 +92,5 @@ def _set_silences(sentence: Sentence) -> list[tuple[int, Cue, float, bool]]:
     ]
 
 
-def _units_at_frames(offsets: Array, count: int, sample_rate: int) -> Array:
-    return np.searchsorted(offsets[1:-1], np.arange(count) * HOP_SECONDS * sample_rate, "right")
+def _units_at_frames(offsets: Array, count: int, hop: float) -> Array:
+    return np.searchsorted(offsets[1:-1], np.arange(count) * hop, "right")

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from synth.synthesizer import Synthesizer
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ class Workers:
 
     def __enter__(self) -> Self:
         global _tts
+        self._limits = threadpool_limits(1)  # as in a worker, so that rounding is the same
         if self._jobs > 1:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
@@ -44,6 +47,7 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+        self._limits.restore_original_limits()
 
     def map(
         self, work: Callable[[Synthesizer, Item], Result], items: Iterable[Item]
@@ -63,8 +67,6 @@ class Workers:
 
 
 def _start(make: Callable[[], Synthesizer]) -> None:
-    from threadpoolctl import threadpool_limits
-
     global _tts
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends the work tidily
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

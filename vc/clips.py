@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from costs.errors import UniselError
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
 from costs.spectra import centred_frames, decibels
 
+_LOWEST_RATE = 4000  # Hz
 _LONGEST = 1200  # frames in a clip
 _SHORTEST = 400  # unless the recording is
 _PAUSE = 21  # frames; a shorter silence, such as a stop's closure, belongs to the speech
@@ -20,6 +22,8 @@ _LEAST_CONTRAST = 8  # dB between loud and quiet frames; hum and hiss have less
 
 def split(audio: Array, sample_rate: int) -> Iterator[Array]:
     """Yield all of the audio as views of at most 12 s, cut where it is quietest."""
+    if sample_rate < _LOWEST_RATE:
+        raise UniselError(f"speech needs a sample rate of {_LOWEST_RATE} Hz, not {sample_rate}")
     hop = round(HOP_SECONDS * sample_rate)
     while len(audio) > _LONGEST * hop:
         last = min(_LONGEST, len(audio) // hop - _SHORTEST)

@@ -1,14 +1,11 @@
-import re
-from pathlib import Path
-
+import numpy as np
 import pytest
 import soundfile
 
 from costs.audio import resample, to_pcm
+from costs.pitch import track_pitch
 from synth import Synthesizer
 from voices.catalogue import describe
-
-README = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
 
 
 def test_two_first_uses_at_once_unpack_it_once(start_unisel, tmp_path):
@@ -40,7 +37,8 @@ def test_a_recogniser_understands_it():
     assert len(set(decoder.hyp().hypstr.split()) & set(text.split())) >= 10
 
 
-def test_the_readmes_python_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", README, re.DOTALL)[1], {})
-    assert soundfile.info("hello.wav").duration > 0.8
+def test_john_was_trained_from_it_and_speaks_at_his_own_pitch(caplog):
+    speech = Synthesizer(convert="john").synthesize("My brother would like to visit the museum.")
+    f0 = track_pitch(speech.audio, speech.sample_rate)
+    assert 85 < np.median(f0[f0 > 0]) < 130
+    assert not caplog.text

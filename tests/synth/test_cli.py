@@ -143,9 +143,10 @@ def test_jobs_change_nothing(start_unisel, tts, tmp_path):
     for jobs in (1, 2):
         folder, common = tmp_path / str(jobs), ("say", "--voice", tts.voice.folder, "--jobs", jobs)
         start_unisel(*common, "--lines", text, "--out-dir", folder).communicate()
-        start_unisel(*common, "--file", text, "-o", folder / "all.wav").communicate()
+        converted = ("--convert", "john", "--timings", folder / "all.json")
+        start_unisel(*common, "--file", text, "-o", folder / "all.wav", *converted).communicate()
         outputs.append({path.name: path.read_bytes() for path in folder.iterdir()})
-    assert len(outputs[0]) == 71
+    assert len(outputs[0]) == 72
     assert outputs[0] == outputs[1]
 
 

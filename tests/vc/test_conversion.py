@@ -159,3 +159,8 @@ def test_a_damaged_file_is_refused_or_else_whole(model, share, cut):
         assert "it is not a conversion model" in str(error)
     else:
         assert read.to_bytes() == whole
+
+
+def test_a_rate_too_low_for_speech_is_refused(model):
+    with pytest.raises(UniselError, match="sample rate"):
+        vc.Converter(model).convert(np.ones(999), 40)
