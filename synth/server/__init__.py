@@ -13,7 +13,7 @@ from synth.server.guard import Access, is_loopback
 from voices.files import explained
 
 __all__ = ["Access", "Engines", "bind", "is_loopback", "make_app", "serve"]
-_GRACE_SECONDS = 3  # for requests under way when the server is stopped
+_GRACE_SECONDS = 2  # for requests under way when the server is stopped
 
 
 def bind(host: str, port: int) -> socket.socket:

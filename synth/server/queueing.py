@@ -1,7 +1,9 @@
 """Running requests' work off the event loop, a few at a time."""
 
+import asyncio
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import anyio
@@ -14,7 +16,6 @@ from synth.synthesizer import Synthesizer
 Result = TypeVar("Result")
 MOST_REQUESTS = 128  # waiting or being spoken
 _SPEAKING = max(2, min(os.cpu_count() or 1, 4))  # more threads only queue for the interpreter
-_CHECK_EVERY = 8  # sentences
 
 
 class Queue:
@@ -36,13 +37,22 @@ class Queue:
             return await anyio.to_thread.run_sync(work, tts, limiter=self._speaking)
         except UniselError as error:
             raise RequestError(str(error)) from None
+        except asyncio.CancelledError:
+            raise RequestError("the server is stopping", status=503) from None
         finally:
             self._count -= 1
 
 
-def while_connected(request: Request, sentences: Iterable[Result]) -> Iterator[Result]:
-    """In a thread of the queue, pass sentences on until the client has gone."""
-    for number, sentence in enumerate(sentences, start=1):
-        if number % _CHECK_EVERY == 0 and anyio.from_thread.run(request.is_disconnected):
+@contextmanager
+def watching(request: Request) -> Iterator[Callable[[], None]]:
+    """Yield a check for a thread to call, which raises once nobody waits for its work."""
+
+    def check() -> None:
+        if hang_up.done():
             raise RequestError("the client has gone", status=499)
-        yield sentence
+
+    hang_up = asyncio.ensure_future(request.receive())  # the body is read; only that can come
+    try:
+        yield check
+    finally:
+        hang_up.cancel()

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from costs.kernel import Array
 from synth.output import Encoding, encode
 from synth.server.engines import Engines
 from synth.server.errors import RequestError
-from synth.server.queueing import Queue, while_connected
+from synth.server.queueing import Queue, watching
 from synth.synthesizer import Synthesizer
 from voices.language.cues import MOST_SEMITONES, SPEEDS
 
@@ -56,21 +57,25 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
             raise RequestError(cause, param="response_format", code="unsupported_value")
         voice = asked.voice.id if isinstance(asked.voice, VoiceId) else asked.voice
 
+        def pieces(tts: Synthesizer) -> Iterator[Array]:
+            for sentence in tts.read(asked.input, speed=asked.speed or 1, pitch=asked.pitch):
+                require_client()
+                yield tts.speak(sentence).audio
+
         def speak(tts: Synthesizer) -> Response:
-            sentences = tts.read(asked.input, speed=asked.speed or 1, pitch=asked.pitch)
-            pieces = (tts.speak(s).audio for s in while_connected(request, sentences))
             encoding = Encoding.choose(kind, tts.sample_rate, _PCM_RATE if kind == "pcm" else None)
             file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
             try:
-                encode(file, pieces, tts.sample_rate, encoding)
+                encode(file, pieces(tts), tts.sample_rate, encoding)
             except BaseException:
                 file.close()
                 raise
             return _file_response(file, _MEDIA_TYPES[kind])
 
-        return await queue.run(
-            lambda: engines.get(engines.choose(voice, asked.join_cost, asked.convert)), speak
-        )
+        with watching(request) as require_client:
+            return await queue.run(
+                lambda: engines.get(engines.choose(voice, asked.join_cost, asked.convert)), speak
+            )
 
     @routes.get("/models")
     async def models() -> dict[str, Any]:

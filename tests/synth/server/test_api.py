@@ -1,9 +1,11 @@
 import http.client
 import io
+import json
 import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import anyio
 import httpx
@@ -220,3 +222,33 @@ def test_ctrl_c_ends_it_quietly(serve):
     httpx.get(f"{address}/health", trust_env=False)
     process.send_signal(signal.SIGINT)
     assert (process.stderr.read(), process.wait()) == ("", 130)
+
+
+def test_work_stops_when_the_client_hangs_up():
+    async def scenario():
+        gone = anyio.Event()
+        with queueing.watching(SimpleNamespace(receive=gone.wait)) as check:
+            await anyio.wait_all_tasks_blocked()
+            check()
+            gone.set()
+            await anyio.wait_all_tasks_blocked()
+            with pytest.raises(RequestError, match="has gone"):
+                check()
+
+    anyio.run(scenario)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_does_not_wait_for_hours_of_speech(serve):
+    address, process = serve()
+    body = {"input": "7777777 " * 512, "speed": 0.25, "response_format": "opus"}
+    connection = http.client.HTTPConnection(address.removeprefix("http://"))
+    connection.request(
+        "POST", "/v1/audio/speech", json.dumps(body), {"Content-Type": "application/json"}
+    )
+    for _ in range(5):  # by the last of these, that request is under way
+        httpx.get(f"{address}/health", trust_env=False)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.stderr.read()
+    assert connection.getresponse().status == 503
+    connection.close()
