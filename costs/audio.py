@@ -13,6 +13,7 @@ from costs.kernel import Array
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3")
 FULL_SCALE = 32768  # of 16-bit samples
+HIGHEST_SAMPLE = 0.99  # of full scale, which leaves room for rounding
 
 
 def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:

@@ -42,15 +42,14 @@ def read_bans(path: str | os.PathLike[str], encoding: str | None = None) -> list
 
 
 def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
-    bans, samples = list(bans), []
-    numbers = {name: number for number, name in enumerate(voice.names)} if bans else {}
+    samples = []
     for recording, time in bans:
-        if recording not in numbers:
+        if recording not in voice.spans:
             raise UniselError(
                 f"a ban names the recording {recording!r}, which this voice does not have:"
                 " is it for another voice?"
             )
-        start, end = voice.recording_starts[numbers[recording] :][:2].tolist()
+        start, end = voice.spans[recording]
         if not 0 <= time * voice.sample_rate < end - start:
             raise UniselError(f"a ban at {time} s lies outside the recording {recording}")
         samples.append(min(start + int((time + _ROUNDING) * voice.sample_rate), end - 1))

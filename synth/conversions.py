@@ -128,9 +128,8 @@ def _require_place_for_model(path: Path) -> None:
 
 
 def _voice_sounds(voice: Voice, exclude: Sequence[str]) -> Iterator[Sound]:
-    numbers = {name: number for number, name in enumerate(voice.names)}
     for name in _sampled(voice.names, exclude):
-        start, end = voice.recording_starts[numbers[name] :][:2]
+        start, end = voice.spans[name]
         yield to_float(voice.audio[start:end]), voice.sample_rate
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from costs.audio import HIGHEST_SAMPLE
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from vc.psola import reshape
@@ -14,7 +15,6 @@ _OPENING_PAUSE = 0.1  # seconds
 _PHRASE_PAUSE = 0.2
 _CLOSING_PAUSE = 0.3
 _SHORTEST_PAUSE = 0.005  # in which the speech fades
-_HIGHEST_SAMPLE = 0.99
 _MOST_GIVEN, _MOST_GAINED = 0.5, 0.08  # shares of the pauses' time, and of the words'
 
 
@@ -58,7 +58,7 @@ def amplify(audio: Array, sample_rate: int, gains: Array | float = 1.0) -> Array
     """Apply a gain for every 10 ms, or as much of it as does not clip."""
     starts = np.arange(0, len(audio), round(HOP_SECONDS * sample_rate))
     peaks = np.maximum.reduceat(np.abs(audio), starts)
-    wanted = np.minimum(np.resize(gains, len(starts)), _HIGHEST_SAMPLE / (peaks + 1e-9))
+    wanted = np.minimum(np.resize(gains, len(starts)), HIGHEST_SAMPLE / (peaks + 1e-9))
     at_edges = np.minimum(np.append(wanted[0], wanted), np.append(wanted, wanted[-1]))
     curve = np.interp(np.arange(len(audio)), np.append(starts, len(audio)), at_edges)
     return audio * curve.astype(np.float32)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from costs.audio import resample
+from costs.audio import HIGHEST_SAMPLE, resample
 from costs.kernel import Array
 from costs.pitch import track_pitch
 from vc import clips
@@ -15,7 +15,6 @@ from vc.pitch import move_pitch
 from vc.speaker import level_cepstra
 
 _UNVOICED_SHARE = 0.4  # of the GMM; bursts and hisses match badly, and hold little identity
-_HIGHEST_SAMPLE = 0.99
 _STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
 _FEWEST_FRAMES = 100  # that tell one speaker from another
 
@@ -57,7 +56,7 @@ class Converter:
         # PSOLA changes the envelope a little, so the filter starts from what it gave.
         changes = wanted - level_cepstra(resample(moved, sample_rate, RATE), new_f0)
         converted = filter_by_cepstra(moved, sample_rate, _smoothed(changes))
-        loudest = _HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9)
+        loudest = HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9)
         return converted * min(clips.loudness(audio) / clips.loudness(converted), loudest)
 
     def _wanted(self, cepstra: Array, f0: Array) -> Array:

@@ -70,30 +70,24 @@ def train(
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):  # or rounding would depend on the number of cores
-        hearing = iter(progress(("target", "source"), "analysing", 2))
-        them = Speaker.hear(
-            target,
-            next(hearing),
-            most_seconds=TARGET_SECONDS,
-            pitch_range=settings.target_pitch,
-            silence_db=settings.silence_db,
+        sides = (
+            ("target", target, TARGET_SECONDS, settings.target_pitch),
+            ("source", source, SOURCE_SECONDS, settings.source_pitch),
         )
-        us = Speaker.hear(
-            source,
-            next(hearing),
-            most_seconds=SOURCE_SECONDS,
-            pitch_range=settings.source_pitch,
-            silence_db=settings.silence_db,
+        them, us = (
+            Speaker.hear(
+                sounds, role, most_seconds=most, pitch_range=limits, silence_db=settings.silence_db
+            )
+            for role, sounds, most, limits in progress(sides, "analysing", len(sides))
         )
         x, y = us.frames(), them.frames()
         warp = 1.0 if settings.paper else best_warp(x, y)
-        next(hearing, None)
         alignment = align(x, y, warp, settings, progress)
         mapping = converter_mapping(x, y, warp, alignment, settings)
     context, mixtures = settings.sizes(min(us.seconds, them.seconds))
     fit = float(np.median(mapping.mixture.log_densities(x.values).max(axis=1)))
     facts = Facts(us.seconds, them.seconds, warp, context, mixtures, settings.paper, fit)
-    shift = y.values.mean(axis=0) - x.values.mean(axis=0) @ warp_matrix(warp)
+    shift = _mean_shift(x.values, y.values, warp_matrix(warp))
     return Model(mapping, shift, us.pitch, them.pitch, facts, alignment.costs)
 
 
@@ -106,8 +100,10 @@ def best_warp(source: Frames, target: Frames) -> float:
         scale = np.sqrt(y.std(axis=0)[1 : COEFFICIENTS + 1]) / (values.std(axis=0) + 1e-6)
         return Frames((values - values.mean(axis=0)) * scale, np.zeros(len(values)))
 
+    theirs = standardised(y)
+
     def distance(factor: float) -> float:
-        sides = standardised(x @ warp_matrix(factor)), standardised(y)
+        sides = standardised(x @ warp_matrix(factor)), theirs
         return sum(
             context_cost(a.values, b.values, (a.centres(0), nearest(a, b, 0)), 0) / len(a.values)
             for a, b in (sides, sides[::-1])
@@ -156,7 +152,7 @@ def converter_mapping(
     x, y = source.values, target.values
     mixture = Mixture.fit(x[:, : COEFFICIENTS + 1], len(alignment.forward.mixture.constants))
     matrix = warp_matrix(warp)
-    start = Mapping.linear(mixture, matrix, y.mean(axis=0) - x.mean(axis=0) @ matrix)
+    start = Mapping.linear(mixture, matrix, _mean_shift(x, y, matrix))
     pairs = (alignment.sources, y[alignment.targets], alignment.weights)
     if settings.paper:
         return start.fit(x, *pairs)
@@ -164,3 +160,7 @@ def converter_mapping(
     deviation = y.std(axis=0) * _SHARPENING
     deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher
     return mapping.with_moments(x, y.mean(axis=0), deviation)
+
+
+def _mean_shift(x: Array, y: Array, warp: Array) -> Array:
+    return y.mean(axis=0) - x.mean(axis=0) @ warp

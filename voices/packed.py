@@ -15,7 +15,7 @@ import numpy as np
 import soundfile
 from threadpoolctl import threadpool_limits
 
-from costs.audio import read_audio, to_float, to_pcm
+from costs.audio import HIGHEST_SAMPLE, read_audio, to_float, to_pcm
 from costs.errors import UniselError
 from voices.cache import cached, digest
 from voices.derive import Analysis, analyse, derive_voice
@@ -29,7 +29,6 @@ from voices.voice import FORMAT_VERSION, Voice
 SUMMARY = "summary.json"
 MODEL = "model.npz"
 _PER_PART = 64  # recordings; parts are decoded side by side
-_HIGHEST_SAMPLE = 0.99  # coding can overshoot a peak
 
 
 def pack_recordings(
@@ -79,7 +78,8 @@ def read_part(path: Path) -> tuple[list[Recording], int]:
     ends = np.cumsum([fields["ends"][-1] for fields in alignments])
     if len(audio) != ends[-1]:
         raise UniselError(f"{path} is damaged: install unisel again")
-    pieces = np.split(to_pcm(audio.clip(-_HIGHEST_SAMPLE, _HIGHEST_SAMPLE)), ends[:-1])
+    limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
+    pieces = np.split(to_pcm(limited), ends[:-1])
     return list(map(Recording.from_json, alignments, pieces)), sample_rate
 
 

@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, Self
@@ -109,6 +111,11 @@ class Voice:
         """Cache what `make` gives until the voice, the source files in `code` or `key` change."""
         sources = [Path(file).read_bytes() for file in code]
         return cached_arrays(self.folder, name, digest(f"{self.fingerprint}{sources}{key}"), make)
+
+    @cached_property
+    def spans(self) -> dict[str, tuple[int, int]]:
+        """The samples of `audio` at which each named recording starts and ends."""
+        return dict(zip(self.names, pairwise(self.recording_starts.tolist()), strict=True))
 
     def recordings_of(self, units: Array) -> Array:
         """Return the number of each unit's recording."""

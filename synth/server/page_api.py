@@ -86,7 +86,7 @@ def _take(tts: Synthesizer, text: str) -> dict[str, Any]:
 
 def _source(tts: Synthesizer, recording: str, time: float) -> dict[str, str]:
     voice, (unit,) = tts.voice, banned_units(tts.voice, [(recording, time)])
-    first, last = voice.recording_starts[voice.names.index(recording) :][:2]
+    first, last = voice.spans[recording]
     around, fade = (round(s * voice.sample_rate) for s in (_AROUND_SECONDS, _FADE_SECONDS))
     start, end = np.clip(
         voice.unit_starts[unit : unit + 2] + np.array([-around, around]), first, last
