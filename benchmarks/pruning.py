@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.harness import Harness, print_table
 from synth import Speech, Synthesizer
-from synth.weights import Weights
+from synth.selection.weights import Weights
 
 DEFAULT = (Weights().candidates, Weights().beam)
 SIZES = [(1, 1), (4, 4), DEFAULT, (150, 150)]  # candidates, beam

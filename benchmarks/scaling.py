@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
 from costs import distances
-from synth.weights import Weights
-from voices.corpus import read_corpus
+from synth.selection.weights import Weights
+from voices.corpus.layouts import read_corpus
 from voices.script import SENTENCES
 
 Row = tuple[str, str, str, str]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.harness import Harness, print_table
 from voices.builder import build_voice
-from voices.corpus import read_corpus
+from voices.corpus.layouts import read_corpus
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ def check_join_cost(cost: JoinCost) -> None:
 
     The cost is fitted to made-up vowels at two sample rates. It is not changed.
 
-    >>> from costs.spectral_costs import Euclidean
+    >>> from costs.builtin.spectral import Euclidean
     >>> check_join_cost(Euclidean())
     """
     _require(isinstance(cost, JoinCost), "it must be an instance of a JoinCost subclass")

@@ -11,17 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from costs.combined import Average
-from costs.errors import UniselError
-from costs.join_cost import JoinCost
-from costs.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
-from costs.spectral_costs import (
+from costs.builtin.combined import Average
+from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
+from costs.builtin.spectral import (
     Euclidean,
     Itakura,
     KullbackLeibler,
     KullbackLeiblerLpc,
     Mahalanobis,
 )
+from costs.errors import UniselError
+from costs.join_cost import JoinCost
 
 ENTRY_POINT_GROUP = "unisel.join_costs"
 DEFAULT_JOIN_COST = "euclidean"

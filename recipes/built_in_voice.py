@@ -15,14 +15,14 @@ from tqdm import tqdm
 
 from costs.audio import resample
 from recipes.piper import Piper, transcribe
-from voices import packed
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER
-from voices.corpus import PROMPTS
+from voices.corpus.layouts import PROMPTS
 from voices.files import new_folder
 from voices.language import words_of
 from voices.script import script
-from voices.voice import Voice
+from voices.store import packed
+from voices.store.voice import Voice
 
 SAMPLE_RATE = 24_000
 SENTENCES = 1695  # 90 minutes

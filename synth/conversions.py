@@ -12,13 +12,13 @@ import platformdirs
 import vc
 from costs.audio import AUDIO_SUFFIXES, read_audio, to_float
 from costs.errors import UniselError
+from costs.progress import Progress, silent
 from vc.speaker import Sound
 from voices import catalogue
-from voices.corpus import matching
-from voices.file_index import FileIndex, visible_files
+from voices.corpus.file_index import FileIndex, visible_files
+from voices.corpus.layouts import matching
 from voices.files import explained, new_file, require_folder_for
-from voices.progress import Progress, silent
-from voices.voice import Voice
+from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from costs.kernel import Array
-from synth.output import save_audio
+from synth.export.audio import save_audio
 from synth.timeline import SpokenMark, SpokenPhone, SpokenUnit, SpokenWord, Timeline
 
 
@@ -50,13 +50,13 @@ class Speech:
 
     def save_timings(self, path: str | os.PathLike[str], *, word_cues: bool = False) -> None:
         """Write a .json, .TextGrid, .srt or .vtt file."""
-        from synth.timings import save_timings
+        from synth.export.timings import save_timings
 
         save_timings(Path(path), self.timeline, word_cues=word_cues)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the spectrogram with words, pitch and joins to a .png, .svg or .pdf file."""
-        from synth.plots import plot_speech
+        from synth.export.plots import plot_speech
 
         plot_speech(self.audio, self.timeline, Path(path))
 

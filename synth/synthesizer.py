@@ -10,18 +10,18 @@ import numpy as np
 
 from costs.errors import UniselError
 from costs.join_cost import JoinCost
+from costs.progress import Progress, silent
 from costs.registry import DEFAULT_JOIN_COST, make_join_cost
-from synth import delivery, intonation, waveform
-from synth.bans import banned_units, read_bans
 from synth.conversions import converter_for
-from synth.fitted_cost import FittedCost
-from synth.search import Search, usual_join_costs
+from synth.rendering import delivery, intonation, waveform
+from synth.selection.bans import banned_units, read_bans
+from synth.selection.fitted_cost import FittedCost
+from synth.selection.search import Search, usual_join_costs
+from synth.selection.target_cost import TargetCost
+from synth.selection.weights import Weights
 from synth.speech import Speech
-from synth.target_cost import TargetCost
 from synth.timeline import SpokenSentence, Timeline
-from synth.weights import Weights
 from voices.catalogue import BUILT_IN, open_voice
-from voices.habits import Habits
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
 from voices.language.cues import MOST_SEMITONES, SPEEDS, Cue, Style
@@ -30,7 +30,7 @@ from voices.language.scanning import scan
 from voices.language.ssml import scan_ssml
 from voices.language.user_lexicon import UserLexicon, read_lexicon
 from voices.language.utterance import with_pauses
-from voices.progress import Progress, silent
+from voices.store.habits import Habits
 
 log = logging.getLogger("unisel")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from costs.kernel import Array
-from synth import viterbi
+from synth.selection import viterbi
 from voices.language.cues import Cue
 from voices.language.utterance import Word, phones_of
-from voices.voice import Voice
+from voices.store.voice import Voice
 
 
 class SpokenWord(NamedTuple):

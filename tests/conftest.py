@@ -13,8 +13,8 @@ from synth.cli import main
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.language.utterance import phones_of
-from voices.packed import read_part
-from voices.voice import Voice
+from voices.store.packed import read_part
+from voices.store.voice import Voice
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
-from vc.psola import filled, reshape
+from costs.psola import filled, reshape
 
 _RANGE = (0.6, 1.9)  # times the lower and the upper quartile
 _LEAST_DEVIATION = 0.03

@@ -13,18 +13,18 @@ from joblib.parallel import LokyBackend
 from threadpoolctl import threadpool_limits
 
 from costs.errors import UniselError
-from voices.aligner import require_aligner
+from costs.progress import Progress, silent
 from voices.cache import loose_folder
-from voices.checks import SAMPLE_RATES
-from voices.corpus import Entry, read_corpus
-from voices.derive import Analysis, analyse, derive_voice
+from voices.corpus.aligner import require_aligner
+from voices.corpus.layouts import Entry, read_corpus
+from voices.corpus.prepare import prepare
 from voices.files import explained, new_folder
 from voices.language import Word, words_of
 from voices.language.user_lexicon import read_lexicon
-from voices.prepare import prepare
-from voices.progress import Progress, silent
-from voices.summary import Summary
-from voices.voice import MANIFEST, read_manifest
+from voices.store.checks import SAMPLE_RATES
+from voices.store.derive import Analysis, analyse, derive_voice
+from voices.store.summary import Summary
+from voices.store.voice import MANIFEST, read_manifest
 
 
 def build_voice(

@@ -8,12 +8,12 @@ from pathlib import Path
 import platformdirs
 
 from costs.errors import UniselError
-from voices import packed
+from costs.progress import Progress, silent
 from voices.cache import evict_orphans
 from voices.files import explained
-from voices.progress import Progress, silent
-from voices.summary import Summary
-from voices.voice import MANIFEST, Voice
+from voices.store import packed
+from voices.store.summary import Summary
+from voices.store.voice import MANIFEST, Voice
 
 BUILT_IN = "lj"
 BUILT_IN_FOLDER = Path(__file__).parent / "data" / BUILT_IN

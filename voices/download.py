@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 
 from costs.errors import UniselError
+from costs.progress import Progress, silent
 from voices.builder import build_voice
 from voices.catalogue import install_folder
 from voices.files import checksum, explained
-from voices.progress import Progress, silent
-from voices.summary import Summary
+from voices.store.summary import Summary
 
 MIRROR = "http://festvox.org/cmu_arctic/packed"
 SHA256 = {

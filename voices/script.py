@@ -9,8 +9,8 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise, product
 from pathlib import Path
 
+from costs.phones import PHONE_IDS
 from voices.language import lexicon, words_of
-from voices.language.phones import PHONE_IDS
 from voices.language.utterance import phones_of, with_pauses
 
 #: Model-written for this project, around the commonest words of English.

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from costs.registry import DEFAULT_JOIN_COST
-from synth.benchmark import SAMPLE_LINES, STAGES, benchmark
 from synth.cli import common
+from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
 from voices.files import read_text
 from voices.language.reading import require_words
 from voices.language.scanning import scan

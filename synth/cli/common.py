@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from costs.errors import UniselError
+from costs.progress import Step
 from costs.registry import DEFAULT_JOIN_COST
 from voices.catalogue import BUILT_IN
 from voices.files import decode, read_text
-from voices.progress import Step
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from costs import registry
 from costs.errors import UniselError
-from synth import comparison, listening_test, plots
 from synth.cli import common
+from synth.evaluation import comparison, listening
+from synth.export import plots
 from voices.catalogue import open_voice
 
 log = logging.getLogger("unisel")
@@ -72,12 +73,12 @@ def _compare(options: common.Options) -> None:
 
     voice = open_voice(options.voice, common.progress)
     if options.stimuli:
-        count = listening_test.write_stimuli(voice, options.stimuli)
-        sheet = options.stimuli / listening_test.SHEET
+        count = listening.write_stimuli(voice, options.stimuli)
+        sheet = options.stimuli / listening.SHEET
         print(f"Wrote {count} stimuli. Each listener fills in a copy of {sheet} with yes or no.")
         return
     if options.labels:
-        joins, caption = listening_test.read_answers(voice, options.labels), _LISTENERS
+        joins, caption = listening.read_answers(voice, options.labels), _LISTENERS
     else:
         joins, caption = comparison.natural_and_spliced(voice), _STAND_IN
     result = comparison.compare(voice, costs, joins, common.progress)

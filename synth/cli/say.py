@@ -11,17 +11,17 @@ import numpy as np
 from costs.audio import to_float, to_pcm
 from costs.errors import UniselError
 from costs.kernel import Array
-from synth import output, plots, timings
-from synth.bans import read_bans
+from costs.progress import silent
 from synth.cli import common, pipes
+from synth.cli.workers import Workers
+from synth.export import audio, plots, timings
+from synth.selection.bans import read_bans
 from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
 from synth.timeline import SpokenSentence, Timeline
-from synth.workers import Workers
 from voices.files import explained, require_folder_for
 from voices.language.reading import Sentence, require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
-from voices.progress import silent
 
 _MANY_LINES = 200  # fewer are spoken before a progress bar could be read
 Spoken = tuple[Array, list[SpokenSentence]]  # int16 samples, and their record if it is wanted
@@ -38,7 +38,7 @@ def add_to(commands: common.Commands) -> None:
         "--out-dir", type=Path, metavar="DIR", help="with --lines: gets 0000.wav, 0001.wav, ..."
     )
     add = parser.add_argument
-    add("--format", choices=output.FORMATS, type=str.lower, help="default: the extension, or wav")
+    add("--format", choices=audio.FORMATS, type=str.lower, help="default: the extension, or wav")
     add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
     common.add_engine_options(parser)
     add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
@@ -64,7 +64,7 @@ def _run(options: common.Options) -> None:
         for source, part in (lines or {"the text": text}).items():
             require_words(scan(part, lexicon), source)
     tts = make(progress=common.progress)
-    output.Encoding.choose(options.format, tts.sample_rate, options.sample_rate)
+    audio.Encoding.choose(options.format, tts.sample_rate, options.sample_rate)
     with Workers(tts, make, options.jobs) as workers:
         if lines:
             _say_lines(options, tts, workers, lines)
@@ -85,7 +85,7 @@ def _check(options: common.Options) -> None:
     if options.output == "-" and sys.stdout.isatty():
         raise UniselError("audio is not written to a terminal: leave out -o to hear it")
     named = Path(options.output or "-")
-    kind = output.format_of(named, options.format or "wav")
+    kind = audio.format_of(named, options.format or "wav")
     if options.format not in (None, kind):
         raise UniselError(f"--format {options.format} does not agree with the name {named}")
     options.format = kind if options.output or options.lines else "wav"
@@ -119,17 +119,17 @@ def _say_text(
     sentences = tts.read(text, speed=options.speed, pitch=options.pitch, ssml=options.ssml)
     pieces = extras.noting(workers.map(partial(_speak, extras.wanted), sentences))
     rate = tts.sample_rate
-    encoding = output.Encoding.choose(options.format, rate, options.sample_rate)
+    encoding = audio.Encoding.choose(options.format, rate, options.sample_rate)
     if not options.output:
         with pipes.player() as player:
-            output.send_audio(player, pieces, rate, encoding, live=True)
+            audio.send_audio(player, pieces, rate, encoding, live=True)
     elif options.output == "-":
         # A short text is spoken in a moment, and so its header can give its length.
         live = _is_heard(options) and not (isinstance(text, str) and len(text) <= LONG_TEXT // 10)
         with explained("cannot write to standard output"):
-            output.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
+            audio.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
     else:
-        output.save_audio(Path(options.output), pieces, rate, options.sample_rate, options.format)
+        audio.save_audio(Path(options.output), pieces, rate, options.sample_rate, options.format)
     extras.save()
 
 
@@ -166,7 +166,7 @@ def _save_line(
     style = {"speed": options.speed, "pitch": options.pitch}
     sentences = tts.read(text, **style) if isinstance(text, str) else text
     pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
-    output.save_audio(named(options.format), pieces, tts.sample_rate, options.sample_rate)
+    audio.save_audio(named(options.format), pieces, tts.sample_rate, options.sample_rate)
     extras.save()
 
 

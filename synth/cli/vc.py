@@ -11,7 +11,7 @@ from costs.audio import read_audio
 from costs.errors import UniselError
 from synth import conversions
 from synth.cli import common
-from synth.output import Encoding, format_of, save_audio, send_audio
+from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from voices.catalogue import BUILT_IN
 from voices.files import explained, require_folder_for
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from costs.errors import UniselError
 from synth.cli import common
 from voices import catalogue
-from voices.summary import Summary
+from voices.store.summary import Summary
 
 
 def add_to(commands: common.Commands) -> None:

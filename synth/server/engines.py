@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from costs.progress import Progress, silent
 from costs.registry import join_cost_names
 from synth import conversions
 from synth.server.errors import RequestError
 from synth.synthesizer import Synthesizer
 from voices import catalogue
 from voices.language.user_lexicon import UserLexicon
-from voices.progress import Progress, silent
 
 NO_CONVERSION = "none"
 _OPENAI_VOICES = (

@@ -12,14 +12,14 @@ from pydantic import BaseModel, Field
 from costs.audio import to_float
 from costs.errors import UniselError
 from costs.kernel import Array
-from synth import plots
-from synth.bans import banned_units
-from synth.output import Encoding, encode
+from synth.export import plots
+from synth.export.audio import Encoding, encode
+from synth.rendering.waveform import fade_ends
+from synth.selection.bans import banned_units
 from synth.server.engines import Engines
 from synth.server.queueing import Queue
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
-from synth.waveform import fade_ends
 
 LONGEST_TEXT = 1000  # characters
 LONGEST_SPEECH = 60  # seconds

@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from costs.kernel import Array
-from synth.output import Encoding, encode
+from synth.export.audio import Encoding, encode
 from synth.server.engines import Engines
 from synth.server.errors import RequestError
 from synth.server.queueing import Queue, watching

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from costs import check_join_cost
+from costs.builtin.spectral import Euclidean
 from costs.registry import BUILT_IN_COSTS
 from costs.roc import Roc
-from costs.spectral_costs import Euclidean
 
 
 @pytest.mark.parametrize("name", BUILT_IN_COSTS)

@@ -15,7 +15,7 @@ import pytest
 from costs.pitch import track_pitch
 from synth import Synthesizer
 from synth.conversions import open_model
-from synth.listening_test import read_answers
+from synth.evaluation.listening import read_answers
 
 TEXTS = [
     "My name is Nina.",

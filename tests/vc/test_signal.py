@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from costs.audio import to_float
 from costs.pitch import track_pitch
+from costs.psola import reshape
 from vc import clips
 from vc.cepstra import ORDER, cosines, mel_cepstra, warp_matrix
 from vc.filtering import filter_by_cepstra
 from vc.pitch import Pitch, move_pitch
-from vc.psola import reshape
 
 HERTZ = np.arange(200, 5000, 20)
 

@@ -8,9 +8,9 @@ import soxr
 
 from costs.errors import UniselError
 from synth import Synthesizer
-from voices import aligner
 from voices.builder import build_voice
-from voices.voice import Voice
+from voices.corpus import aligner
+from voices.store.voice import Voice
 
 
 def contents(folder):

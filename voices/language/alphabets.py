@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from costs.phones import PAUSE, PHONE_IDS, SCHWA, VOWELS
 from voices.language.letter_to_sound import with_main_stress
 from voices.language.lexicon import Pronunciation
-from voices.language.phones import PAUSE, PHONE_IDS, SCHWA, VOWELS
 from voices.language.tokens.rules import any_of, table
 
 _IPA = table(

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from costs.kernel import Array
-from voices.language.phones import MANNERS, PAUSE, PHONE_IDS, PHONES, PLACES, is_vowel
+from costs.phones import MANNERS, PAUSE, PHONE_IDS, PHONES, PLACES, is_vowel
 from voices.language.syllables import syllables
 from voices.language.utterance import PUNCTUATION, Word
 

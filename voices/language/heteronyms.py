@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
+from costs.phones import is_vowel
 from voices.language import lexicon
 from voices.language.lexicon import Pronunciation
-from voices.language.phones import is_vowel
 
 
 def _words(text: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from voices.language.phones import is_vowel
+from costs.phones import is_vowel
 from voices.network import Network, first_inputs
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
+from costs.phones import PHONE_IDS, PHONES
 from voices.language import letter_to_sound
-from voices.language.phones import PHONE_IDS, PHONES
 
 Pronunciation = tuple[str, ...]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from costs.errors import UniselError
+from costs.phones import is_vowel
 from voices.language import heteronyms
 from voices.language.cues import Cue
-from voices.language.phones import is_vowel
 from voices.language.scanning import SENTENCE_ENDS, Token, Unspoken, scan
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from voices.language.phones import PAUSE
+from costs.phones import PAUSE
 
 
 class Word(NamedTuple):

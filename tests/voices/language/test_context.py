@@ -1,8 +1,8 @@
 import pytest
 
+from costs.phones import PHONES
 from voices.language import read
 from voices.language.context import COLUMN, contexts
-from voices.language.phones import PHONES
 from voices.language.utterance import with_pauses
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costs.errors import UniselError
+from costs.phones import PHONE_IDS
 from voices.language import numbers, read
-from voices.language.phones import PHONE_IDS
 from voices.language.reading import LONGEST_SENTENCE, require_words
 from voices.language.scanning import scan
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from costs.phones import without_stress
 from voices.language import lexicon
-from voices.language.phones import without_stress
 from voices.language.tokens.rules import Match, Rules, after, before, word_after, word_before
 
 rule = Rules()

@@ -1,0 +1,1 @@
+"""The join costs that come with unisel."""

@@ -1,0 +1,86 @@
+"""Join costs over all five distances."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from costs import distances
+from costs.builtin.spectral import (
+    Euclidean,
+    Itakura,
+    KullbackLeibler,
+    KullbackLeiblerLpc,
+    Mahalanobis,
+)
+from costs.join_cost import Edges, JoinCost, NaturalJoins, pairwise_costs
+from costs.kernel import Array
+from costs.lpc import lpc_order
+from costs.spectra import fft_size
+
+
+class FiveDistances(JoinCost):
+    """A base for costs that combine kl, kl-lpc, euclidean, mahalanobis and itakura, in that order.
+
+    The five embeddings differ in type, so a row is the bytes of a record that holds them all.
+    """
+
+    search_width = 0.55
+    whitening_: Array
+    sample_rate_: int
+
+    def fit(self, natural: NaturalJoins) -> Self:
+        self.whitening_ = Mahalanobis().fit(natural).whitening_
+        self.sample_rate_ = next(iter(natural.values()))[0].sample_rate
+        return self
+
+    def embed(self, edges: Edges) -> Array:
+        records = np.zeros(len(edges), _record(self.sample_rate_))
+        records["kl"] = KullbackLeibler().embed(edges)
+        records["kl_lpc"] = KullbackLeiblerLpc().embed(edges)
+        records["euclidean"] = Euclidean().embed(edges)
+        records["mahalanobis"] = records["euclidean"] @ self.whitening_
+        records["itakura"] = Itakura().embed(edges)
+        records["f0"], records["energy"] = edges.f0, edges.energy
+        return records[:, None].view(np.uint8)
+
+    def records(self, rows: Array) -> Array:
+        return rows.view(_record(self.sample_rate_))[:, 0]
+
+    def features(self, left: Array, right: Array) -> Array:
+        """Return the (5, m, n) distances between m left and n right embeddings."""
+        return distances.five_distances(left, right, _ends(self.sample_rate_))
+
+    def natural_features(self, natural: NaturalJoins) -> Iterator[tuple[str, Array]]:
+        """Yield each phone with the (pairs, features) of its natural joins."""
+        for phone, (left, right) in natural.items():
+            yield phone, pairwise_costs(self.features, self.embed(left), self.embed(right)).T
+
+
+class Average(FiveDistances):
+    """The mean of the five distances, each divided by its mean on natural joins."""
+
+    shares_: Array
+
+    def fit(self, natural: NaturalJoins) -> Self:
+        super().fit(natural)
+        means = np.concatenate([rows for _, rows in self.natural_features(natural)]).mean(axis=0)
+        self.shares_ = 1 / (len(means) * np.maximum(means, 1e-6))
+        return self
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        return np.einsum("k,kmn->mn", self.shares_, self.features(left, right))
+
+
+@cache
+def _record(sample_rate: int) -> np.dtype[np.void]:
+    bins, lags = fft_size(sample_rate) // 2 + 1, lpc_order(sample_rate) + 1
+    fields = [("kl", "u2", (bins,)), ("kl_lpc", "u2", (bins,))]
+    fields += [("euclidean", "f4", (12,)), ("mahalanobis", "f4", (12,)), ("itakura", "f8", (lags,))]
+    return np.dtype([*fields, ("f0", "f4"), ("energy", "f4")])
+
+
+@cache
+def _ends(sample_rate: int) -> Array:
+    return np.cumsum([_record(sample_rate)[i].itemsize for i in range(5)])

@@ -1,0 +1,122 @@
+"""One-class classification of joins by Gaussian mixtures (Karabetsos et al., 2010).
+
+Each phone's model knows only how far apart that phone's adjacent natural frames are. A join is
+as bad as its five distances are unlikely.
+"""
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from costs.builtin.combined import FiveDistances
+from costs.builtin.mixture import fit_mixture, surprise
+from costs.join_cost import NaturalJoins
+from costs.kernel import Array
+from costs.phone_classes import CLASS_OF, SONORITY_ORDER
+
+_FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all
+_MOST_PAIRS = 2000
+_RANKS = {phone: rank for rank, phone in enumerate(SONORITY_ORDER)}
+
+
+class OccGmm(FiveDistances):
+    """One-class GMM over the five distances, soft decision."""
+
+    mixtures_: dict[str, Array]  # all by phone
+    medians_: dict[str, Array]
+    thresholds_: dict[str, Array]  # the surprise at the medians, and above which a join is rejected
+
+    def __init__(self, rejection: float = 0.15, most_components: int = 14) -> None:
+        if not 0 < rejection < 0.5 or most_components < 1:
+            raise ValueError("rejection lies between 0 and 0.5, and most_components is at least 1")
+        self.rejection = rejection
+        self.most_components = most_components
+
+    def fit(self, natural: NaturalJoins) -> Self:
+        from joblib import Parallel, delayed
+
+        super().fit(natural)
+        sets: list[tuple[list[str], Array]] = []
+
+        def tasks() -> Iterator[object]:  # drawn as workers fall idle, so reading shows progress
+            for phones, features in self._training_sets(natural):
+                sets.append((phones, features))
+                yield delayed(fit_mixture)(features, self.rejection, self.most_components)
+
+        mixtures = Parallel(-1)(tasks())
+        self.mixtures_, self.medians_, self.thresholds_ = {}, {}, {}
+        for (phones, features), mixture in zip(sets, mixtures, strict=True):
+            medians = np.median(features, axis=0)[:, None]
+            limit = np.quantile(surprise(features.T, mixture), 1 - self.rejection)
+            for phone in phones:
+                self.mixtures_[phone], self.medians_[phone] = mixture, medians
+                self.thresholds_[phone] = np.array([surprise(medians, mixture)[0], limit], "f4")
+        return self
+
+    def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        """The paper's score: the surprise beyond the threshold, above 0 for an outlier."""
+        phone = _more_sonorous(phones)
+        return self._surprise(left, right, phone, raised=False) - self.thresholds_[phone][1]
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        # A density also rejects frames that are unusually alike, so no distance counts as less
+        # than its natural median. The root turns a squared distance back into a distance.
+        phone = _more_sonorous(phones)
+        excess = self._surprise(left, right, phone, raised=True) - self.thresholds_[phone][0]
+        return np.sqrt(np.maximum(excess, 0))
+
+    def _surprise(self, left: Array, right: Array, phone: str, *, raised: bool) -> Array:
+        features = self.features(left, right).reshape(len(self.medians_[phone]), -1)
+        if raised:
+            np.maximum(features, self.medians_[phone], out=features)
+        return surprise(features, self.mixtures_[phone]).reshape(len(left), len(right))
+
+    def _training_sets(self, natural: NaturalJoins) -> Iterator[tuple[list[str], Array]]:
+        """Yield the phones that share a model, and its training features."""
+        found = {}
+        for phone, features in self.natural_features(natural):
+            found[phone] = features
+            if len(features) >= _FEWEST_PAIRS:
+                yield [phone], features
+
+        fallbacks: dict[tuple[str, ...], list[str]] = {}
+        for phone in SONORITY_ORDER:
+            if len(found.get(phone, ())) < _FEWEST_PAIRS:
+                kin = tuple(other for other in found if CLASS_OF[other] == CLASS_OF[phone])
+                enough = sum(len(found[other]) for other in kin) >= _FEWEST_PAIRS
+                fallbacks.setdefault(kin if enough else tuple(found), []).append(phone)
+        for sources, phones in fallbacks.items():
+            pooled = np.concatenate([found[source] for source in sources])
+            yield phones, np.random.default_rng(0).permutation(pooled)[:_MOST_PAIRS]
+
+
+class OccGmmHard(OccGmm):
+    """One-class GMM, hard decision: 1 for a join that it rejects, and otherwise 0."""
+
+    def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        return (super().discontinuity(left, right, phones) > 0).astype(np.float32)
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        phone = _more_sonorous(phones)
+        rejected = self._surprise(left, right, phone, raised=True) > self.thresholds_[phone].max()
+        return rejected.astype(np.float32)
+
+
+class OccGmmTotal(OccGmm):
+    """One-class GMM over the five distances and the steps in pitch and energy: the whole cost."""
+
+    covers_prosody = True
+
+    def features(self, left: Array, right: Array) -> Array:
+        """Add the step in semitones, 0 unless both sides are voiced, and the step in dB."""
+        one, other = self.records(left)[:, None], self.records(right)
+        octaves = np.log2(np.maximum(one["f0"], 1)) - np.log2(np.maximum(other["f0"], 1))
+        semitones = 12 * np.abs(octaves) * (one["f0"] * other["f0"] > 0)
+        steps = [semitones, np.abs(one["energy"] - other["energy"])]
+        return np.concatenate([super().features(left, right), steps])
+
+
+def _more_sonorous(phones: tuple[str, str]) -> str:
+    """Return the phone whose model judges a join between the two."""
+    return min(phones, key=_RANKS.__getitem__)

@@ -1,0 +1,1 @@
+"""Measuring join costs and the engine: comparisons, listening tests and timings."""

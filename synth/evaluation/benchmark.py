@@ -1,0 +1,95 @@
+"""Timing the engine stage by stage."""
+
+import multiprocessing
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from costs.progress import Progress
+from synth.speech import Speech
+from synth.synthesizer import Synthesizer
+
+STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
+_SELECTION = ("target_model", "target_cost", "search")
+_WARM_UP = "Ready."  # loads the lexicon and the kernels
+SAMPLE_LINES = (
+    "Every sound in this sentence was cut from some other one.",
+    "Would you like the window open, or is the room cool enough?",
+    "The ferry leaves at 7:45, and a ticket costs $12.",
+    "She packed bread, olives, two pears and a flask of tea.",
+    "Nobody could remember who had first measured the depth of the lake.",
+    "Turn left after the bakery, then follow the river for a mile.",
+    "What a pleasure it was to hear the orchestra again!",
+    "By 1987, the village had grown into a busy market town.",
+)
+
+
+def benchmark(
+    voice: str, join_cost: str, lines: Sequence[str], progress: Progress
+) -> dict[str, float]:
+    """Speak each line to a file, on one thread of a new process, and report what that took.
+
+    Work that is done only on the first use of a voice or cost happens here, and is not counted.
+    """
+    Synthesizer(voice, join_cost, progress=progress).synthesize(_WARM_UP)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, voice, join_cost, lines).result()
+
+
+def _measure(voice: str, join_cost: str, lines: Sequence[str]) -> dict[str, float]:
+    began = time.perf_counter()
+    tts = Synthesizer(voice, join_cost)
+    tts.synthesize(_WARM_UP)
+    load_s = time.perf_counter() - began
+
+    spent = dict.fromkeys(STAGES, 0.0)
+    samples = joins = 0
+    last = 0.0
+
+    def done(stage: str) -> None:
+        nonlocal last
+        now = time.process_time()
+        spent[stage] += now - last
+        last = now
+
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
+        last = time.process_time()
+        for number, line in enumerate(lines):
+            speech = Speech.concatenate([tts.speak(sentence, done) for sentence in tts.read(line)])
+            speech.save(Path(folder, f"{number}.wav"))
+            done("write")
+            samples += len(speech.audio)
+            joins += speech.joins_scored
+
+    audio_s, synth_s = samples / tts.sample_rate, sum(spent.values())
+    select_s = sum(spent[stage] for stage in _SELECTION)
+    tick = time.get_clock_info("process_time").resolution  # a short run can take no time at all
+    return {
+        "sentences": len(lines),
+        "audio_s": audio_s,
+        "load_s": load_s,
+        **{f"{stage}_cpu_s": seconds for stage, seconds in spent.items()},
+        "select_cpu_s": select_s,
+        "synth_cpu_s": synth_s,
+        "select_x_real_time": audio_s / max(select_s, tick),
+        "synth_x_real_time": audio_s / max(synth_s, tick),
+        "joins_per_s": joins / max(spent["search"], tick),
+        **_peak_memory(),
+    }
+
+
+def _peak_memory() -> dict[str, float]:
+    if sys.platform == "linux":  # where getrusage would count the parent's peak too
+        status = Path("/proc/self/status").read_text(encoding="utf-8")
+        return {"peak_rss_mb": int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6}
+    elif sys.platform == "darwin":
+        import resource
+
+        return {"peak_rss_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
+    else:
+        return {}

@@ -1,0 +1,1 @@
+"""Writing speech out: audio, timings and plots."""

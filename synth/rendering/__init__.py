@@ -1,0 +1,1 @@
+"""Turning the chosen units into samples."""

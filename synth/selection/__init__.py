@@ -1,0 +1,1 @@
+"""Choosing the units for an utterance: target costs, join costs and the search."""

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from costs.pitch import track_pitch
+from synth.rendering.smoothing import bends
+from synth.rendering.waveform import FADE_SECONDS, overlap_add, render
+
+RATE = 16_000
+FADE = round(FADE_SECONDS * RATE)
+NOISE = np.random.default_rng(0).integers(-30_000, 30_000, 20_000).astype(np.int16)
+
+
+def join(audio, *spans):
+    starts, ends = np.array(spans).T.copy()
+    samples, offsets = overlap_add(audio, RATE, starts, ends)
+    return samples * 32768, offsets
+
+
+def test_natural_neighbours_are_copied_untouched():
+    samples, offsets = join(NOISE, (100, 700), (700, 750), (750, 2000))
+    assert samples.tolist() == NOISE[100:2000].tolist()
+    assert offsets.tolist() == [0, 600, 650]
+
+
+def test_a_join_touches_only_its_fade():
+    samples, _ = join(NOISE, (1000, 3000), (9000, 11_000))
+    assert samples[: 2000 - FADE].tolist() == NOISE[1000 : 3000 - FADE].tolist()
+    assert samples[2000 + FADE :].tolist() == NOISE[13_000 + FADE - len(samples) : 11_000].tolist()
+
+
+@pytest.mark.parametrize("period", [45, 80, 133, 210])
+@pytest.mark.parametrize("start", range(9000, 9200, 37))
+def test_the_pitch_period_runs_on_through_a_join(period, start):
+    phase = 2 * np.pi * np.arange(20_000) / period
+    vowel = sum(4000 * np.sin(k * phase + k) / k**0.5 for k in range(1, 9)).astype(np.int16)
+    samples, _ = join(vowel, (1000, 3000), (start, start + 2000))
+    np.testing.assert_allclose(samples, vowel[1000 : 1000 + len(samples)], atol=2)
+
+
+def test_pitch_and_loudness_meet_half_way_at_a_voiced_join():
+    time = np.arange(8000) / RATE
+    audio = np.append(4000 * np.sin(2 * np.pi * 200 * time), 8000 * np.sin(2 * np.pi * 224 * time))
+    prosody = np.array([[[-20, np.log2(200), 1]] * 2, [[-14, np.log2(224), 1]] * 2])
+    spans = np.array([1000, 10_000]), np.array([4000, 13_000])
+    samples, (_, at) = overlap_add(audio.astype(np.int16), RATE, *spans, bends(prosody))
+    f0 = track_pitch(samples, RATE)[5:-5]
+    assert (f0[0], f0[-1]) == pytest.approx((200, 224), abs=1)
+    assert np.abs(np.diff(f0)).max() < 6
+    sides = [np.abs(samples[start : start + 80]).max() for start in (at - 160, at + 80)]
+    assert sides[1] / sides[0] < 1.25
+
+
+def test_a_step_between_units_does_not_click():
+    steps = np.repeat(np.int16([10_000, -10_000]), 10_000)
+    samples, _ = join(steps, (1000, 3000), (15_000, 17_000))
+    assert np.abs(np.diff(samples)).max() < 20_000 / FADE
+
+
+@given(st.lists(st.tuples(st.integers(0, 400), st.integers(0, 400)), min_size=1), st.integers(0, 2))
+def test_any_spans_stay_in_range(pairs, place):
+    spans = np.sort(pairs, axis=1) + (0, 9000, len(NOISE) - 400)[place]
+    prosody = np.random.default_rng(len(pairs)).random((len(spans), 2, 3)) * (20, 0.4, 2)
+    samples, offsets = overlap_add(NOISE, RATE, *spans.T.copy(), bends(prosody))
+    assert np.abs(samples).max(initial=0) < 1
+    assert offsets[0] == 0
+    assert (np.diff([*offsets, len(samples)]) >= 0).all()
+
+
+def test_pauses_last_as_long_as_asked_and_fade_to_silence():
+    starts, ends = np.array([[0, 5000], [5000, 6000], [6000, 6100]]).T.copy()
+    samples, offsets = render(
+        NOISE, RATE, starts, ends, np.array([0.25, 0, 0.5]), np.zeros((3, 2, 3))
+    )
+    assert offsets.tolist() == [0, 4000, 5000, 13_000]
+    assert (samples[4000:5000] * 32768).tolist() == NOISE[5000:6000].tolist()
+    assert not samples[:2400].any()
+    assert not samples[5099:].any()

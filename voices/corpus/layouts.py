@@ -1,0 +1,112 @@
+"""Finding the recordings of a corpus, and the transcript and labels of each."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from costs.audio import AUDIO_SUFFIXES
+from costs.errors import UniselError
+from voices.corpus.file_index import FileIndex, visible_files
+from voices.corpus.label_files import grid_transcript, has_phones
+from voices.corpus.transcripts import Transcripts, read_metadata, read_prompts
+from voices.files import read_text
+
+log = logging.getLogger("unisel")
+
+PROMPTS = "etc/txt.done.data"
+_LISTS = {"txt.done.data": read_prompts, "metadata.csv": read_metadata}
+_PARTNER_SUFFIXES = (".txt", ".lab", ".textgrid")
+_LICENCES = ("copying", "license", "licence")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    text: str
+    audio: Path
+    labels: Path | None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    entries: list[Entry]  # in name order
+    left_out: dict[str, str]  # why each other name has no entry
+    licences: list[Path]
+
+
+def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None = None) -> Corpus:
+    """Read a corpus in any layout. `exclude` has glob patterns for names to pass over."""
+    if not folder.is_dir():
+        raise UniselError(f"there is no corpus folder {folder}")
+    paths = visible_files(folder)
+    listed = _listed_transcripts(folder, paths, encoding)
+    audio = FileIndex(folder, paths, AUDIO_SUFFIXES)
+    partners = FileIndex(folder, paths, _PARTNER_SUFFIXES)
+
+    left_out = dict(listed.faults)
+    named = {name: audio.called(name) for name in listed.texts}
+    claimed = {path.with_suffix("") for found in named.values() for path in found}
+    for name, found in audio.by_name().items():
+        if found[0].with_suffix("") not in claimed:
+            named.setdefault(name, found)
+    if not listed.texts:
+        for name, found in partners.by_name().items():
+            note = found[0].name.lower().startswith(("readme", *_LICENCES))
+            if not note and not audio.called(found[0].stem):
+                named[name] = []
+
+    excluded = matching(named, exclude)
+    entries = []
+    for name in sorted(named.keys() - excluded - left_out.keys()):
+        try:
+            if not named[name]:
+                raise UniselError("it has no audio file")
+            if len({path.parent for path in named[name]}) > 1:
+                raise UniselError(f"it could be any of {', '.join(map(str, named[name][:3]))}")
+            path = named[name][0]
+            others = partners.beside(path, anywhere=audio.is_unique(path))
+            entries.append(_entry(name, listed.texts.get(name), path, others, encoding))
+        except UniselError as error:
+            left_out[name] = str(error)
+    licences = [p for p in paths if p.parent == folder and p.name.lower().startswith(_LICENCES)]
+    return Corpus(entries, {n: why for n, why in left_out.items() if n not in excluded}, licences)
+
+
+def _listed_transcripts(folder: Path, paths: list[Path], encoding: str | None) -> Transcripts:
+    """Read the folder's own list of transcripts, or else the only one further down."""
+    lists = [path for path in paths if path.name.lower() in _LISTS]
+    own = [path for path in lists if path.parent in (folder, folder / "etc")]
+    if not own and len(lists) > 1:
+        raise UniselError(
+            f"{folder} holds several corpora, as {lists[0]} and {lists[1]} show: name one"
+        )
+    listed = Transcripts()
+    for path in (own or lists)[:1]:
+        _LISTS[path.name.lower()](path, encoding, listed)
+    return listed
+
+
+def _entry(
+    name: str, text: str | None, audio: Path, partners: list[Path], encoding: str | None
+) -> Entry:
+    labels = next((path for path in partners if has_phones(path, encoding)), None)
+    for path in partners:
+        if text is None and path.suffix.lower() == ".textgrid":
+            text = grid_transcript(path, encoding)
+        elif text is None and not has_phones(path, encoding):
+            text = read_text(path, encoding).strip()
+    if text is None:
+        raise UniselError("it has no transcript")
+    return Entry(name, text, audio, labels)
+
+
+def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
+    matched: set[str] = set()
+    for pattern in patterns:
+        found = {n for n in names if any(fnmatchcase(x, pattern) for x in (n, n.split("/")[-1]))}
+        if not found:
+            log.warning("no recording's name matches the exclusion %r", pattern)
+        matched |= found
+    return matched

@@ -1,0 +1,46 @@
+"""What a voice holds and what it lacks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from costs.kernel import Array
+from costs.phones import PHONES
+
+POSSIBLE_DIPHONES = len(PHONES) ** 2 - 1  # a pause never follows a pause
+
+
+@dataclass(frozen=True)
+class Summary:
+    description: str
+    sample_rate: int
+    recordings: int
+    minutes: float
+    units: int  # half-phones
+    diphones: int  # different ones
+    missing_phones: list[str]
+    left_out: dict[str, str]  # the reason for each recording
+
+    def __str__(self) -> str:
+        share = self.diphones / POSSIBLE_DIPHONES
+        lines = [
+            *filter(None, [self.description]),
+            f"recordings  {self.recordings}",
+            f"minutes     {self.minutes:.1f}, at {self.sample_rate} Hz",
+            f"units       {self.units} half-phones",
+            f"diphones    {self.diphones} of {POSSIBLE_DIPHONES} pairs of phones ({share:.0%})",
+        ]
+        if self.missing_phones:
+            lines.append(f"missing     {' '.join(self.missing_phones)}; similar phones stand in")
+        lines.append(f"left out    {len(self.left_out)}")
+        lines += [f"  {name}: {reason}" for name, reason in self.left_out.items()]
+        return "\n".join(lines)
+
+
+def coverage(phones: Array) -> tuple[int, list[str]]:
+    """Return how many different diphones a run of phone ids has, and which phones it lacks."""
+    pairs = np.zeros((len(PHONES), len(PHONES)), bool)
+    pairs[phones[:-1], phones[1:]] = True
+    pairs[0, 0] = False  # from one recording's last pause to the next one's first
+    missing = [phone.name for phone, row in zip(PHONES, pairs, strict=True) if not row.any()]
+    return int(pairs.sum()), missing

@@ -1,0 +1,90 @@
+"""Predicts how each half of a phone should sound in its context, and how much that varies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from costs.kernel import Array
+from costs.progress import Progress
+from voices.language.context import FEATURES
+from voices.network import Network, first_inputs
+from voices.store.units import MEASURES
+
+INPUTS = sum(FEATURES.values())
+OUTPUTS = 2 * len(MEASURES)
+_FIRST_INPUTS = first_inputs(list(FEATURES.values()))
+_LEARNING_RATES = (2e-3, 2e-3, 1e-3, 3e-4, 1e-4)
+_EPOCHS = 4  # at each rate
+
+
+@dataclass(frozen=True)
+class TargetModel:
+    """Works on measures in standard deviations from the voice's mean: see `standardise`."""
+
+    centre: Array
+    spread: Array
+    means: Network
+    log_variances: Network
+
+    def standardise(self, measures: Array) -> Array:
+        return (measures - self.centre) / self.spread
+
+    def predict(self, contexts: Array) -> tuple[Array, Array]:
+        """Return the means and log variances of n phones' halves, each (2n, len(MEASURES))."""
+        inputs = contexts + _FIRST_INPUTS
+        shape = (-1, len(MEASURES))
+        return (
+            self.means.predict(inputs).reshape(shape),
+            self.log_variances.predict(inputs).reshape(shape),
+        )
+
+    @classmethod
+    def train(cls, contexts: Array, measures: Array, progress: Progress) -> Self:
+        from sklearn.neural_network import MLPRegressor
+
+        centre, spread = measures.mean(axis=0), measures.std(axis=0) + np.float32(1e-3)
+        inputs = contexts + _FIRST_INPUTS
+        outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
+        # A small corpus gets smaller batches, and so still enough updates.
+        batch = min(max(len(inputs) // 100, 32), 256, len(inputs))
+
+        def fit(what: str, wanted: Array, rates: tuple[float, ...], **settings: object) -> Network:
+            estimator = MLPRegressor(batch_size=batch, random_state=0, **settings)
+            stages = progress(rates, f"learning {what}", len(rates))
+            return Network.train(estimator, inputs, INPUTS, wanted, stages)
+
+        means = fit(
+            "targets",
+            outputs,
+            _LEARNING_RATES,
+            hidden_layer_sizes=(256, 256),
+            max_iter=_EPOCHS,
+            alpha=0.3,
+        )
+        errors = np.minimum((outputs - means.predict(inputs)) ** 2, 4)
+        # Poisson loss has a log link, so the network's raw output is the log of the mean error.
+        log_variances = fit(
+            "variances",
+            errors,
+            _LEARNING_RATES[1:4],
+            hidden_layer_sizes=(64,),
+            max_iter=2,
+            loss="poisson",
+            alpha=0.1,
+        )
+        return cls(centre, spread, means, log_variances)
+
+    def to_arrays(self) -> dict[str, Array]:
+        networks = self.means.to_arrays("means_") | self.log_variances.to_arrays("variances_")
+        return {"centre": self.centre, "spread": self.spread, **networks}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        return cls(
+            arrays["centre"].astype(np.float32),
+            arrays["spread"].astype(np.float32),
+            Network.from_arrays(arrays, "means_"),
+            Network.from_arrays(arrays, "variances_"),
+        )

@@ -1,0 +1,88 @@
+"""Cutting a recording into half-phones, and measuring them.
+
+Phone p is units 2p and 2p + 1. A diphone is a second half and the first half after it.
+"""
+
+import numpy as np
+
+from costs.audio import resample, to_float
+from costs.kernel import Array
+from costs.phones import PAUSE, PHONE_IDS, PHONES
+from costs.pitch import HOP_SECONDS, track_pitch
+from costs.spectra import centred_frames, decibels, frame_length, mfcc
+from voices.language.utterance import phones_of
+from voices.store.recording import Recording
+
+_RATE = 16_000  # whatever the voice's own, so that the measures mean the same
+_HOP = 80
+_CEPSTRA = 12
+_PAUSE_REACH = 0.15  # seconds; a pause is measured only this near to the speech
+
+_AT_A_MOMENT = ("energy", "pitch", "voicing", *(f"mfcc{i + 1}" for i in range(_CEPSTRA)))
+#: The columns of a unit's measures. Energy is in dB, pitch is log2 Hz and is interpolated where
+#: voicing is 0, and duration is log2 seconds.
+MEASURES = (
+    *(f"{where}_{name}" for where in ("start", "mean", "end") for name in _AT_A_MOMENT),
+    "duration",
+)
+MEASURE = {name: i for i, name in enumerate(MEASURES)}
+
+
+def measure_units(recording: Recording, sample_rate: int) -> tuple[Array, Array, Array]:
+    """Return the sample at which each unit ends, the units' measures, and the pitch track."""
+    audio = resample(to_float(recording.audio), sample_rate, _RATE)
+    f0 = track_pitch(audio, _RATE)
+    track = _track(audio, f0)
+    per_sample = _RATE / _HOP / sample_rate
+    phones = phones_of(recording.words)
+    ends = np.array(recording.ends)
+    starts = np.append(0, ends[:-1])
+    cuts = _cut_points(phones, starts * per_sample, ends * per_sample, track, audio) / per_sample
+    unit_ends = np.column_stack([np.clip(np.rint(cuts), starts, ends), ends]).astype(np.int64)
+
+    spans = np.column_stack([starts, unit_ends[:, 0], unit_ends]).astype(float)[:, [0, 2, 1, 3]]
+    pauses = np.array(phones) == PAUSE
+    reach = _PAUSE_REACH * sample_rate
+    spans[pauses, 1] = np.minimum(spans[pauses, 1], spans[pauses, 0] + reach)
+    spans[pauses, 2] = np.maximum(spans[pauses, 2], spans[pauses, 3] - reach)
+    spans = spans.reshape(-1, 2)
+
+    first, last = np.minimum(np.rint(spans * per_sample).astype(int), len(track) - 1).T
+    sums = np.pad(track.cumsum(axis=0, dtype=float), ((1, 0), (0, 0)))
+    means = (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
+    durations = np.log2(np.maximum((spans[:, 1] - spans[:, 0]) / sample_rate, 0.005))
+    measures = np.column_stack([track[first], means, track[last], durations])
+    return unit_ends.ravel(), measures.astype(np.float32), f0
+
+
+def _track(audio: Array, f0: Array) -> Array:
+    """Return the columns of `_AT_A_MOMENT` every 5 ms."""
+    frames = centred_frames(audio, frame_length(_RATE), _HOP)
+    times, f0_times, voiced = np.arange(len(frames)) * _HOP / _RATE, np.arange(len(f0)), f0 > 0
+    pitch = np.full(len(frames), 7.0)  # a whisper has none
+    if voiced.any():
+        pitch = np.interp(times / HOP_SECONDS, f0_times[voiced], np.log2(f0[voiced]))
+    voicing = np.interp(times / HOP_SECONDS, f0_times, voiced)
+    return np.column_stack([decibels(frames), pitch, voicing, mfcc(frames, _RATE, count=_CEPSTRA)])
+
+
+def _cut_points(phones: list[str], starts: Array, ends: Array, track: Array, audio: Array) -> Array:
+    """Return, in frames, where each phone is steadiest; for a stop, where it is quietest."""
+    cepstra = np.pad(track[:, -_CEPSTRA:], ((2, 2), (0, 0)), mode="edge")
+    change = np.convolve(np.linalg.norm(cepstra[4:] - cepstra[:-4], axis=1), [0.25, 0.5, 0.25])[
+        1:-1
+    ]
+    loudness = decibels(centred_frames(np.diff(audio, prepend=audio[0]), 3 * _HOP, _HOP))
+    manners = np.array([PHONES[PHONE_IDS[phone]].manner for phone in phones])
+
+    def lowest(curve: Array, fractions: Array, pull: float) -> Array:
+        frames = starts[:, None] + (ends - starts)[:, None] * fractions
+        values = np.interp(frames, np.arange(len(curve)), curve)
+        values += pull * np.linspace(-1, 1, len(fractions)) ** 2  # the middle wins a near tie
+        return frames[np.arange(len(frames)), values.argmin(axis=1)]
+
+    return np.select(
+        [(manners == "pause"), np.isin(manners, ("stop", "affricate"))],
+        [(starts + ends) / 2, lowest(loudness, np.linspace(0.15, 0.65, 11), 4)],
+        lowest(change, np.linspace(0.35, 0.65, 9), 1.5),
+    )
