@@ -4,7 +4,7 @@ import numpy as np
 
 from costs.join_cost import EDGE_SECONDS, Edges, JoinCost
 from costs.kernel import Array
-from costs.phone_classes import SONORITY_ORDER
+from costs.phones import CLASS_OF
 from costs.state import learn, restore
 
 _PAIRS = 24  # of each phone
@@ -21,7 +21,7 @@ def check_join_cost(cost: JoinCost) -> None:
     _require(isinstance(cost, JoinCost), "it must be an instance of a JoinCost subclass")
     for sample_rate in (16_000, 24_000):
         random = np.random.default_rng(0)
-        natural = {phone: made_up_joins(random, _PAIRS, sample_rate) for phone in SONORITY_ORDER}
+        natural = {phone: made_up_joins(random, _PAIRS, sample_rate) for phone in CLASS_OF}
         try:
             learned = learn(cost, natural)
         except TypeError as error:
@@ -61,7 +61,7 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
         alone = _embed(cost, left[rows]), _embed(cost, right[columns])
         part = _matrix(cost, *alone, ("AA", "AA"))
         _require(agrees(part, whole[rows, columns]), "an embedding must not depend on its batch")
-    for phone in SONORITY_ORDER:
+    for phone in CLASS_OF:
         for phones in ((phone, phone), (phone, "T"), ("PAU", phone)):
             _matrix(cost, one[:2], other[:3], phones)
 

@@ -5,6 +5,16 @@ from typing import NamedTuple
 PAUSE = "PAU"
 SCHWA = "AX"
 
+#: The manners in each broad class. The most sonorous class, where joins are easiest to hear, leads.
+CLASSES = {
+    "vowel": ("high", "mid", "low"),
+    "approximant": ("glide", "liquid"),
+    "nasal": ("nasal",),
+    "fricative": ("affricate", "fricative", "aspirate"),
+    "stop": ("stop",),
+    "pause": ("pause",),
+}
+
 
 class Phone(NamedTuple):
     name: str
@@ -39,12 +49,20 @@ PHONES = (
 )
 MANNERS = tuple(dict.fromkeys(phone.manner for phone in PHONES))
 PLACES = tuple(dict.fromkeys(phone.place for phone in PHONES))
-VOWELS = frozenset(phone.name for phone in PHONES if phone.manner in ("high", "mid", "low"))
+#: Each phone's broad class, in the order of `CLASSES`.
+CLASS_OF = {
+    phone.name: name
+    for name, manners in CLASSES.items()
+    for phone in sorted(PHONES)
+    if phone.manner in manners
+}
+VOWELS = frozenset(phone for phone, name in CLASS_OF.items() if name == "vowel")
 
 #: The place in `PHONES` of each name, and of each vowel with a stress digit.
 PHONE_IDS = {phone.name: i for i, phone in enumerate(PHONES)}
 PHONE_IDS |= {vowel + digit: PHONE_IDS[vowel] for vowel in VOWELS for digit in "012"}
 PHONE_IDS["AH0"] = PHONE_IDS[SCHWA]
+PAUSE_ID = PHONE_IDS[PAUSE]
 
 
 def is_vowel(phone: str) -> bool:

@@ -13,11 +13,11 @@ from costs.builtin.combined import FiveDistances
 from costs.builtin.mixture import fit_mixture, surprise
 from costs.join_cost import NaturalJoins
 from costs.kernel import Array
-from costs.phone_classes import CLASS_OF, SONORITY_ORDER
+from costs.phones import CLASS_OF
 
 _FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all
 _MOST_PAIRS = 2000
-_RANKS = {phone: rank for rank, phone in enumerate(SONORITY_ORDER)}
+_RANKS = {phone: rank for rank, phone in enumerate(CLASS_OF)}
 
 
 class OccGmm(FiveDistances):
@@ -81,7 +81,7 @@ class OccGmm(FiveDistances):
                 yield [phone], features
 
         fallbacks: dict[tuple[str, ...], list[str]] = {}
-        for phone in SONORITY_ORDER:
+        for phone in CLASS_OF:
             if len(found.get(phone, ())) < _FEWEST_PAIRS:
                 kin = tuple(other for other in found if CLASS_OF[other] == CLASS_OF[phone])
                 enough = sum(len(found[other]) for other in kin) >= _FEWEST_PAIRS

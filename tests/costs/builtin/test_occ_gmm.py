@@ -6,8 +6,7 @@ from costs.builtin import mixture
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
 from costs.checks import made_up_joins
 from costs.join_cost import Edges, pairwise_costs
-from costs.phone_classes import CLASS_OF
-from costs.phones import PHONES, VOWELS
+from costs.phones import PHONES
 from costs.state import learn, restore
 
 AA = ("AA", "AA")
@@ -79,7 +78,6 @@ def test_rare_phones_fall_back_on_their_class_and_then_on_all(learned):
 
     assert same("IY", "UW") and same("Z", "F") and same("M", "T")
     assert not (same("IY", "AA") or same("IY", "Z") or same("Z", "M") or same("IY", "M"))
-    assert {phone for phone, name in CLASS_OF.items() if name == "vowel"} == VOWELS
 
 
 def test_the_total_cost_hears_pitch_and_energy(natural):
