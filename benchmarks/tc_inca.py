@@ -17,8 +17,8 @@ from costs.phones import PAUSE, without_stress
 from costs.pitch import track_pitch
 from vc import training
 from vc.cepstra import HOP, RATE, cosines
-from vc.mapping import Mapping
 from vc.matching import Frames
+from vc.regression import Regression
 from vc.speaker import Speaker, level_cepstra
 from voices.language.utterance import phones_of
 from voices.store.voice import Voice
@@ -77,7 +77,7 @@ def aligned_test_frames(source: Corpus, target: Corpus) -> tuple[Array, Array]:
     return np.concatenate([x for x, _ in pairs]), np.concatenate([y for _, y in pairs])
 
 
-def normalised_distance(mapping: Mapping, x: Array, y: Array) -> float:
+def normalised_distance(mapping: Regression, x: Array, y: Array) -> float:
     def distortion(cepstra: Array) -> float:
         return np.sqrt(np.square((cepstra - y)[:, 1:] @ _TO_DECIBELS).mean(axis=1)).mean()
 

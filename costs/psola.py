@@ -11,7 +11,7 @@ _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
 _HAIR = 1e-3  # of a sample; a mark that is this near has been reached
 
 
-def reshape(
+def psola(
     audio: Array,
     sample_rate: int,
     f0: Array,
@@ -34,7 +34,7 @@ def reshape(
     return _overlap_add(np.pad(audio.astype(np.float32), margin), margin, grains)[: round(new[-1])]
 
 
-def filled(f0: Array) -> Array:
+def bridge_unvoiced(f0: Array) -> Array:
     """Bridge the unvoiced gaps in a pitch track that has a voiced frame."""
     voiced = np.flatnonzero(f0)
     return np.exp(np.interp(np.arange(len(f0)), voiced, np.log(f0[voiced])))
@@ -47,7 +47,7 @@ def _pitch_marks(audio: Array, sample_rate: int, f0: Array) -> Array:
         return np.zeros(0)
     blocks = audio[: len(audio) // size * size].reshape(-1, size)
     times = np.arange(len(blocks)) * size + (size - 1) / 2
-    hertz = np.interp(times / (HOP_SECONDS * sample_rate), np.arange(len(f0)), filled(f0))
+    hertz = np.interp(times / (HOP_SECONDS * sample_rate), np.arange(len(f0)), bridge_unvoiced(f0))
     phases = 2 * np.pi * size / sample_rate * np.cumsum(hertz)
     window = np.hanning(_PHASE_PERIODS * sample_rate / size // np.median(f0[f0 > 0]) // 2 * 2 + 1)
     wave, middle = blocks @ np.ones(size), slice(len(window) // 2, len(window) // 2 + len(blocks))

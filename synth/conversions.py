@@ -17,7 +17,7 @@ from vc.speaker import Sound
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.layouts import matching
-from voices.files import explained, new_file, require_folder_for
+from voices.files import new_file, os_errors_as, require_folder_for
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -57,7 +57,7 @@ def installed_path(name: str) -> Path:
 def open_model(model: PathLike) -> vc.Model:
     """Read the model at a path, or else the one with that name."""
     name = os.fspath(model)
-    with explained(f"cannot read the conversion {name}"):
+    with os_errors_as(f"cannot read the conversion {name}"):
         path = Path(model) if Path(model).is_file() else installed_path(name)
         with path.open("rb") as file:
             return vc.Model.read(file, name)
@@ -65,7 +65,7 @@ def open_model(model: PathLike) -> vc.Model:
 
 def remove_model(name: str) -> None:
     install_path(name)
-    with explained(f"cannot remove the conversion {name}"):
+    with os_errors_as(f"cannot remove the conversion {name}"):
         installed_path(name).unlink()
 
 
@@ -117,7 +117,7 @@ def train_conversion(
 
 
 def _require_place_for_model(path: Path) -> None:
-    with explained(f"cannot write {path}"):
+    with os_errors_as(f"cannot write {path}"):
         if path.parent == _installed_folder():
             path.parent.mkdir(parents=True, exist_ok=True)
             return

@@ -16,8 +16,8 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
 from vc.cepstra import ORDER
-from vc.mapping import Mapping, Mixture
 from vc.pitch import Pitch
+from vc.regression import Mixture, Regression
 
 FORMAT = "unisel conversion"
 FORMAT_VERSION = 1
@@ -46,7 +46,7 @@ class Facts(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    mapping: Mapping
+    mapping: Regression
     shift: Array  # the target's mean less the warped source's
     source_pitch: Pitch
     target_pitch: Pitch
@@ -129,7 +129,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
         return io.BytesIO(file.read(_LARGEST_MEMBER))
 
 
-def _checked_mapping(arrays: list[Array]) -> Mapping:
+def _checked_mapping(arrays: list[Array]) -> Regression:
     (count, _, size), width = arrays[0].shape, ORDER + 1
     shapes = [(count, size + 1, size), (count,), (2, size), (width + 1, width)]
     shapes += [(count * (size + 1), width), (width,)]
@@ -139,7 +139,7 @@ def _checked_mapping(arrays: list[Array]) -> Mapping:
             raise ValueError(f"{name} has the wrong shape or values")
     if np.any(arrays[2][1] < 1 / _LARGEST_VALUE / 2):
         raise ValueError("a deviation is not positive")
-    return Mapping(Mixture(*arrays[:3]), *arrays[3:5])
+    return Regression(Mixture(*arrays[:3]), *arrays[3:5])
 
 
 def _checked_pitch(fields: dict[str, Any]) -> Pitch:

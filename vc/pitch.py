@@ -7,7 +7,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
-from costs.psola import filled, reshape
+from costs.psola import bridge_unvoiced, psola
 
 _RANGE = (0.6, 1.9)  # times the lower and the upper quartile
 _LEAST_DEVIATION = 0.03
@@ -39,12 +39,12 @@ def move_pitch(
     """Return the audio at the target's pitch, and its new pitch track."""
     if not f0.any():
         return audio, f0
-    scores = (np.log(filled(f0)) - source.mean) / source.deviation
+    scores = (np.log(bridge_unvoiced(f0)) - source.mean) / source.deviation
     widening = scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS) * (
         target.deviation - source.deviation
     )
     ratios = np.exp(target.mean - source.mean + widening).clip(*_RATIOS)
-    return reshape(audio, sample_rate, f0, ratios), f0 * ratios
+    return psola(audio, sample_rate, f0, ratios), f0 * ratios
 
 
 def _voiced(tracks: Sequence[Array]) -> Array:

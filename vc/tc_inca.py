@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array
-from vc.mapping import Mapping
 from vc.matching import Frames, context_cost, nearest
+from vc.regression import Regression
 
 MOST_ITERATIONS = 30
 _SETTLED = 0.002  # the share by which an iteration must lower the cost for another to follow
@@ -25,30 +25,30 @@ class Alignment(NamedTuple):
     sources: Array
     targets: Array
     weights: Array
-    forward: Mapping  # F
-    inverse: Mapping
+    forward: Regression  # F
+    inverse: Regression
     costs: list[float]  # eq. 5 after each iteration, divided by the number of frames in it
 
 
 def tc_inca(
     source: Frames,
     target: Frames,
-    forward: Mapping,
-    inverse: Mapping,
+    forward: Regression,
+    inverse: Regression,
     *,
     context: int,
-    stiffness: float | None = None,
+    ridge: float | None = None,
     iterations: Iterable[int] = range(MOST_ITERATIONS),
 ) -> Alignment:
     """Alternate matching and regression from a first `forward` and `inverse`.
 
-    `context` is the paper's T, which is even; 0 gives INCA. With no `stiffness`, the regression
+    `context` is the paper's T, which is even; 0 gives INCA. With no `ridge`, the regression
     is the paper's. With one, it stays near the first mapping and keeps the other side's variance.
     """
     x, y = source.values, target.values
     k, j = source.centres(context), target.centres(context)
     weights = np.ones(len(k) + len(j))
-    if stiffness is not None:  # a few target frames must not seem many by being matched often
+    if ridge is not None:  # a few target frames must not seem many by being matched often
         weights = min(len(k), len(j)) / np.repeat([len(k), len(j)], [len(k), len(j)])
     converted, kept = [forward(x), inverse(y)], None
     iterations = iter(iterations)
@@ -58,11 +58,11 @@ def tc_inca(
             p, q = pool.map(nearest, queries, (target, source), [context] * 2)  # eq. 13
             sources, targets = np.concatenate([k, q]), np.concatenate([p, j])
             fits = (
-                pool.submit(_refit, forward, x, y, sources, targets, weights, stiffness),  # eq. 14
-                pool.submit(_refit, inverse, y, x, targets, sources, weights, stiffness),
+                pool.submit(_refit, forward, x, y, sources, targets, weights, ridge),  # eq. 14
+                pool.submit(_refit, inverse, y, x, targets, sources, weights, ridge),
             )
             mappings = fits[0].result(), fits[1].result()
-            converted = list(pool.map(Mapping.__call__, mappings, (x, y)))
+            converted = list(pool.map(Regression.__call__, mappings, (x, y)))
             cost = context_cost(converted[0], y, (k, p), context)  # eq. 5
             cost += context_cost(x, converted[1], (q, j), context)
             cost /= len(sources) * (context + 1)
@@ -80,13 +80,13 @@ def tc_inca(
 
 
 def _refit(
-    start: Mapping,
+    start: Regression,
     x: Array,
     y: Array,
     sources: Array,
     targets: Array,
     weights: Array,
-    stiffness: float | None,
-) -> Mapping:
-    fitted = start.fit(x, sources, y[targets], weights, stiffness or 0)
-    return fitted if stiffness is None else fitted.with_moments(x, y.mean(axis=0), y.std(axis=0))
+    ridge: float | None,
+) -> Regression:
+    fitted = start.fit(x, sources, y[targets], weights, ridge or 0)
+    return fitted if ridge is None else fitted.with_moments(x, y.mean(axis=0), y.std(axis=0))

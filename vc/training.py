@@ -1,26 +1,25 @@
 """Training a conversion from two speakers' speech."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from costs.errors import UniselError
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE, HOP_SECONDS
+from costs.progress import Progress, silent
 from vc.cepstra import ORDER, warp_matrix
-from vc.mapping import Mapping, Mixture
 from vc.matching import Frames, context_cost, nearest
 from vc.model import Facts, Model
+from vc.regression import Mixture, Regression
 from vc.speaker import Sound, Speaker
 from vc.tc_inca import MOST_ITERATIONS, Alignment, tc_inca
 
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 COEFFICIENTS = 24  # that are matched, besides c0
 SOURCE_SECONDS, TARGET_SECONDS = 300, 600  # of speech; more is sampled
 MOST_CONTEXT, MOST_MIXTURES = 40, 64
-_MATCHING_STIFFNESS, _FINAL_STIFFNESS = 1000, 200  # in pairs of frames
+_MATCHING_RIDGE, _FINAL_RIDGE = 1000, 200  # in pairs of frames
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
 # Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
@@ -61,7 +60,7 @@ def train(
     source: Iterable[Sound],
     target: Iterable[Sound],
     settings: Settings = Settings(),
-    progress: Progress = lambda steps, title, total: steps,
+    progress: Progress = silent,
 ) -> Model:
     """Learn to make `source` sound like `target`. The same sounds give the same model.
 
@@ -117,7 +116,7 @@ def align(
     target: Frames,
     warp: float,
     settings: Settings,
-    progress: Progress = lambda steps, title, total: steps,
+    progress: Progress = silent,
 ) -> Alignment:
     """Run TC-INCA on two speakers' mel-cepstra."""
     context, mixtures = settings.sizes(min(len(source.values), len(target.values)) * HOP_SECONDS)
@@ -128,8 +127,8 @@ def align(
     matched = matched[:, settings.paper :]
     x, y = source.values @ warp_matrix(warp) @ matched, target.values @ matched
 
-    def start(own: Array, other: Array) -> Mapping:
-        identity = Mapping.linear(Mixture.fit(own, mixtures), np.eye(own.shape[1]))
+    def start(own: Array, other: Array) -> Regression:
+        identity = Regression.linear(Mixture.fit(own, mixtures), np.eye(own.shape[1]))
         return (
             identity if settings.paper else identity.with_moments(own, other.mean(0), other.std(0))
         )
@@ -140,23 +139,23 @@ def align(
         start(x, y),
         start(y, x),
         context=context,
-        stiffness=None if settings.paper else _MATCHING_STIFFNESS,
+        ridge=None if settings.paper else _MATCHING_RIDGE,
         iterations=progress(range(MOST_ITERATIONS), "matching", MOST_ITERATIONS),
     )
 
 
 def converter_mapping(
     source: Frames, target: Frames, warp: float, alignment: Alignment, settings: Settings
-) -> Mapping:
+) -> Regression:
     """Fit the mapping of all the mel-cepstra to TC-INCA's matches."""
     x, y = source.values, target.values
     mixture = Mixture.fit(x[:, : COEFFICIENTS + 1], len(alignment.forward.mixture.constants))
     matrix = warp_matrix(warp)
-    start = Mapping.linear(mixture, matrix, _mean_shift(x, y, matrix))
+    start = Regression.linear(mixture, matrix, _mean_shift(x, y, matrix))
     pairs = (alignment.sources, y[alignment.targets], alignment.weights)
     if settings.paper:
         return start.fit(x, *pairs)
-    mapping = start.fit(x, *pairs, _FINAL_STIFFNESS)
+    mapping = start.fit(x, *pairs, _FINAL_RIDGE)
     deviation = y.std(axis=0) * _SHARPENING
     deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher
     return mapping.with_moments(x, y.mean(axis=0), deviation)

@@ -18,7 +18,7 @@ from voices.cache import loose_folder
 from voices.corpus.aligner import require_aligner
 from voices.corpus.layouts import Entry, read_corpus
 from voices.corpus.prepare import prepare
-from voices.files import explained, new_folder
+from voices.files import new_folder, os_errors_as
 from voices.language import Word, words_of
 from voices.language.user_lexicon import read_lexicon
 from voices.store.checks import SAMPLE_RATES
@@ -97,7 +97,7 @@ def _commonest_rate(entries: list[Entry]) -> int:
 
 def _users_files(output: Path) -> list[Path]:
     """Return what the user keeps in the voice to be replaced; refuse to replace anything else."""
-    with explained(f"cannot write {output}"):
+    with os_errors_as(f"cannot write {output}"):
         if not output.exists() or (output.is_dir() and not any(output.iterdir())):
             return []
         try:

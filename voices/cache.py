@@ -12,7 +12,7 @@ import platformdirs
 
 from costs.errors import UniselError
 from costs.kernel import Array
-from voices.files import explained, map_array, new_folder, save_arrays, sizes_and_dates
+from voices.files import map_array, new_folder, os_errors_as, save_arrays, sizes_and_dates
 
 Loaded = TypeVar("Loaded")
 _STAMP = "stamp.json"
@@ -45,7 +45,7 @@ def cached(
                 return loaded
     from filelock import FileLock
 
-    with explained(_cannot_write()):
+    with os_errors_as(_cannot_write()):
         cache_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
             with suppress(OSError, ValueError, UniselError):
@@ -75,7 +75,7 @@ def cached_arrays(
 def loose_folder(source: Path, name: str) -> Path:
     """Return an entry whose files come one by one, and which their reader must check."""
     entry = _entry(source, name)
-    with explained(_cannot_write()):
+    with os_errors_as(_cannot_write()):
         entry.mkdir(parents=True, exist_ok=True)
         stamp = json.dumps({"source": str(source), "name": name})
         (entry / _STAMP).write_text(stamp, encoding="utf-8")
@@ -92,7 +92,7 @@ def entries() -> list[Entry]:
 
 def clear() -> None:
     """Delete every entry. Locks stay, since another process may hold one."""
-    with explained(f"cannot clear the cache in {cache_folder()}"):
+    with os_errors_as(f"cannot clear the cache in {cache_folder()}"):
         for folder in cache_folder().glob("*/"):
             shutil.rmtree(folder)
 

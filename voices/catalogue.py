@@ -10,7 +10,7 @@ import platformdirs
 from costs.errors import UniselError
 from costs.progress import Progress, silent
 from voices.cache import evict_orphans
-from voices.files import explained
+from voices.files import os_errors_as
 from voices.store import packed
 from voices.store.summary import Summary
 from voices.store.voice import MANIFEST, Voice
@@ -64,7 +64,7 @@ def remove_voice(name: str) -> None:
     folder = install_folder(name)
     if not folder.exists():
         raise _unknown(name)
-    with explained(f"cannot remove {folder}"):
+    with os_errors_as(f"cannot remove {folder}"):
         if folder.is_symlink():
             folder.unlink()
         else:
@@ -74,7 +74,7 @@ def remove_voice(name: str) -> None:
 
 def _find(voice: str | os.PathLike[str]) -> Path:
     name, path = os.fspath(voice), Path(voice)
-    with explained(f"cannot open the voice {name}"):
+    with os_errors_as(f"cannot open the voice {name}"):
         if name and (path / MANIFEST).exists():
             return path
         if name == BUILT_IN:

@@ -10,7 +10,7 @@ from costs.errors import UniselError
 from costs.progress import Progress, silent
 from voices.builder import build_voice
 from voices.catalogue import install_folder
-from voices.files import checksum, explained
+from voices.files import checksum, os_errors_as
 from voices.store.summary import Summary
 
 MIRROR = "http://festvox.org/cmu_arctic/packed"
@@ -39,7 +39,7 @@ def get_voice(
         if re.match("https?://", source):
             url = source if source.endswith(".bz2") else f"{source.rstrip('/')}/{file_name}"
             _download(url, archive := Path(scratch, file_name), progress)
-        with explained(f"cannot read {archive}"):
+        with os_errors_as(f"cannot read {archive}"):
             found = checksum(archive)
         if found != (sha256 or SHA256[name]).lower():
             raise UniselError(
@@ -54,7 +54,7 @@ def _download(url: str, path: Path, progress: Progress) -> None:
     import requests
 
     with (
-        explained(f"cannot download {url} (--from takes a mirror or a local archive)"),
+        os_errors_as(f"cannot download {url} (--from takes a mirror or a local archive)"),
         requests.get(url, stream=True, timeout=30) as response,
         path.open("wb") as file,
     ):

@@ -18,7 +18,7 @@ from costs.kernel import Array
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    with explained(f"cannot read {path}"):
+    with os_errors_as(f"cannot read {path}"):
         return decode(path.read_bytes(), str(path), encoding)
 
 
@@ -54,7 +54,7 @@ def decode_pieces(
 
 
 @contextmanager
-def explained(action: str) -> Iterator[None]:
+def os_errors_as(action: str) -> Iterator[None]:
     """Turn the system's refusal into a message that starts with `action`."""
     try:
         yield
@@ -66,7 +66,7 @@ def explained(action: str) -> Iterator[None]:
 
 def require_folder_for(path: Path) -> None:
     """Fail before the slow work that a file will hold."""
-    with explained(f"cannot write {path}"):
+    with os_errors_as(f"cannot write {path}"):
         if not path.parent.is_dir():
             raise UniselError(f"cannot write {path}: there is no folder {path.parent}")
         if path.is_dir():
@@ -76,7 +76,7 @@ def require_folder_for(path: Path) -> None:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Yield a file to write, which takes the place of `path` if the block succeeds."""
-    with explained(f"cannot write {path}"):
+    with os_errors_as(f"cannot write {path}"):
         destination = Path(os.path.realpath(path))  # write through a link
         draft = _beside(destination)
         try:
@@ -93,7 +93,7 @@ def new_file(path: Path) -> Iterator[Path]:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a folder to fill, which takes the place of `path` if the block succeeds."""
-    with explained(f"cannot write {path}"):
+    with os_errors_as(f"cannot write {path}"):
         destination = Path(os.path.realpath(path))
         draft, old = _beside(destination), _beside(destination)
         draft.mkdir(parents=True)

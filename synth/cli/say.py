@@ -18,7 +18,7 @@ from synth.export import audio, plots, timings
 from synth.selection.bans import read_bans
 from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
 from synth.timeline import SpokenSentence, Timeline
-from voices.files import explained, require_folder_for
+from voices.files import os_errors_as, require_folder_for
 from voices.language.reading import Sentence, require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
@@ -126,7 +126,7 @@ def _say_text(
     elif options.output == "-":
         # A short text is spoken in a moment, and so its header can give its length.
         live = _is_heard(options) and not (isinstance(text, str) and len(text) <= LONG_TEXT // 10)
-        with explained("cannot write to standard output"):
+        with os_errors_as("cannot write to standard output"):
             audio.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
     else:
         audio.save_audio(Path(options.output), pieces, rate, options.sample_rate, options.format)
@@ -139,7 +139,7 @@ def _say_lines(
     texts: Iterable[str | list[Sentence]] = lines.values()
     if options.ssml:  # all are read first, so that a fault leaves no files
         texts = [_read_line(options, tts, line, source) for source, line in lines.items()]
-    with explained(f"cannot make the folder {options.out_dir}"):
+    with os_errors_as(f"cannot make the folder {options.out_dir}"):
         options.out_dir.mkdir(parents=True, exist_ok=True)
     digits = max(4, len(str(len(lines) - 1)))  # so that names sort in order
     files = ((text, options.out_dir / f"{n:0{digits}d}") for n, text in enumerate(texts))

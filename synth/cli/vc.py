@@ -13,7 +13,7 @@ from synth import conversions
 from synth.cli import common
 from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from voices.catalogue import BUILT_IN
-from voices.files import explained, require_folder_for
+from voices.files import os_errors_as, require_folder_for
 
 _MODEL_HELP = "a model's file or installed name"
 
@@ -95,7 +95,7 @@ def _convert(options: common.Options) -> None:
     require_folder_for(path)
     if options.output == "-" and sys.stdout.isatty():
         raise UniselError("audio is not written to a terminal: pipe it to a player, or name a file")
-    with explained(f"cannot read {options.input}"):
+    with os_errors_as(f"cannot read {options.input}"):
         options.input.stat()
     audio, rate = read_audio(options.input, longest=conversions.LONGEST_RECORDING)
     if not len(audio):
@@ -107,7 +107,7 @@ def _convert(options: common.Options) -> None:
             converter.model.source,
         )
     if options.output == "-":
-        with explained("cannot write to standard output"):
+        with os_errors_as("cannot write to standard output"):
             send_audio(
                 sys.stdout.buffer, converter.stream(audio, rate), rate, Encoding("wav", rate)
             )

@@ -14,7 +14,7 @@ import soxr
 from costs.audio import to_float, to_pcm
 from costs.errors import UniselError
 from costs.kernel import Array
-from voices.files import explained, new_file
+from voices.files import new_file, os_errors_as
 
 FORMATS = ("wav", "flac", "ogg", "opus", "mp3", "pcm")
 SAMPLE_RATES = (8000, 192_000)
@@ -68,7 +68,7 @@ def save_audio(
 ) -> None:
     """Write float or int16 samples in the format `kind`, or else that of the path's extension."""
     encoding = Encoding.choose(kind or format_of(path), sample_rate, wanted_rate)
-    with explained(f"cannot write {path}"):
+    with os_errors_as(f"cannot write {path}"):
         if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
             with path.open("wb") as stream:
                 send_audio(stream, pieces, sample_rate, encoding)

@@ -6,7 +6,7 @@ from costs.audio import HIGHEST_SAMPLE
 from costs.kernel import Array
 from costs.phones import PAUSE
 from costs.pitch import HOP_SECONDS, track_pitch
-from costs.psola import reshape
+from costs.psola import psola
 from voices.language.cues import Cue, Style
 from voices.language.reading import Sentence
 from voices.language.utterance import phones_of, with_pauses
@@ -42,7 +42,7 @@ def deliver(
             if speeds.min() == speeds.max() > 1 and not _set_silences(sentence):
                 _spare_the_words(lengths, sentence, speeds[0])
             new_offsets = np.rint(np.append(0, np.cumsum(lengths))).astype(int)
-            audio = reshape(audio, sample_rate, f0, ratios, (offsets, new_offsets))
+            audio = psola(audio, sample_rate, f0, ratios, (offsets, new_offsets))
             offsets = new_offsets
         hop = round(HOP_SECONDS * sample_rate)
         units = _units_at_frames(offsets, len(audio) // hop + 1, hop)

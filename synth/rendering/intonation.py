@@ -7,7 +7,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import track_pitch
-from costs.psola import filled, reshape
+from costs.psola import bridge_unvoiced, psola
 from synth.rendering.delivery import amplify
 from voices.language.context import COLUMN
 from voices.language.utterance import PUNCTUATION
@@ -44,8 +44,8 @@ def raise_pitch(samples: Array, sample_rate: int) -> None:
     f0 = track_pitch(samples, sample_rate) if len(samples) > 10 else np.zeros(0)
     if len(voiced := np.flatnonzero(f0)) < 2:
         return
-    hertz = filled(f0)
+    hertz = bridge_unvoiced(f0)
     climb = np.interp(np.arange(len(f0)), voiced[[0, -1]], (0, 1)) ** 1.5
     wanted = np.median(f0[voiced[:5]]) * 2 ** (_RISE_SEMITONES / 12 * climb)
     ratios = (wanted / hertz).clip(1, 2 ** (_MOST_SEMITONES / 12))
-    samples[:] = amplify(reshape(samples, sample_rate, f0, ratios), sample_rate)
+    samples[:] = amplify(psola(samples, sample_rate, f0, ratios), sample_rate)

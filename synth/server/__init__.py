@@ -10,7 +10,7 @@ from costs.errors import UniselError
 from synth.server.app import make_app
 from synth.server.engines import Engines
 from synth.server.guard import Access, is_loopback
-from voices.files import explained
+from voices.files import os_errors_as
 
 __all__ = ["Access", "Engines", "bind", "is_loopback", "make_app", "serve"]
 _GRACE_SECONDS = 2  # for requests under way when the server is stopped
@@ -20,7 +20,7 @@ def bind(host: str, port: int) -> socket.socket:
     """Take an address, without yet listening on it."""
     if not 0 <= port < 2**16:
         raise UniselError("a port is a number from 0 to 65535")
-    with explained(f"cannot listen on {host}, port {port} (--host and --port choose others)"):
+    with os_errors_as(f"cannot listen on {host}, port {port} (--host and --port choose others)"):
         found = socket.getaddrinfo(host or None, port, 0, socket.SOCK_STREAM, 0, socket.AI_PASSIVE)
         family, kind, protocol, _, address = min(found, key=lambda entry: entry[0])  # IPv4 first
         taken = socket.socket(family, kind, protocol)  # asyncio sets TCP_NODELAY by the protocol

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from costs.audio import to_float
 from costs.pitch import track_pitch
-from costs.psola import reshape
+from costs.psola import psola
 from vc import clips
 from vc.cepstra import ORDER, cosines, mel_cepstra, warp_matrix
 from vc.filtering import filter_by_cepstra
@@ -59,16 +59,16 @@ def test_the_filter_has_the_response_of_its_cepstra(rate):
 def test_pitch_and_length_change_apart_and_the_formant_stays(vowel, ratio, speed, rate):
     audio = vowel(150, [1200], rate, seconds=2)
     timing = ([0, len(audio)], [0, len(audio) / speed])
-    changed = reshape(audio, rate, track_pitch(audio, rate), ratio, timing)
+    changed = psola(audio, rate, track_pitch(audio, rate), ratio, timing)
     assert len(changed) == round(len(audio) / speed)
     np.testing.assert_allclose(pitch_of(changed, rate), 150 * ratio, rtol=0.02)
     hertz, power = scipy.signal.periodogram(changed, rate, "hann")
     assert np.average(hertz, weights=power**2) == pytest.approx(1200, abs=70)
 
 
-def test_reshaping_with_no_change_keeps_the_speech(recordings):
+def test_psola_with_no_change_keeps_the_speech(recordings):
     audio = to_float(recordings[0].audio)
-    error = reshape(audio, 24_000, track_pitch(audio, 24_000)) - audio
+    error = psola(audio, 24_000, track_pitch(audio, 24_000)) - audio
     assert np.sum(error**2) < 0.01 * np.sum(audio**2)
 
 
@@ -82,7 +82,7 @@ def test_any_timing_gives_finite_samples_of_its_length(seed, length, ratio, rate
     f0 *= random.random(len(f0)) < 0.7
     old = np.sort([0, *random.integers(0, length + 1, 5), length])
     new = np.append(0, np.cumsum(np.diff(old) * random.uniform(0.25, 4, 6)))
-    changed = reshape(audio, rate, f0, ratio, (old, new))
+    changed = psola(audio, rate, f0, ratio, (old, new))
     assert len(changed) == round(new[-1])
     assert np.all(np.abs(changed) < 5)
 

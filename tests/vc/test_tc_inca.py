@@ -7,8 +7,8 @@ from scipy.special import logsumexp
 from sklearn.linear_model import LinearRegression
 from sklearn.mixture import GaussianMixture
 
-from vc.mapping import Mapping, Mixture
 from vc.matching import Frames, nearest
+from vc.regression import Mixture, Regression
 from vc.tc_inca import tc_inca
 
 SIZE, PHONES = 6, 8
@@ -58,15 +58,15 @@ def speakers(seed, noise=0.1):
 
 
 def align(source, target, **settings):
-    starts = (Mapping.linear(Mixture.fit(f.values, 2), np.eye(SIZE)) for f in (source, target))
+    starts = (Regression.linear(Mixture.fit(f.values, 2), np.eye(SIZE)) for f in (source, target))
     return tc_inca(source, target, *starts, **settings)
 
 
-@pytest.mark.parametrize("stiffness", [None, 10])
+@pytest.mark.parametrize("ridge", [None, 10])
 @pytest.mark.parametrize("seed", range(3))
-def test_a_known_mapping_and_its_inverse_come_from_unpaired_data(seed, stiffness):
+def test_a_known_mapping_and_its_inverse_come_from_unpaired_data(seed, ridge):
     source, target, truths, _ = speakers(seed)
-    found = align(source, target, context=4, stiffness=stiffness)
+    found = align(source, target, context=4, ridge=ridge)
     for mapping, frames, truth in zip(found[3:5], (source, target), truths, strict=True):
         before, after = (np.mean((x - truth) ** 2) for x in (frames.values, mapping(frames.values)))
         assert after < 0.2 * before
@@ -74,7 +74,7 @@ def test_a_known_mapping_and_its_inverse_come_from_unpaired_data(seed, stiffness
 
 def test_context_makes_noisy_matches_more_accurate():
     source, target, _, (x_labels, y_labels) = speakers(0, noise=1.0)
-    inca, with_context = (align(source, target, context=n, stiffness=1000) for n in (0, 4))
+    inca, with_context = (align(source, target, context=n, ridge=1000) for n in (0, 4))
     accuracies = [np.mean(x_labels[a.sources] == y_labels[a.targets]) for a in (inca, with_context)]
     assert accuracies[1] > accuracies[0] + 0.1
 
@@ -116,6 +116,6 @@ def test_the_mixture_and_the_regression_agree_with_scikit_learn():
     random = np.random.default_rng(0)
     rows, weights = random.integers(len(x), size=3000), random.uniform(1, 9, 3000)
     wanted = np.sin(truth[rows]).astype("f4")
-    fitted = Mapping.linear(Mixture.fit(x, 1), np.eye(SIZE)).fit(x, rows, wanted, weights)
+    fitted = Regression.linear(Mixture.fit(x, 1), np.eye(SIZE)).fit(x, rows, wanted, weights)
     line = LinearRegression().fit(x[rows], wanted, weights)
     np.testing.assert_allclose(fitted(x), line.predict(x), atol=2e-3)

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from voices.files import explained
+from voices.files import os_errors_as
 
 
 def visible_files(folder: Path) -> list[Path]:
     """List the files in and below a folder that are not hidden, those nearest the top first."""
     paths, seen = [], set()
-    with explained(f"cannot read {folder}"):
+    with os_errors_as(f"cannot read {folder}"):
         for parent, folders, files in os.walk(folder, followlinks=True):
             seen.add(os.path.realpath(parent))
             fresh = (name for name in folders if os.path.realpath(Path(parent, name)) not in seen)

@@ -8,7 +8,7 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from costs.errors import UniselError
-from voices.files import decode, explained, read_text
+from voices.files import decode, os_errors_as, read_text
 
 SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()
@@ -63,7 +63,7 @@ def _read_lab(path: Path, encoding: str | None) -> Labels:
 
 def _tiers(path: Path, encoding: str | None) -> dict[str, Labels]:
     """Return the interval tiers by lower-case name. A gap between intervals gets an empty label."""
-    with explained(f"cannot read {path}"):
+    with os_errors_as(f"cannot read {path}"):
         data = path.read_bytes()
     # Like JSON, a TextGrid starts in ASCII and is UTF-8 or UTF-16, so the same test tells which.
     unicode = json.detect_encoding(data)

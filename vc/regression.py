@@ -53,7 +53,7 @@ class Mixture:
 
 
 @dataclass(frozen=True)
-class Mapping:
+class Regression:
     """F(x) = [x, 1] @ base + the sum over components m of P(m | x) * [x, 1] @ correction_m."""
 
     mixture: Mixture
@@ -70,11 +70,11 @@ class Mapping:
         return _with_ones(frames) @ self.base + self.mixture.regressors(frames) @ self.corrections
 
     def fit(
-        self, frames: Array, sources: Array, wanted: Array, weights: Array, stiffness: float = 0
+        self, frames: Array, sources: Array, wanted: Array, weights: Array, ridge: float = 0
     ) -> Self:
         """Keep the base, and correct it so that `frames[sources]` come nearest to `wanted`.
 
-        `stiffness` is a ridge on the corrections' slopes. Matches are noisy, and a free fit to
+        `ridge` pulls the corrections' slopes towards 0. Matches are noisy, and a free fit to
         them shrinks every sound towards the average one.
         """
         totals, sums = np.bincount(sources, weights, len(frames)), np.zeros_like(frames)
@@ -83,9 +83,11 @@ class Mapping:
         regressors = self.mixture.regressors(frames)
         moments = regressors.T @ sums
         regressors *= np.sqrt(totals, dtype=np.float32)[:, None]
-        ridge = np.full(self.mixture.whiteners.shape[:2], stiffness + 1.0)
-        ridge[:, -1] = 1
-        corrections = np.linalg.solve(regressors.T @ regressors + np.diag(ridge.ravel()), moments)
+        diagonal = np.full(self.mixture.whiteners.shape[:2], ridge + 1.0)
+        diagonal[:, -1] = 1  # each component's offset stays nearly free
+        corrections = np.linalg.solve(
+            regressors.T @ regressors + np.diag(diagonal.ravel()), moments
+        )
         return replace(self, corrections=corrections.astype(np.float32))
 
     def with_moments(self, frames: Array, mean: Array, deviation: Array) -> Self:
