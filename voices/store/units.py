@@ -1,7 +1,10 @@
 """Cutting a recording into half-phones, and measuring them.
 
-Phone p is units 2p and 2p + 1. A diphone is a second half and the first half after it.
+A unit is half a phone. Units are numbered in the order in which they were spoken, so phone p is
+units 2p and 2p + 1. A diphone is a second half and the first half after it.
 """
+
+from typing import TypeVar
 
 import numpy as np
 
@@ -26,6 +29,21 @@ MEASURES = (
     "duration",
 )
 MEASURE = {name: i for i, name in enumerate(MEASURES)}
+#: The places along the last two axes of `Voice.prosody`.
+START, END = range(2)
+ENERGY, PITCH, VOICING = range(3)
+HALVES = 2  # units in a phone
+Numbers = TypeVar("Numbers", int, Array)
+
+
+def first_half(phones: Numbers) -> Numbers:
+    """Return the unit with which each of these phones starts."""
+    return HALVES * phones
+
+
+def second_half(phones: Numbers) -> Numbers:
+    """Return the unit with which each of these phones ends."""
+    return HALVES * phones + 1
 
 
 def measure_units(recording: Recording, sample_rate: int) -> tuple[Array, Array, Array]:

@@ -16,10 +16,12 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from voices.cache import cached, cached_arrays, digest
 from voices.files import map_array, sizes_and_dates
+from voices.language.context import COLUMN
 from voices.store.checks import check_voice
 from voices.store.recording import Recording
 from voices.store.summary import Summary
 from voices.store.target_model import TargetModel
+from voices.store.units import HALVES, first_half
 
 FORMAT = "unisel voice"
 FORMAT_VERSION = 1
@@ -58,6 +60,26 @@ class Voice:
     @property
     def sample_rate(self) -> int:
         return self.summary.sample_rate
+
+    @property
+    def phone_ids(self) -> Array:
+        """For each recorded phone, in order, which of `PHONES` it is."""
+        return self.contexts[:, COLUMN["phone"]]
+
+    @property
+    def phone_starts(self) -> Array:
+        """The sample at which each recorded phone starts, and then the total."""
+        return self.unit_starts[::HALVES]
+
+    @property
+    def phone_cuts(self) -> Array:
+        """The sample at which each recorded phone is cut into its two units."""
+        return self.unit_starts[1::HALVES]
+
+    @property
+    def phone_recordings(self) -> Array:
+        """The number of each recorded phone's recording."""
+        return self.recordings_of(first_half(np.arange(len(self.contexts))))
 
     @property
     def prosody(self) -> Array:
