@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costs.join_cost import EDGE_SECONDS, Edges, JoinCost
+from costs.join_cost import EDGE_SECONDS, Edges, JoinCost, checked_embed, checked_matrix
 from costs.kernel import Array
 from costs.phones import CLASS_OF
 from costs.state import learn, restore
@@ -26,7 +26,10 @@ def check_join_cost(cost: JoinCost) -> None:
             learned = learn(cost, natural)
         except TypeError as error:
             raise AssertionError(f"what fit learns cannot be stored: {error}") from error
-        _check_fitted(restore(cost, learned), *made_up_joins(random, _PAIRS, sample_rate))
+        try:
+            _check_fitted(restore(cost, learned), *made_up_joins(random, _PAIRS, sample_rate))
+        except ValueError as error:
+            raise AssertionError(str(error)) from error
 
 
 def made_up_joins(random: "np.random.Generator", count: int, rate: int) -> tuple[Edges, Edges]:
@@ -76,20 +79,14 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
 
 
 def _embed(cost: JoinCost, edges: Edges) -> Array:
-    rows = np.array(cost.embed(edges[np.arange(len(edges))]), order="C")  # it may alter its copy
-    right = rows.ndim == 2 and len(rows) == len(edges) and rows.dtype.kind in "buifc"
-    _require(right, f"embed must give ({len(edges)}, d) numbers, not {rows.shape} {rows.dtype}")
-    return rows
+    copy = edges[np.arange(len(edges))]  # which the cost may alter
+    return checked_embed(cost, copy).copy()
 
 
 def _matrix(
     cost: JoinCost, left: Array, right: Array, phones: tuple[str, str], on: str = ""
 ) -> Array:
-    costs, shape = (
-        np.array(cost.matrix(left.copy(), right.copy(), phones), float),
-        (len(left), len(right)),
-    )
-    _require(costs.shape == shape, f"matrix must have the shape {shape}, not {costs.shape}")
+    costs = checked_matrix(cost, left.copy(), right.copy(), phones).copy()
     _require(np.isfinite(costs).all(), f"matrix must be finite{on}")
     return costs
 

@@ -1,6 +1,6 @@
 """The interface between the search and a join cost."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -9,6 +9,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.spectra import decibels, frame_length
+from costs.state import PlugIn
 
 EDGE_SECONDS = 0.04
 Side = Literal["left", "right"]
@@ -47,11 +48,21 @@ class Edges:
 NaturalJoins = Mapping[str, tuple[Edges, Edges]]
 
 
-class JoinCost(ABC):
+class JoinCost(PlugIn):
     """The spectral term of the cost of joining two units. Lower is better; any scale will do.
 
-    Take settings in the constructor. Keep what `fit` learns in attributes whose names end in an
-    underscore, as arrays, numbers or dicts of those: the engine stores and restores them.
+    As in scikit-learn, the settings are the constructor's arguments, and what `fit` learns goes
+    in attributes whose names end in an underscore. The engine stores and restores those, so they
+    must be arrays, numbers, or dicts of such values.
+
+    >>> class Loudness(JoinCost):
+    ...     def embed(self, edges):
+    ...         return edges.energy[:, None]  # (n, 1), in dB
+    ...
+    ...     def matrix(self, left, right, phones):
+    ...         return abs(left - right.T)  # (m, n)
+    >>> Loudness().matrix(np.array([[-20.0]]), np.array([[-20.0], [-26.0]]), ("AA", "AA"))
+    array([[0., 6.]])
     """
 
     #: If true, the engine adds no pitch and energy terms of its own.
@@ -77,6 +88,24 @@ class JoinCost(ABC):
     def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         """Return what `unisel costs compare` ranks joins by, if that differs from `matrix`."""
         return self.matrix(left, right, phones)
+
+
+def checked_embed(cost: JoinCost, edges: Edges) -> Array:
+    """Call a cost's `embed`, and raise ValueError unless it gives a row of numbers an edge."""
+    rows = np.ascontiguousarray(cost.embed(edges))
+    if rows.ndim != 2 or len(rows) != len(edges) or rows.dtype.kind not in "buifc":
+        raise ValueError(
+            f"embed must give ({len(edges)}, d) numbers, not {rows.shape} {rows.dtype}"
+        )
+    return rows
+
+
+def checked_matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    """Call a cost's `matrix`, and return it as the float32 array that the search reads."""
+    matrix = np.ascontiguousarray(cost.matrix(left, right, phones), np.float32)
+    if matrix.shape != (len(left), len(right)):
+        raise ValueError(f"matrix must have the shape {len(left), len(right)}, not {matrix.shape}")
+    return matrix
 
 
 def pairwise_costs(matrix: Callable[[Array, Array], Array], left: Array, right: Array) -> Array:

@@ -22,6 +22,7 @@ from costs.builtin.spectral import (
 )
 from costs.errors import UniselError
 from costs.join_cost import JoinCost
+from costs.state import default_settings
 
 ENTRY_POINT_GROUP = "unisel.join_costs"
 DEFAULT_JOIN_COST = "euclidean"
@@ -74,10 +75,6 @@ def join_cost_class(name: str) -> type[JoinCost]:
         if not (isinstance(kind, type) and issubclass(kind, JoinCost)):
             raise TypeError("it is not a subclass of costs.JoinCost")
     return kind
-
-
-def default_settings(kind: type[JoinCost]) -> dict[str, Any]:
-    return {name: setting.default for name, setting in inspect.signature(kind).parameters.items()}
 
 
 @contextmanager

@@ -1,88 +1,118 @@
-"""A join cost taken apart into its code, its settings and what it has learned."""
+"""A plug-in's settings and learned state, by scikit-learn's rule.
+
+The settings are the constructor's arguments. What `fit` learns is in attributes like `mean_`.
+"""
 
 import copy
-import hashlib
 import inspect
 import json
-import re
-import sys
-from collections.abc import Mapping
-from pathlib import Path
-from types import ModuleType
+from abc import ABC
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from costs.join_cost import JoinCost, NaturalJoins
 from costs.kernel import Array
 
-
-def learn(cost: JoinCost, natural: NaturalJoins) -> dict[str, Array]:
-    """Fit a copy of `cost`, and return what it learned as named arrays."""
-    fitted = copy.deepcopy(cost)
-    before = _settings(fitted)
-    fitted.fit(natural)
-    if changed := [name for name, text in _settings(fitted).items() if before.get(name) != text]:
-        raise TypeError(f"fit set {changed[0]}; name it {changed[0]}_ so that it is stored")
-    learned: dict[str, Array] = {}
-    layout = []
-    for name, value in vars(fitted).items():
-        if name.endswith("_"):
-            keys = list(value) if isinstance(value, Mapping) else None
-            layout.append((name, keys))
-            for item in [value] if keys is None else value.values():
-                if (array := np.asarray(item)).dtype.hasobject:
-                    raise TypeError(f"{name} must be an array, a number or a dict of those")
-                learned[f"learned_{len(learned)}"] = array
-    return {"learned_layout": np.array(json.dumps(layout)), **learned}
+_LAYOUT = "learned_layout"
 
 
-def restore(cost: JoinCost, learned: Mapping[str, Array]) -> JoinCost:
-    """Return a copy of `cost` that knows what `learn` gave."""
-    restored = copy.copy(cost)
+class PlugIn(ABC):
+    """Remembers its constructor's arguments, however the constructor keeps them."""
+
+    _given: tuple[tuple[object, ...], dict[str, object]]
+
+    def __new__(cls, /, *positional: Any, **named: Any) -> Self:
+        plug_in = super().__new__(cls)
+        vars(plug_in)["_given"] = positional, named
+        return plug_in
+
+    def __init__(self) -> None:  # noqa: B027
+        """Take no settings. Without this, `__new__` would let any arguments pass."""
+
+    def fit(self, data: Any, /) -> Self:
+        return self
+
+
+Kind = TypeVar("Kind", bound=PlugIn)
+
+
+def default_settings(kind: type[PlugIn]) -> dict[str, Any]:
+    _, *parameters = inspect.signature(kind.__init__).parameters.values()
+    return {parameter.name: parameter.default for parameter in parameters}
+
+
+def settings(plug_in: PlugIn) -> dict[str, object]:
+    """Return the constructor's arguments; an attribute of the same name has the latest value."""
+    positional, named = plug_in._given
+    arguments = inspect.signature(type(plug_in).__init__).bind_partial(None, *positional, **named)
+    arguments.apply_defaults()
+    _, *given = arguments.arguments.items()
+    return {name: vars(plug_in).get(name, value) for name, value in given}
+
+
+def learn(plug_in: PlugIn, data: object) -> dict[str, Array]:
+    """Fit a copy of a plug-in to `data`, and return what it learned as named arrays."""
+    fitted = copy.deepcopy(plug_in)
+    before = _unlearned(fitted)
+    fitted.fit(data)
+    for name, value in _unlearned(fitted).items():
+        if before.get(name) != value:
+            raise TypeError(f"fit set {name}; name it {name}_ so that it is stored")
+
+    arrays: list[Array] = []
+    layout = [(n, _take_apart(n, v, arrays)) for n, v in vars(fitted).items() if n.endswith("_")]
+    text = json.dumps(layout, default=_plain_key)
+    return {_LAYOUT: np.array(text), **{f"learned_{i}": array for i, array in enumerate(arrays)}}
+
+
+def restore(plug_in: Kind, learned: Mapping[str, Array]) -> Kind:
+    """Return a copy of a plug-in that knows what `learn` gave."""
+    restored = copy.copy(plug_in)
     arrays = (learned[f"learned_{i}"] for i in range(len(learned)))
-    values = (np.array(array) if array.ndim else array.item() for array in arrays)
-    for name, keys in json.loads(learned["learned_layout"].item()):
-        setattr(restored, name, next(values) if keys is None else {k: next(values) for k in keys})
+    for name, layout in json.loads(learned[_LAYOUT].item()):
+        setattr(restored, name, _put_together(layout, arrays))
     return restored
 
 
-def fingerprint(cost: JoinCost) -> str | None:
-    """Digest the cost's settings and source; give None if it has no file, as in a notebook."""
-    classes = [kind for kind in type(cost).__mro__ if issubclass(kind, JoinCost)]
-    if any("<locals>" in kind.__qualname__ for kind in classes):
-        return None
-    digest = hashlib.sha256(json.dumps(_settings(cost)).encode())
+def _unlearned(plug_in: PlugIn) -> dict[str, str]:
+    """Describe the attributes that `fit` must leave alone, since they are not stored."""
+    return {
+        name: str(list(vars(value))) if isinstance(value, PlugIn) else repr(value)
+        for name, value in vars(plug_in).items()
+        if not name.endswith("_")
+        and name != "_given"
+        and not isinstance(getattr(type(plug_in), name, None), cached_property)
+    }
+
+
+def _take_apart(name: str, value: object, arrays: list[Array]) -> object:
+    """Add a value's arrays to `arrays`. Its layout is None, or for a dict [key, layout] pairs."""
+    if isinstance(value, Mapping):
+        return [(key, _take_apart(name, item, arrays)) for key, item in value.items()]
     try:
-        for path in sorted(set().union(*(_sources(sys.modules[k.__module__]) for k in classes))):
-            digest.update(path.read_bytes())
-    except (OSError, TypeError, KeyError):
-        return None
-    return digest.hexdigest()
+        array = np.asarray(value)
+    except ValueError:  # a list of arrays of different shapes
+        array = np.asarray(None)
+    if array.dtype.hasobject:
+        raise TypeError(f"{name} must be an array, a number or a dict of those")
+    arrays.append(array)
+    return None
 
 
-def _settings(cost: JoinCost) -> dict[str, str]:
-    constants = {n: getattr(cost, n) for n in dir(type(cost)) if not n.startswith("_")}
-    named = {n: v for n, v in constants.items() if not inspect.isroutine(v)} | vars(cost)
-    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-        return {name: _describe(value) for name, value in named.items() if not name.endswith("_")}
+def _put_together(layout: Any, arrays: Iterator[Array]) -> object:
+    if layout is not None:
+        return {_hashable(key): _put_together(item, arrays) for key, item in layout}
+    array = next(arrays)
+    return np.array(array) if array.ndim else array.item()
 
 
-def _describe(value: object) -> str:
-    if isinstance(value, JoinCost):  # one cost may wrap another
-        return f"{type(value).__qualname__}{vars(value).keys()}{_settings(value)}"
-    return repr(value)
+def _plain_key(key: object) -> object:
+    if isinstance(key, np.generic):
+        return key.item()
+    raise TypeError(f"a learned dict's keys must be text, numbers or tuples of those, not {key!r}")
 
 
-def _sources(module: ModuleType) -> set[Path]:
-    """Return the files of a module's whole package, or a lone file and the neighbours it names."""
-    top = Path(inspect.getfile(sys.modules[module.__name__.partition(".")[0]]))
-    if top.name == "__init__.py":
-        return set(top.parent.rglob("*.py"))
-    neighbours = {path.stem.encode(): path for path in top.parent.glob("*.py")}
-    found = [top]
-    for path in found:
-        imports = b" ".join(re.findall(rb"(?m)^\s*(?:from|import) (.*)", path.read_bytes()))
-        found += [
-            neighbours.pop(name) for name in re.findall(rb"\w+", imports) if name in neighbours
-        ]
-    return set(found)
+def _hashable(key: object) -> object:
+    return tuple(map(_hashable, key)) if isinstance(key, list) else key  # JSON has no tuples

@@ -112,7 +112,7 @@ class OccGmmTotal(OccGmm):
         """Add the step in semitones, 0 unless both sides are voiced, and the step in dB."""
         one, other = self.records(left)[:, None], self.records(right)
         octaves = np.log2(np.maximum(one["f0"], 1)) - np.log2(np.maximum(other["f0"], 1))
-        semitones = 12 * np.abs(octaves) * (one["f0"] * other["f0"] > 0)
+        semitones = np.where((one["f0"] > 0) & (other["f0"] > 0), 12 * np.abs(octaves), 0)
         steps = [semitones, np.abs(one["energy"] - other["energy"])]
         return np.concatenate([super().features(left, right), steps])
 

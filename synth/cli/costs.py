@@ -6,6 +6,7 @@ from pathlib import Path
 
 from costs import registry
 from costs.errors import UniselError
+from costs.state import default_settings
 from synth.cli import common
 from synth.evaluation import comparison, listening
 from synth.export import plots
@@ -49,12 +50,12 @@ def _list(options: common.Options) -> None:
         except UniselError as error:
             log.warning("%s", error)
             continue
-        settings = ", ".join(f"{k}={v!r}" for k, v in registry.default_settings(kind).items())
+        settings = ", ".join(f"{k}={v!r}" for k, v in default_settings(kind).items())
         purpose = (kind.__doc__ or "").strip().partition("\n")[0]
         notes = [
             purpose,
             settings and f"[{settings}]",
-            "(default)" * (name == registry.DEFAULT_JOIN_COST),
+            "(default)" if name == registry.DEFAULT_JOIN_COST else "",
         ]
         print(f"{name:15}", *filter(None, notes))
 

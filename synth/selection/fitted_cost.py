@@ -5,11 +5,13 @@ import sys
 import numpy as np
 
 from costs import state
-from costs.join_cost import JoinCost, Side
+from costs.fingerprint import fingerprint
+from costs.join_cost import JoinCost, Side, checked_embed, checked_matrix
 from costs.kernel import Array
 from costs.progress import Progress
 from costs.registry import blamed_on
 from synth.selection import edges
+from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
 _BATCH = 1024  # edges embedded at a time
@@ -29,10 +31,10 @@ class FittedCost:
             with blamed_on(self.name), threadpool_limits(1):
                 return _prepare(cost, voice, progress)
 
-        if fingerprint := state.fingerprint(cost):
+        if key := fingerprint(cost):
             engine = [__file__, edges.__file__, state.__file__]
             name = f"join cost {self.name} in {sys.modules[type(cost).__module__].__file__}"
-            arrays = voice.derived(name, make, code=engine, key=fingerprint)
+            arrays = voice.derived(name, make, code=engine, key=key)
         else:
             arrays = make()
         self.cost = state.restore(cost, arrays)
@@ -41,14 +43,7 @@ class FittedCost:
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         """Return the unscaled costs of joining units `left` to units `right`."""
-        return _matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
-
-
-def _matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-    matrix = np.ascontiguousarray(cost.matrix(left, right, phones), np.float32)
-    if matrix.shape != (len(left), len(right)):
-        raise ValueError(f"matrix must have the shape {len(left), len(right)}, not {matrix.shape}")
-    return matrix
+        return checked_matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
 
 
 def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, Array]:
@@ -60,9 +55,7 @@ def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, 
     for first in progress(firsts, "preparing the join cost", len(firsts)):
         for side, every in places.items():
             batch = edges.edges_at(voice, every[first : first + _BATCH], side)
-            embedded = np.asarray(cost.embed(batch))
-            if embedded.ndim != 2 or len(embedded) != len(batch) or embedded.dtype.hasobject:
-                raise ValueError(f"embed must give ({len(batch)}, d) numbers, not {embedded.shape}")
+            embedded = checked_embed(cost, batch)
             if not first:
                 rows[side] = np.empty((len(every), embedded.shape[1]), embedded.dtype)
             rows[side][first : first + _BATCH] = embedded
@@ -72,8 +65,10 @@ def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, 
 def _calibrate(cost: JoinCost, voice: Voice, left: Array, right: Array) -> Array:
     natural, random = [], []
     for phone, numbers in edges.examples(voice).items():
-        halves = 2 * numbers[:_CALIBRATION_EXAMPLES]
-        matrix = _matrix(cost, left[halves], right[halves + 1], (phone, phone))
+        some = numbers[:_CALIBRATION_EXAMPLES]
+        matrix = checked_matrix(
+            cost, left[first_half(some)], right[second_half(some)], (phone, phone)
+        )
         if not np.isfinite(matrix).all():
             raise ValueError("matrix must be finite")
         natural.append(matrix.diagonal())
