@@ -8,16 +8,16 @@ from matplotlib.figure import Figure
 
 from benchmarks.harness import Harness, print_table
 from synth import Speech, Synthesizer
-from synth.selection.weights import Weights
+from synth.selection.weights import Pruning
 
-DEFAULT = (Weights().candidates, Weights().beam)
+DEFAULT = (Pruning().candidates, Pruning().beam)
 SIZES = [(1, 1), (4, 4), DEFAULT, (150, 150)]  # candidates, beam
 UNPRUNED = 1000
 
 
 def speak(harness: Harness, candidates: int, beam: int) -> tuple[list[Speech], float]:
     """Return the speech, and how many times as fast as real time it was made."""
-    tts = Synthesizer(harness.voice("slt"), weights=Weights(candidates=candidates, beam=beam))
+    tts = Synthesizer(harness.voice("slt"), pruning=Pruning(candidates=candidates, beam=beam))
     tts.synthesize("Ready.")
     lines, began = harness.lines(), time.process_time()
     speech = [tts.synthesize(line) for line in lines]

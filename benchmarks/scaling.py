@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
 from costs import distances
-from synth.selection.weights import Weights
+from synth.selection.weights import Pruning
 from voices.corpus.layouts import read_corpus
 from voices.script import SENTENCES
 
@@ -79,7 +79,7 @@ def kernels() -> Iterator[Row]:
         repeats = max(10**8 // multiply_adds // 10, 1)
         return multiply_adds * repeats / min(timeit.repeat(call, number=repeats, repeat=5)) / 1e9
 
-    random, m, n = np.random.default_rng(0), Weights().beam, Weights().candidates
+    random, m, n = np.random.default_rng(0), Pruning().beam, Pruning().candidates
     square = random.random((1024, 1024), np.float32)
     with threadpool_limits(1):
         peak = rate(partial(np.matmul, square, square), 1024**3)

@@ -69,9 +69,9 @@ def remove_model(name: str) -> None:
         installed_path(name).unlink()
 
 
-def converter_for(model: PathLike, voice: Voice) -> vc.Converter:
+def converter_for(model: PathLike | vc.Model, voice: Voice) -> vc.Converter:
     """Open a model, with a warning if it was trained from another voice."""
-    converter = vc.Converter(open_model(model))
+    converter = vc.Converter(model if isinstance(model, vc.Model) else open_model(model))
     if source_id := converter.model.source_id:
         other = source_id != voice.identity
     else:
@@ -81,7 +81,7 @@ def converter_for(model: PathLike, voice: Voice) -> vc.Converter:
         log.warning(
             "the conversion %s was trained from %s, not from this voice, and may sound poor:"
             " `unisel vc train --voice` makes one that fits",
-            os.fspath(model),
+            "model" if isinstance(model, vc.Model) else os.fspath(model),
             converter.model.source,
         )
     return converter

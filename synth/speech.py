@@ -16,6 +16,16 @@ from synth.timeline import SpokenMark, SpokenPhone, SpokenUnit, SpokenWord, Time
 
 @dataclass(frozen=True, eq=False)
 class Speech:
+    """Audio, and when each word, phone and unit is heard in it. Times are in seconds.
+
+    >>> from synth import Synthesizer
+    >>> speech = Synthesizer().synthesize("Hi.")
+    >>> speech.audio.dtype, speech.audio.ndim, speech.sample_rate
+    (dtype('float32'), 1, 24000)
+    >>> [phone.phone for phone in speech.phones]
+    ['PAU', 'HH', 'AY1', 'PAU']
+    """
+
     audio: Array  # mono float32, within -1 to 1
     timeline: Timeline = field(repr=False)
 
@@ -42,7 +52,7 @@ class Speech:
     @property
     def joins_scored(self) -> int:
         """How many pairs of units the search weighed."""
-        return sum(sentence.path.joins_scored for sentence in self.timeline.sentences)
+        return sum(sentence.selection.joins_scored for sentence in self.timeline.sentences)
 
     def save(self, path: str | os.PathLike[str], sample_rate: int | None = None) -> None:
         """Write the audio in the extension's format. If that fails, an older file stays."""

@@ -1,10 +1,9 @@
 """The Python API: text in, speech out."""
 
-import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,12 +14,12 @@ from costs.registry import DEFAULT_JOIN_COST, make_join_cost
 from synth.conversions import converter_for
 from synth.rendering import delivery, intonation, waveform
 from synth.selection.bans import banned_units, read_bans
-from synth.selection.fitted_cost import FittedCost
-from synth.selection.search import Search, usual_join_costs
-from synth.selection.target_cost import TargetCost
-from synth.selection.weights import Weights
+from synth.selection.selector import Selector, StepDone, untimed
+from synth.selection.weights import Pruning, Weights
 from synth.speech import Speech
-from synth.timeline import SpokenSentence, Timeline
+from synth.timeline import Timeline
+from synth.utterance import Utterance
+from vc import Model
 from voices.catalogue import BUILT_IN, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
@@ -31,8 +30,6 @@ from voices.language.ssml import scan_ssml
 from voices.language.user_lexicon import UserLexicon, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
-
-log = logging.getLogger("unisel")
 
 LONG_TEXT = 10_000  # characters, which take about a second
 
@@ -55,11 +52,12 @@ class Synthesizer:
         self,
         voice: str | os.PathLike[str] = BUILT_IN,
         join_cost: str | JoinCost = DEFAULT_JOIN_COST,
-        convert: str | os.PathLike[str] | None = None,
+        convert: str | os.PathLike[str] | Model | None = None,
         *,
         lexicon: str | os.PathLike[str] | UserLexicon | None = None,
         bans: str | os.PathLike[str] | Iterable[tuple[str, float]] = (),
         weights: Weights = Weights(),  # noqa: B008 (it is frozen)
+        pruning: Pruning = Pruning(),  # noqa: B008
         progress: Progress = silent,
     ) -> None:
         cost = make_join_cost(join_cost) if isinstance(join_cost, str) else join_cost
@@ -72,11 +70,9 @@ class Synthesizer:
         self.voice = open_voice(voice, progress)
         self.converter = None if convert is None else converter_for(convert, self.voice)
         listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
-        self._banned = banned_units(self.voice, listed)
+        banned = banned_units(self.voice, listed)
         self._habits = Habits.of(self.voice)
-        weights = weights.with_width(cost.search_width)
-        self._target_cost = TargetCost(self.voice, weights, self._banned)
-        self._search = Search(self.voice, FittedCost(cost, self.voice, progress), weights)
+        self._selector = Selector(self.voice, cost, weights, pruning, banned, progress)
 
     @property
     def sample_rate(self) -> int:
@@ -112,41 +108,50 @@ class Synthesizer:
             return read
         return (s._replace(cues=[_restyled(cue, speed, pitch) for cue in s.cues]) for s in read)
 
-    def speak(self, sentence: Sentence, done: Callable[[str], None] = lambda _: None) -> Speech:
-        """Speak a sentence from `read`, calling `done` with the name of each stage as it ends."""
-        sentence = sentence._replace(words=self._habits.apply(sentence.words))
-        words = with_pauses(sentence.words)
-        phone_contexts = contexts(words)
-        done("text")
-        targets = self._target_cost.targets(phone_contexts)
-        if rising := intonation.rising_halves(phone_contexts):
-            intonation.aim_high(targets.means[rising])
-        done("target_model")
-        phones = targets.symbols[:, 0]
-        join_weights = self._search.join_weights(len(phones))
-        lattice = self._target_cost.lattice(targets, usual_join_costs(join_weights))
-        done("target_cost")
-        path = self._search.best_path(lattice, phones, join_weights)
-        if self._banned and np.isin(path.units, self._banned).any():
-            log.warning("a banned unit was used, since the voice has no other for its sound")
-        done("search")
-        starts, ends = self.voice.unit_starts[path.units], self.voice.unit_starts[path.units + 1]
-        audio, offsets = waveform.render(
-            self.voice.audio,
-            self.sample_rate,
-            starts,
-            ends,
-            delivery.pause_lengths(phones, sentence),
-            self.voice.prosody[path.units],
+    def speak(self, sentence: Sentence, done: StepDone = untimed) -> Speech:
+        """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
+        utterance = self.utterance(sentence)
+        done("read")
+        for name, stage in (
+            ("select", partial(self._select, done=done)),
+            ("render", self._render),
+            ("convert", self._convert),
+            ("deliver", self._deliver),
+        ):
+            stage(utterance)
+            done(name)
+        audio = utterance.audio
+        del utterance.audio  # a book's timeline must not hold on to its samples
+        return Speech(audio, Timeline(self.voice, [utterance]))
+
+    def utterance(self, sentence: Sentence) -> Utterance:
+        """Finish reading: say the little words as the speaker does, and describe each phone."""
+        words = self._habits.apply(sentence.words)
+        return Utterance(words, sentence.cues, contexts(with_pauses(words)))
+
+    def _select(self, utterance: Utterance, done: StepDone) -> None:
+        utterance.selection = self._selector.select(utterance, done)
+
+    def _render(self, utterance: Utterance) -> None:
+        voice, units = self.voice, utterance.selection.units
+        utterance.audio, utterance.offsets = waveform.render(
+            voice.audio,
+            voice.sample_rate,
+            voice.unit_starts[units],
+            voice.unit_starts[units + 1],
+            delivery.pause_lengths(utterance),
+            voice.prosody[units],
         )
-        if rising:
-            intonation.raise_pitch(audio[offsets[rising.start] :], self.sample_rate)
+        if rising := intonation.rising_units(utterance.contexts):
+            start = utterance.offsets[rising.start]
+            intonation.raise_pitch(utterance.audio[start:], voice.sample_rate)
+
+    def _convert(self, utterance: Utterance) -> None:
         if self.converter:
-            audio = self.converter.convert(audio, self.sample_rate)
-        audio, offsets = delivery.deliver(audio, self.sample_rate, offsets, sentence)
-        done("waveform")
-        spoken = SpokenSentence(words, sentence.cues, path, offsets)
-        return Speech(audio, Timeline(self.voice, [spoken]))
+            utterance.audio = self.converter.convert(utterance.audio, self.sample_rate)
+
+    def _deliver(self, utterance: Utterance) -> None:
+        delivery.deliver(utterance, self.sample_rate)
 
     @cached_property
     def _usual_hertz(self) -> float:

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from costs.kernel import Array
-from synth.selection import viterbi
+from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.cues import Cue
-from voices.language.utterance import Word, phones_of
+from voices.language.utterance import Word
+from voices.store.units import HALVES
 from voices.store.voice import Voice
 
 
@@ -43,15 +46,6 @@ class SpokenMark(NamedTuple):
     time: float
 
 
-class SpokenSentence(NamedTuple):
-    """The search's own record, from which words and units are listed only if someone asks."""
-
-    words: list[Word]  # with the pauses
-    cues: list[Cue]  # without them
-    path: viterbi.Path
-    offsets: Array  # the sample at which each unit starts, and the total
-
-
 class Cued(NamedTuple):
     word: Word
     cue: Cue
@@ -61,8 +55,10 @@ class Cued(NamedTuple):
 
 @dataclass(frozen=True)
 class Timeline:
+    """Lists words and units from the spoken utterances, and only when someone asks."""
+
     voice: Voice
-    sentences: list[SpokenSentence]
+    sentences: list[Utterance]
 
     @property
     def seconds(self) -> float:
@@ -70,12 +66,8 @@ class Timeline:
 
     def cued_sentences(self) -> Iterator[list[Cued]]:
         for sentence, times in self._timed():
-            cues, cued, half = iter(sentence.cues), [], -1  # the opening pause has no first half
-            for word in sentence.words:
-                start, half = half, half + 2 * len(word.phones)
-                if word.text:
-                    cued.append(Cued(word, next(cues), times[start], times[half]))
-            yield cued
+            starts, ends = times[sentence.word_units].T.tolist()
+            yield list(map(Cued, sentence.words, sentence.cues, starts, ends))
 
     def words(self) -> Iterator[SpokenWord]:
         for sentence in self.cued_sentences():
@@ -83,36 +75,39 @@ class Timeline:
 
     def marks(self) -> Iterator[SpokenMark]:
         for sentence in self.cued_sentences():
-            for _, cue, *edges in sentence:
-                yield from (
-                    SpokenMark(m.name, max(edges[m.after] + m.seconds, 0)) for m in cue.marks
-                )
+            for _, cue, start, end in sentence:
+                for mark in cue.marks:
+                    anchor = end if mark.after else start
+                    yield SpokenMark(mark.name, max(anchor + mark.seconds, 0))
 
     def phones(self) -> Iterator[SpokenPhone]:
         for sentence, times in self._timed():
-            edges = [times[0], *times[1::2], times[-1]]
-            yield from map(SpokenPhone, phones_of(sentence.words), edges, edges[1:])
+            # The pauses at the two ends are one unit each, and every other phone is two.
+            edges = np.concatenate([times[:1], times[1::HALVES], times[-1:]]).tolist()
+            yield from map(SpokenPhone, sentence.phones, edges, edges[1:])
 
     def units(self) -> Iterator[SpokenUnit]:
         voice = self.voice
-        for (words, _, path, _), times in self._timed():
-            recordings = voice.recordings_of(path.units)
+        for sentence, times in self._timed():
+            selection = sentence.selection
+            recordings = voice.recordings_of(selection.units)
             first = voice.recording_starts[recordings]
             yield from map(
                 SpokenUnit,
-                [phone for phone in phones_of(words) for _ in range(2)][1:-1],
-                times,
-                times[1:],
+                [phone for phone in sentence.phones for _ in range(HALVES)][SPOKEN_HALVES],
+                times[:-1].tolist(),
+                times[1:].tolist(),
                 [voice.names[i] for i in recordings],
-                ((voice.unit_starts[path.units] - first) / voice.sample_rate).tolist(),
-                ((voice.unit_starts[path.units + 1] - first) / voice.sample_rate).tolist(),
-                path.target_costs.tolist(),
-                path.join_costs.tolist(),
-                [False, *(path.units[1:] != path.units[:-1] + 1).tolist()],
+                ((voice.unit_starts[selection.units] - first) / voice.sample_rate).tolist(),
+                ((voice.unit_starts[selection.units + 1] - first) / voice.sample_rate).tolist(),
+                selection.target_costs.tolist(),
+                selection.join_costs.tolist(),
+                selection.joined.tolist(),
             )
 
-    def _timed(self) -> Iterator[tuple[SpokenSentence, list[float]]]:
+    def _timed(self) -> Iterator[tuple[Utterance, Array]]:
+        """Yield each sentence with the second at which each of its units starts, and its end."""
         before = 0
         for sentence in self.sentences:
-            yield sentence, ((before + sentence.offsets) / self.voice.sample_rate).tolist()
+            yield sentence, (before + sentence.offsets) / self.voice.sample_rate
             before += sentence.offsets[-1]

@@ -17,14 +17,15 @@ from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
 from synth.selection.bans import read_bans
 from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
-from synth.timeline import SpokenSentence, Timeline
+from synth.timeline import Timeline
+from synth.utterance import Utterance
 from voices.files import os_errors_as, require_folder_for
 from voices.language.reading import Sentence, require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
 
 _MANY_LINES = 200  # fewer are spoken before a progress bar could be read
-Spoken = tuple[Array, list[SpokenSentence]]  # int16 samples, and their record if it is wanted
+Spoken = tuple[Array, list[Utterance]]  # int16 samples, and their record if it is wanted
 
 
 def add_to(commands: common.Commands) -> None:

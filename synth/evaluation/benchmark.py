@@ -15,6 +15,8 @@ from synth.speech import Speech
 from synth.synthesizer import Synthesizer
 
 STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
+_REPORTED_AS = {"read": "text", "select": "search"}
+_REPORTED_AS |= dict.fromkeys(("render", "convert", "deliver"), "waveform")
 _SELECTION = ("target_model", "target_cost", "search")
 _WARM_UP = "Ready."  # loads the lexicon and the kernels
 SAMPLE_LINES = (
@@ -54,7 +56,7 @@ def _measure(voice: str, join_cost: str, lines: Sequence[str]) -> dict[str, floa
     def done(stage: str) -> None:
         nonlocal last
         now = time.process_time()
-        spent[stage] += now - last
+        spent[_REPORTED_AS.get(stage, stage)] += now - last
         last = now
 
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:

@@ -53,7 +53,7 @@ def compare(
             f"a comparison needs {_FEWEST_OF_EACH_KIND} continuous and as many discontinuous"
             f" joins, but has {joins.continuous.sum()} and {(~joins.continuous).sum()}"
         )
-    recordings = voice.recordings_of(2 * np.arange(len(voice.contexts)))
+    recordings = voice.phone_recordings
     unused = np.setdiff1d(recordings, recordings[np.append(joins.left, joins.right)])
     if not len(unused):
         raise UniselError("the joins use every recording, so none is left to fit the costs on")
@@ -76,18 +76,18 @@ def compare(
 
 def natural_and_spliced(voice: Voice) -> Joins:
     """Stand in for listeners: call natural joins continuous, and splices discontinuous."""
-    lengths = np.diff(voice.unit_starts[::2]) / voice.sample_rate
+    lengths = np.diff(voice.phone_starts) / voice.sample_rate
     left, right = splices(voice, lengths >= _SHORTEST_VOWEL)
     return Joins(np.tile(left, 2), np.append(left, right), np.repeat([True, False], len(left)))
 
 
 def splices(voice: Voice, allowed: Array) -> tuple[Array, Array]:
     """Pair each allowed vowel of every fourth recording with another of like pitch and energy."""
-    held_out = voice.recordings_of(2 * np.arange(len(allowed))) % _HELD_OUT_EVERY == 0
+    held_out = voice.phone_recordings % _HELD_OUT_EVERY == 0
     random, pairs = np.random.default_rng(0), []
     for numbers in examples(voice, allowed & held_out & _vowels(voice)).values():
         numbers = numbers[:_MOST_EXAMPLES]
-        cuts = voice.unit_starts[2 * numbers + 1]
+        cuts = voice.phone_cuts[numbers]
         left, right = edges_at(voice, cuts, "left"), edges_at(voice, cuts, "right")
         with np.errstate(divide="ignore", invalid="ignore"):  # unvoiced sides are never alike
             alike = np.abs(12 * np.log2(left.f0[:, None] / right.f0)) <= _MOST_SEMITONES
@@ -103,7 +103,7 @@ def splices(voice: Voice, allowed: Array) -> tuple[Array, Array]:
 
 
 def _vowels(voice: Voice) -> Array:
-    return np.isin(voice.contexts[:, 0], [PHONE_IDS[vowel] for vowel in VOWELS])
+    return np.isin(voice.phone_ids, [PHONE_IDS[vowel] for vowel in VOWELS])
 
 
 def _has_both_kinds(continuous: Array) -> bool:
@@ -111,12 +111,12 @@ def _has_both_kinds(continuous: Array) -> bool:
 
 
 def _curves(voice: Voice, cost: JoinCost, joins: Joins) -> dict[str, Roc]:
-    vowels = np.array([phone.name for phone in PHONES])[voice.contexts[joins.left, 0]]
+    vowels = np.array([phone.name for phone in PHONES])[voice.phone_ids[joins.left]]
     scores, curves = np.empty(len(vowels)), {}
     for vowel in np.unique(vowels).tolist():
         own = vowels == vowel
-        left = cost.embed(edges_at(voice, voice.unit_starts[2 * joins.left[own] + 1], "left"))
-        right = cost.embed(edges_at(voice, voice.unit_starts[2 * joins.right[own] + 1], "right"))
+        left = cost.embed(edges_at(voice, voice.phone_cuts[joins.left[own]], "left"))
+        right = cost.embed(edges_at(voice, voice.phone_cuts[joins.right[own]], "right"))
         scores[own] = pairwise_costs(
             partial(cost.discontinuity, phones=(vowel, vowel)), left, right
         )

@@ -6,37 +6,44 @@ Few corpora have questions enough for the search to find a rise, and ARCTIC has 
 import numpy as np
 
 from costs.kernel import Array
+from costs.phones import PAUSE_ID
 from costs.pitch import track_pitch
 from costs.psola import bridge_unvoiced, psola
 from synth.rendering.delivery import amplify
+from synth.utterance import SPOKEN_HALVES
 from voices.language.context import COLUMN
 from voices.language.utterance import PUNCTUATION
-from voices.store.units import MEASURES
+from voices.store.units import MEASURES, first_half
 
 _RISE_SEMITONES = 6  # above the pitch at which the rise starts
 _MOST_SEMITONES = 9  # of change; beyond it, little is left of each period
+_MOST_SYLLABLES_AFTER = 3  # the vowel on which the rise starts
+_LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
+_VOWEL, _MAIN_STRESS, _CONTENT_WORD = 1, 1, 0  # as the columns of a context give them
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
 
 
-def rising_halves(contexts: Array) -> slice | None:
-    """Return the columns from a yes/no question's last accented vowel to its end, if it is one."""
-    last = len(contexts) - 1  # the closing pause
-    if contexts[last - 1, COLUMN["phrase_end"]] != PUNCTUATION.index("?"):
+def rising_units(contexts: Array) -> slice | None:
+    """Return the units from a yes/no question's last accented vowel to its end, if it is one."""
+    phones = contexts[:-1]  # without the closing pause
+    if phones[-1, COLUMN["phrase_end"]] != PUNCTUATION.index("?"):
         return None
-    tail = contexts[:, COLUMN["syllables_after_in_phrase"]] <= 3
-    tail[: np.flatnonzero(contexts[:last, 0] == 0)[-1] + 1] = False
-    vowels = tail & (contexts[:, COLUMN["place_in_syllable"]] == 1)
-    vowels[last] = False
-    accented = (
-        vowels & (contexts[:, COLUMN["stress"]] == 1) & (contexts[:, COLUMN["word_class"]] == 0)
-    )
+    last_pause = np.flatnonzero(phones[:, COLUMN["phone"]] == PAUSE_ID)[-1]
+    vowels = phones[:, COLUMN["place_in_syllable"]] == _VOWEL
+    vowels &= phones[:, COLUMN["syllables_after_in_phrase"]] <= _MOST_SYLLABLES_AFTER
+    vowels[: last_pause + 1] = False
+    accented = vowels & (phones[:, COLUMN["stress"]] == _MAIN_STRESS)
+    accented &= phones[:, COLUMN["word_class"]] == _CONTENT_WORD
     choices = np.flatnonzero(accented if accented.any() else vowels)
-    return slice(2 * int(choices[-1]) - 1, 2 * last - 1) if len(choices) else None
+    if not len(choices):
+        return None
+    unspoken = SPOKEN_HALVES.start
+    return slice(first_half(int(choices[-1])) - unspoken, first_half(len(phones)) - unspoken)
 
 
 def aim_high(means: Array) -> None:
     """Keep standardised targets' pitch up, in place: a statement's creaky end cannot be raised."""
-    means[:, _PITCHES] = np.maximum(means[:, _PITCHES], 0.3)
+    means[:, _PITCHES] = np.maximum(means[:, _PITCHES], _LOWEST_AIM)
 
 
 def raise_pitch(samples: Array, sample_rate: int) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from costs.audio import FULL_SCALE
 from costs.kernel import Array, kernel
+from voices.store.units import END, PITCH, START, VOICING
 
 RAMP_SECONDS = 0.04  # a bend fades out over this, or by the middle of a shorter run
 _MOST_OCTAVES = 1.5 / 12  # for each side
@@ -24,19 +25,20 @@ def bends(prosody: Array) -> Array:
 
     `prosody` is (units, 2, 3): dB, octaves and voicing at the start and at the end.
     """
-    before, after = prosody[:-1, 1], prosody[1:, 0]
-    steps = (after[:, :2] - before[:, :2]) * (before[:, 2:] * after[:, 2:] > 0.5)
-    steps[:, 1] *= np.abs(steps[:, 1]) < _TRACKING_ERROR
+    before, after = prosody[:-1, END], prosody[1:, START]
+    steps = (after - before)[:, :VOICING]
+    steps[before[:, VOICING] * after[:, VOICING] <= 0.5] = 0
+    steps[np.abs(steps[:, PITCH]) >= _TRACKING_ERROR, PITCH] = 0
     limits = np.array([_MOST_DECIBELS, _MOST_OCTAVES])
     factors = np.ones((len(prosody), 2, 2))
-    factors[:-1, 1] = np.array([10 ** (1 / 20), 2]) ** (steps / 2).clip(-limits, limits)
-    factors[1:, 0] = 1 / factors[:-1, 1]
+    factors[:-1, END] = np.array([10 ** (1 / 20), 2]) ** (steps / 2).clip(-limits, limits)
+    factors[1:, START] = 1 / factors[:-1, END]
     return factors
 
 
 @kernel
 def bend_runs(
-    audio: Array, starts: Array, ends: Array, factors: Array, ramp: int, margin: int
+    audio: Array, starts: Array, ends: Array, runs: Array, factors: Array, ramp: int, margin: int
 ) -> tuple[Array, Array, Array]:
     """Copy each run of spans that meet, with `margin` samples around it, and bend its ends.
 
@@ -47,11 +49,9 @@ def bend_runs(
         length += ends[i] - starts[i] + 2 * margin + ramp
     out = np.empty(length, np.float32)
     new_starts, new_ends = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
-    at = first = 0
-    while first < len(starts):
-        last = first
-        while last + 1 < len(starts) and starts[last + 1] == ends[last]:
-            last += 1
+    at = 0
+    for run in range(len(runs) - 1):
+        first, last = runs[run], runs[run + 1] - 1
         size = min(ramp, (ends[last] - starts[first]) // 2)
         start, end = starts[first] + size, ends[last] - size  # of the untouched middle
         head, tail = factors[first, 0], factors[last, 1]
@@ -67,7 +67,7 @@ def bend_runs(
         for i in range(first, last + 1):
             new_starts[i] = new_ends[i - 1] if i > first else begin
             new_ends[i] = min(max(middle + ends[i] - start, begin), finish) if i < last else finish
-        at, first = finish + margin, last + 1
+        at = finish + margin
     return out[:at], new_starts, new_ends
 
 

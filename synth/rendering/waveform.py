@@ -67,13 +67,21 @@ def overlap_add(
     seconds = (FADE_SECONDS, _MATCH_SECONDS, _LAG_SECONDS, smoothing.RAMP_SECONDS)
     fade, match, lag, ramp = (round(s * sample_rate) for s in seconds)
     bends = np.ones((len(starts), 2, 2)) if bends is None else bends
-    runs = smoothing.bend_runs(audio, starts, ends, bends, ramp, max(fade, match) + lag + 1)
-    return _overlap_add(*runs, fade, match, lag)
+    runs, margin = _runs(starts, ends), max(fade, match) + lag + 1
+    bent = smoothing.bend_runs(audio, starts, ends, runs, bends, ramp, margin)
+    return _overlap_add(*bent, runs, fade, match, lag)
+
+
+def _runs(starts: Array, ends: Array) -> Array:
+    """Return the first of each run of spans that follow on in the audio, and then their count."""
+    is_first = np.ones(len(starts) + 1, bool)
+    is_first[1:-1] = starts[1:] != ends[:-1]
+    return is_first.nonzero()[0]
 
 
 @kernel
 def _overlap_add(
-    audio: Array, starts: Array, ends: Array, fade: int, match: int, most_lag: int
+    audio: Array, starts: Array, ends: Array, runs: Array, fade: int, match: int, most_lag: int
 ) -> tuple[Array, Array]:
     length = 0
     for i in range(len(starts)):
@@ -82,11 +90,9 @@ def _overlap_add(
     out = np.empty(length, np.float32)
     offsets = np.empty(len(starts), np.int64)
     scale = np.float32(1 / FULL_SCALE)
-    at = faded = first = 0  # `out` is written up to `at`, and its last fade ends at `faded`
-    while first < len(starts):
-        last = first
-        while last + 1 < len(starts) and starts[last + 1] == ends[last]:
-            last += 1
+    at = faded = 0  # `out` is written up to `at`, and its last fade ends at `faded`
+    for run in range(len(runs) - 1):
+        first, last = runs[run], runs[run + 1] - 1
         start, end, before = starts[first], ends[last], ends[max(first - 1, 0)]
         if first:
             start += _best_lag(audio, before, start, match, most_lag, (end - start) // 2)
@@ -105,7 +111,6 @@ def _overlap_add(
                 out[at + k] = ((1 - share) * audio[before + k] + share * audio[start + k]) * scale
             faded = at + ahead
         at += end - start
-        first = last + 1
     return out[:at], offsets
 
 

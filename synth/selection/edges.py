@@ -28,7 +28,7 @@ def edges_at(voice: Voice, places: Array, side: Side) -> Edges:
 
 def examples(voice: Voice, among: Array | None = None) -> dict[str, Array]:
     """Return the numbers of each phone's examples in a seeded order; `among` masks them."""
-    random, phones = np.random.default_rng(0), voice.contexts[:, 0]
+    random, phones = np.random.default_rng(0), voice.phone_ids
     allowed = np.ones(len(phones), bool) if among is None else among
     found = {phone.name: np.flatnonzero(allowed & (phones == i)) for i, phone in enumerate(PHONES)}
     return {name: random.permutation(numbers) for name, numbers in found.items() if len(numbers)}
@@ -44,7 +44,7 @@ class NaturalFrames(Mapping[str, tuple[Edges, Edges]]):
         self._places = {}
         frame, random = frame_length(voice.sample_rate), np.random.default_rng(0)
         for phone, numbers in examples(voice, among).items():
-            starts, ends = voice.unit_starts[2 * numbers], voice.unit_starts[2 * numbers + 2]
+            starts, ends = voice.phone_starts[numbers], voice.phone_starts[numbers + 1]
             counts = np.maximum((ends - starts) // frame - 1, 1)  # a brief phone lends its middle
             steps = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
             places = np.repeat((starts + ends - frame * (counts - 1)) // 2, counts) + frame * steps

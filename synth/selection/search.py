@@ -20,18 +20,18 @@ def usual_join_costs(join_weights: Array) -> Array:
 
 
 class Search:
-    def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
+    def __init__(self, voice: Voice, cost: FittedCost, weights: Weights, beam: int) -> None:
         self._cost = cost
-        self._weights = weights
+        self._weights, self._beam = weights, beam
         self._prosody = voice.prosody
 
-        prosody = not cost.cost.covers_prosody
         self._usual = np.zeros(5, np.float32)
         self._usual[viterbi.PENALTY] = weights.join
         self._usual[viterbi.SPECTRUM] = weights.join_spectrum * cost.scale
-        self._usual[viterbi.PITCH] = weights.join_pitch * 12 * prosody  # pitch is in octaves
-        self._usual[viterbi.ENERGY] = weights.join_energy * prosody
         self._usual[viterbi.NATURAL] = cost.natural
+        if not cost.cost.covers_prosody:
+            self._usual[viterbi.PITCH] = weights.join_pitch * 12  # pitch is in octaves
+            self._usual[viterbi.ENERGY] = weights.join_energy
 
     def join_weights(self, columns: int) -> Array:
         """Weigh each step between half-phones, the first of which is a second half."""
@@ -39,12 +39,13 @@ class Search:
         rows[::2, viterbi.PENALTY] += self._weights.phone_edge_join
         return rows
 
-    def best_path(self, lattice: Lattice, phones: Array, join_weights: Array) -> viterbi.Path:
+    def best_path(self, lattice: Lattice, phones: Array, join_weights: Array) -> viterbi.Selection:
         names = [PHONES[phone].name for phone in phones.tolist()]
 
         def spectral_costs(step: int, left: Array, right: Array) -> Array:
             return self._cost.matrix(left, right, (names[step], names[step + 1]))
 
-        beam = self._weights.beam
         with blamed_on(self._cost.name):
-            return viterbi.best_path(lattice, spectral_costs, self._prosody, join_weights, beam)
+            return viterbi.best_path(
+                lattice, spectral_costs, self._prosody, join_weights, self._beam
+            )

@@ -7,7 +7,7 @@ import numpy as np
 
 from costs.kernel import Array, kernel
 from synth.selection.unit_index import POSITIONS, STEPS, SYMBOLS, UnitIndex, half_symbols
-from synth.selection.weights import Weights
+from synth.selection.weights import Pruning, Weights
 from voices.store.units import MEASURES
 from voices.store.voice import Voice
 
@@ -35,10 +35,12 @@ class Lattice(NamedTuple):
 
 
 class TargetCost:
-    def __init__(self, voice: Voice, weights: Weights, banned: Sequence[int] = ()) -> None:
+    def __init__(
+        self, voice: Voice, weights: Weights, pruning: Pruning, banned: Sequence[int] = ()
+    ) -> None:
         self._model = voice.model
         self._index = UnitIndex.of(voice)
-        self._weights = weights
+        self._pruning = pruning
         self._banned = np.flatnonzero(np.isin(self._index.units, banned))  # as ranks
         self._contrast = np.array([weights.contrast if "mfcc" in n else 1 for n in MEASURES], "f4")
         self.measure_weights = _measure_weights(weights)
@@ -50,7 +52,7 @@ class TargetCost:
         means, log_variances = self._model.predict(contexts)
         means = (means * self._contrast).clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         precisions = self.measure_weights * np.exp(-log_variances.clip(*_LOG_VARIANCES))
-        windows = self._index.windows(symbols, self._weights.scanned)
+        windows = self._index.windows(symbols, self._pruning.scanned)
         return Targets(symbols[1:-1], means[1:-1], precisions[1:-1], windows[1:-1])
 
     def costs(self, targets: Targets) -> Array:
@@ -69,7 +71,7 @@ class TargetCost:
             columns = np.flatnonzero((starts <= rank) & (rank < ends))
             costs[columns, rank - starts[columns]] += _BANNED
         merits = _with_neighbours(costs, targets.windows, index.neighbours, join_penalties)
-        most = self._weights.candidates
+        most = self._pruning.candidates
         return Lattice(*_keep_best(merits, costs, targets.windows, index.units, most))
 
 

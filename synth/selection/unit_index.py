@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONE_IDS, PHONES, difference
+from costs.phones import PAUSE_ID, PHONE_IDS, PHONES, difference
 from voices.language.context import COLUMN
+from voices.store.units import HALVES
 from voices.store.voice import Voice
 
 #: Scanning waits on memory, not on arithmetic, so measures are kept in one byte each.
@@ -40,15 +41,16 @@ _COLUMNS = np.array(
 )
 _LARGEST = np.array([POSITIONS.get(name, 255) for name in SYMBOLS], np.uint8)
 _ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
-_PARTNER, _FAR = SYMBOLS.index("partner_phone"), SYMBOLS.index("far_phone")
-_KEY_SHAPE = (len(PHONES), 2, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
+_PHONE, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "partner_phone", "far_phone"))
+_KEY_SHAPE = (len(PHONES), HALVES, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
 def half_symbols(contexts: Array) -> Array:
     """Return the (2n, len(SYMBOLS)) symbols of n phones' halves."""
     symbols = np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST)
-    after_s = _ASPIRATED[contexts[:, 0]] & (contexts[:, COLUMN["previous_phone"]] == PHONE_IDS["S"])
-    symbols[:, :, -1] = after_s[:, None]
+    phones, previous = contexts[:, COLUMN["phone"]], contexts[:, COLUMN["previous_phone"]]
+    after_s = _ASPIRATED[phones] & (previous == PHONE_IDS["S"])
+    symbols[:, :, SYMBOLS.index("after_s")] = after_s[:, None]
     return symbols.reshape(-1, len(SYMBOLS))
 
 
@@ -67,26 +69,33 @@ class UnitIndex:
     def of(cls, voice: Voice) -> Self:
         return cls(**voice.derived("unit index", lambda: _sort(voice), code=[__file__]))
 
-    def windows(self, symbols: Array, most: int) -> Array:
-        """Return (start, end) ranks of at most `most` units for each half of a phone string.
+    def windows(self, symbols: Array, size: int) -> Array:
+        """Return the (start, end) ranks to scan for each half of a phone string.
 
-        A window holds the half's diphone, as far as it fits, and then the most alike contexts.
+        Ranks are sorted by phone, half, partner and far neighbour. So the exact context lies
+        inside its diphone's run of ranks, and that lies inside its half-phone's.
         """
-        keys = _keys(self.stand_ins[symbols[:, 0]], symbols)
+        keys = _keys(self.stand_ins[symbols[:, _PHONE]], symbols)
+        context_start, context_end = self._run(keys, 1)
+        diphone_start, diphone_end = self._run(keys, len(PHONES))
+        half_start, half_end = self._run(keys, len(PHONES) ** 2)
 
-        def run(size: int) -> tuple[Array, Array]:
-            first = keys - keys % size
-            return self.first_ranks[first], self.first_ranks[first + size]
+        start = (context_start + context_end) // 2 - size // 2  # centred on the exact context
+        # Slide until the window holds all of the diphone or, if it is too small, nothing else.
+        flush_left, flush_right = diphone_start, diphone_end - size
+        start = start.clip(np.minimum(flush_left, flush_right), np.maximum(flush_left, flush_right))
+        # Never take in another half-phone.
+        start = np.maximum(np.minimum(start, half_end - size), half_start)
+        return np.column_stack([start, np.minimum(start + size, half_end)])
 
-        (low, high), (first, last) = run(len(PHONES) ** 2), run(len(PHONES))
-        start = np.add(*run(1)) // 2 - most // 2
-        start = start.clip(np.minimum(first, last - most), np.maximum(first, last - most))
-        start = np.maximum(np.minimum(start, high - most), low)
-        return np.column_stack([start, np.minimum(start + most, high)])
+    def _run(self, keys: Array, group: int) -> tuple[Array, Array]:
+        """Return the ranks that the `group` of neighbouring keys around each key covers."""
+        first = keys - keys % group
+        return self.first_ranks[first], self.first_ranks[first + group]
 
 
 def _keys(phones: Array, symbols: Array) -> Array:
-    halves = np.arange(len(symbols)) % 2
+    halves = np.arange(len(symbols)) % HALVES
     return np.ravel_multi_index(
         (phones, halves, symbols[:, _PARTNER], symbols[:, _FAR]), _KEY_SHAPE
     )
@@ -94,14 +103,14 @@ def _keys(phones: Array, symbols: Array) -> Array:
 
 def _sort(voice: Voice) -> dict[str, Array]:
     symbols = half_symbols(voice.contexts)
-    keys = _keys(symbols[:, 0], symbols)
+    keys = _keys(symbols[:, _PHONE], symbols)
     units = np.argsort(keys, kind="stable").astype(np.int32)
     ranks = np.pad(np.argsort(units), 1, constant_values=-1).astype(np.int32)
     measures = voice.model.standardise(voice.measures[units])
-    present = np.unique(symbols[:, 0]).tolist()
+    present = np.unique(symbols[:, _PHONE]).tolist()
 
     def stand_in(phone: int) -> int:
-        choices = [i for i in present if (i == 0) == (phone == 0)]  # a pause is no phone
+        choices = [i for i in present if (i == PAUSE_ID) == (phone == PAUSE_ID)]
         return min(choices, key=lambda i: (difference(PHONES[phone], PHONES[i]), abs(i - phone)))
 
     return {

@@ -9,11 +9,18 @@ from costs.kernel import Array, kernel
 from synth.selection.target_cost import Lattice
 
 
-class Path(NamedTuple):
+class Selection(NamedTuple):
+    """A path through the lattice, with one item for each column."""
+
     units: Array
     target_costs: Array
     join_costs: Array  # into each unit from the one before
-    joins_scored: int
+    joins_scored: int  # how many pairs of units the search weighed
+
+    @property
+    def joined(self) -> Array:
+        """Whether each unit meets a join, rather than following the one before in its recording."""
+        return np.append(False, np.diff(self.units) != 1)
 
 
 #: The columns of `join_weights`, which has a row for each step from one column to the next.
@@ -26,7 +33,7 @@ def best_path(
     prosody: Array,
     join_weights: Array,
     beam: int,
-) -> Path:
+) -> Selection:
     """Find the cheapest path that stays among each column's `beam` best.
 
     `spectral_costs(step, left_units, right_units)` gives a float32 matrix. `prosody` is
@@ -51,7 +58,7 @@ def best_path(
     chosen, chosen_costs = units[columns, places], target_costs[columns, places]
     joins = np.diff(totals[columns, places], prepend=0) - chosen_costs
     joins[np.diff(chosen, prepend=chosen[0] - 1) == 1] = 0  # exactly, whatever the rounding
-    return Path(chosen, chosen_costs, joins, joins_scored)
+    return Selection(chosen, chosen_costs, joins, joins_scored)
 
 
 @kernel

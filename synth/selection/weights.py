@@ -1,12 +1,16 @@
-"""What the search trades against what. Costs add up along a path, one column per half-phone."""
+"""What the search trades against what, and how much of the voice it looks at."""
 
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Self
 
+_HEAVIEST = 1e6  # so that the sum along a path stays finite in float32
+
 
 @dataclass(frozen=True)
 class Weights:
+    """The terms of a path's cost. They add up along the path, one column for each half-phone."""
+
     # Target cost: squared errors against the target model, in its predicted deviations.
     spectrum: float = 0.8  # shared among all the cepstra
     energy: float = 0.1
@@ -28,7 +32,16 @@ class Weights:
     join_spectrum: float = 0.5  # a natural join's spectral cost is 0, and a random one's is 1
     join_pitch: float = 0.45  # per semitone
     join_energy: float = 0.05  # per dB
-    # How much is searched.
+
+    def __post_init__(self) -> None:
+        if not all(0 <= weight < _HEAVIEST for weight in vars(self).values()):
+            raise ValueError("weights must lie between 0 and a million")
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """How many units stay in the running at each step. Larger sizes are slower."""
+
     scanned: int = 480  # units that get a target cost in each column
     candidates: int = 32  # of those, how many enter the lattice
     beam: int = 16  # paths that survive each column
@@ -36,8 +49,6 @@ class Weights:
     def __post_init__(self) -> None:
         if min(self.scanned, self.candidates, self.beam) < 1:  # the kernels rely on this
             raise ValueError("scanned, candidates and beam must be at least 1")
-        if not all(0 <= weight < 1e6 for weight in vars(self).values()):
-            raise ValueError("weights must lie between 0 and a million")
 
     def with_width(self, factor: float) -> Self:
         candidates, beam = (max(ceil(factor * size), 1) for size in (self.candidates, self.beam))

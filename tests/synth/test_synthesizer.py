@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synth import Synthesizer, UniselError
+from synth.conversions import open_model
 
 TEXT = "Good morning, Ann. Is it 12 already?"
 
@@ -85,3 +86,15 @@ def test_any_text_gives_speech_or_a_clear_error(tts, text):
     else:
         assert speech.words
         assert 0 < np.abs(speech.audio).max() < 1
+
+
+def test_a_conversion_may_be_given_as_a_model(voice):
+    named, given = (Synthesizer(voice.folder, convert=c) for c in ("john", open_model("john")))
+    assert np.array_equal(given.synthesize("Hello.").audio, named.synthesize("Hello.").audio)
+
+
+def test_every_unit_belongs_to_its_word_and_a_pause_is_shared(tts):
+    utterance = tts.utterance(next(tts.read("Oh, I see.")))
+    assert utterance.phones == "PAU OW1 PAU AY1 S IY1 PAU".split()
+    assert utterance.word_of_unit.tolist() == [0] * 4 + [1] * 3 + [2] * 5
+    assert utterance.word_units.tolist() == [[1, 3], [5, 7], [7, 11]]

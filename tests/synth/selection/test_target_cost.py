@@ -3,7 +3,7 @@ import pytest
 
 from synth.selection.target_cost import TargetCost
 from synth.selection.unit_index import STEPS, SYMBOLS, UnitIndex, half_symbols
-from synth.selection.weights import Weights
+from synth.selection.weights import Pruning, Weights
 from voices.language import read
 from voices.language.context import contexts
 from voices.language.utterance import with_pauses
@@ -13,8 +13,7 @@ SENTENCE = contexts(with_pauses(next(read("Seven quiet sailors, and a parrot, we
 
 @pytest.mark.parametrize("scanned", [7, 40, 10_000])
 def test_costs_equal_the_plain_formula(voice, scanned):
-    weights = Weights(scanned=scanned)
-    cost, index = TargetCost(voice, weights), UnitIndex.of(voice)
+    cost, index = TargetCost(voice, Weights(), Pruning(scanned=scanned)), UnitIndex.of(voice)
     targets = cost.targets(SENTENCE)
     measures, symbols = voice.model.standardise(voice.measures), half_symbols(voice.contexts)
     measures = np.rint(measures * STEPS).clip(-127, 127) / STEPS
@@ -39,7 +38,7 @@ def test_a_window_holds_the_diphone_first_and_then_other_halves(voice, scanned):
 
 @pytest.mark.parametrize("penalty", [0, 1.5])
 def test_candidates_are_the_best_with_what_their_neighbours_save(voice, penalty):
-    cost, index = TargetCost(voice, Weights(candidates=5)), UnitIndex.of(voice)
+    cost, index = TargetCost(voice, Weights(), Pruning(candidates=5)), UnitIndex.of(voice)
     targets = cost.targets(SENTENCE)
     columns = [
         dict(zip(index.units[start:end].tolist(), row.tolist(), strict=False))

@@ -1,0 +1,65 @@
+"""One sentence on its way from words to samples."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from costs.kernel import Array
+from costs.phones import PAUSE_ID
+from synth.selection.viterbi import Selection
+from voices.language.context import COLUMN
+from voices.language.cues import Cue
+from voices.language.utterance import Word, phones_of, with_pauses
+from voices.store.units import HALVES
+
+#: A sentence starts in the middle of one pause and ends in the middle of another. This takes the
+#: halves of all its phones to the units that are spoken.
+SPOKEN_HALVES = slice(1, -1)
+
+
+@dataclass(eq=False)
+class Utterance:
+    """Reading makes one, and each later stage fills in or changes the fields below `contexts`.
+
+    Arrays "by unit" have a row for each half-phone that is spoken, in order.
+    """
+
+    words: list[Word]
+    cues: list[Cue]  # how and where each word was written
+    contexts: Array  # (phones, features), for the words' phones and the pauses around phrases
+    selection: Selection = field(init=False, repr=False)  # the voice's unit for each half-phone
+    audio: Array = field(init=False, repr=False)  # float32
+    offsets: Array = field(init=False, repr=False)  # the sample where each unit starts; the total
+
+    @property
+    def phones(self) -> list[str]:
+        """The names of the phones, with their stress, and of the pauses."""
+        return phones_of(with_pauses(self.words))
+
+    @cached_property
+    def phone_of_unit(self) -> Array:
+        """By unit, which of `costs.phones.PHONES` it is half of."""
+        return self.contexts[:, COLUMN["phone"]].repeat(HALVES)[SPOKEN_HALVES]
+
+    @property
+    def is_pause(self) -> Array:
+        """By unit, whether it is half of a pause."""
+        return self.phone_of_unit == PAUSE_ID
+
+    @cached_property
+    def word_units(self) -> Array:
+        """(words, 2): each word's first unit, and the unit after its last."""
+        spans, unit = [], 1  # after the opening half-pause
+        for word in self.words:
+            end = unit + HALVES * len(word.phones)
+            spans.append((unit, end))
+            unit = end + HALVES if word.punctuation else end
+        return np.array(spans)
+
+    @property
+    def word_of_unit(self) -> Array:
+        """By unit, the number of its word. Half a pause goes with the word that it touches."""
+        starts, ends = self.word_units.T
+        borders = (ends[:-1] + starts[1:]) // 2
+        return np.searchsorted(borders, np.arange(len(self.phone_of_unit)), "right")
