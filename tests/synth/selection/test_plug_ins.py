@@ -20,7 +20,7 @@ from {helper} import POWER
 
 class Mine(JoinCost):
     def __init__(self, bands=8, label="x"):
-        self.bands = bands
+        self.bands, self.label = bands, label
 
     def fit(self, natural):
         with open({log!r}, "a") as log:
@@ -91,7 +91,8 @@ def test_the_cache_notices_code_and_settings(voice, plug_in):
         assert sum("Mine" in entry.name for entry in cache.entries()) == 1
         return (plug_in.parent / "log").read_text().count("fit")
 
-    assert [fits(), fits(), fits(",bands=9"), fits(", bands=9,label=a,b")] == [1, 1, 2, 2]
+    assert [fits(), fits(), fits(",bands=9"), fits(", label=x,bands=9")] == [1, 1, 2, 2]
+    assert make_join_cost(f"{plug_in}:Mine,label=a,b").label == "a,b"
     plug_in.write_text(plug_in.read_text().replace("sum(", "max("))
     assert [fits(",bands=9"), fits(",bands=9")] == [3, 3]
     next(plug_in.parent.glob("test_*.py")).write_text("POWER = 0.3")
