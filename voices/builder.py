@@ -44,7 +44,7 @@ def build_voice(
     processes, -1 for one per core. An unusable recording is left out and named in the summary.
     """
     corpus, output = Path(corpus), Path(output)
-    user_lexicon = read_lexicon(lexicon, encoding)
+    user_lexicon = read_lexicon(lexicon)
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
     entries, left_out = found.entries, dict(found.left_out)
     users_files = _users_files(output)

@@ -1,56 +1,17 @@
-"""Reading users' text, and writing so that a failure leaves what was there before."""
+"""Writing so that a failure leaves what was there before."""
 
-import codecs
 import hashlib
-import io
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.errors import SystemFault, UniselError
 from costs.kernel import Array
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    with os_errors_as(f"cannot read {path}"):
-        return decode(path.read_bytes(), str(path), encoding)
-
-
-def decode(data: bytes, source: str, encoding: str | None = None) -> str:
-    return "".join(decode_pieces([data], source, encoding))
-
-
-def decode_pieces(
-    pieces: Iterable[bytes], source: str, encoding: str | None = None
-) -> Iterator[str]:
-    """Decode UTF-8 or `encoding`, drop a byte-order mark, and make every line end a newline.
-
-    Each piece gives one, which may be empty, and a last one follows.
-    """
-    cure = "save it as UTF-8, or name its encoding, such as --encoding cp1252"
-    fault, line, mark = f"{source} is not {encoding or 'UTF-8'} text", 1, "\ufeff"
-    try:
-        "".encode(encoding or "utf-8")  # refuses codecs that are not for text, too
-    except LookupError:
-        raise UniselError(f"there is no encoding {encoding!r}; try cp1252 or utf-16") from None
-    letters = codecs.getincrementaldecoder(encoding or "utf-8")()
-    decoder = io.IncrementalNewlineDecoder(letters, translate=True)
-    for piece in chain(pieces, [None]):
-        try:
-            text = decoder.decode(piece or b"", final=piece is None)
-        except UnicodeError as error:
-            line += (piece or b"").count(b"\n", 0, getattr(error, "start", 0))
-            raise UniselError(f"{fault} (line {line}): {cure} or utf-16") from None
-        if "\0" in text:
-            raise UniselError(f"{fault} (it has zero bytes): {cure} or utf-16-le")
-        yield text.removeprefix(mark)
-        line, mark = line + text.count("\n"), "" if text else mark
 
 
 @contextmanager
@@ -61,7 +22,7 @@ def os_errors_as(action: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UniselError(f"{action}: {error.strerror or error}") from None
+        raise SystemFault(f"{action}: {error.strerror or error}") from None
 
 
 def require_folder_for(path: Path) -> None:

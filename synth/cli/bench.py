@@ -6,9 +6,9 @@ from pathlib import Path
 from costs.registry import DEFAULT_JOIN_COST
 from synth.cli import common
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
-from voices.files import read_text
 from voices.language.reading import require_words
 from voices.language.scanning import scan
+from voices.text_files import read_unicode
 
 _ROWS = {
     "audio (s)": ("audio_s", ".1f"),
@@ -39,7 +39,7 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     path = options.lines
-    numbered = common.numbered_lines(read_text(path), path) if path else {}
+    numbered = common.numbered_lines(read_unicode(path), path) if path else {}
     for source, line in numbered.items():
         require_words(scan(line, {}), source)
     lines = list(numbered.values()) or SAMPLE_LINES

@@ -12,7 +12,7 @@ from costs.errors import UniselError
 from costs.progress import Step
 from costs.registry import DEFAULT_JOIN_COST
 from voices.catalogue import BUILT_IN
-from voices.files import decode, read_text
+from voices.text_files import decode, read_text
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
@@ -57,7 +57,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lexicon", type=Path, metavar="F", help="your own pronunciations: lines like cat K AE1 T"
     )
-    parser.add_argument("--encoding", metavar="NAME", help="of text files (default: UTF-8)")
+    parser.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="of the text or transcripts, not of a lexicon (default: UTF-8)",
+    )
 
 
 def given_text(options: Options) -> str:

@@ -14,7 +14,7 @@ from typing import IO
 
 from costs.errors import UniselError
 from synth.synthesizer import LONG_TEXT
-from voices.files import decode_pieces
+from voices.text_files import decode_pieces
 
 _LULL_SECONDS = 0.15
 _PLAYERS = (  # each reads a WAV stream from its standard input

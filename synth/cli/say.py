@@ -54,8 +54,8 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     _check(options)
-    lexicon = read_lexicon(options.lexicon, options.encoding)
-    bans = read_bans(options.ban, options.encoding) if options.ban else []
+    lexicon = read_lexicon(options.lexicon)
+    bans = read_bans(options.ban) if options.ban else []
     make = partial(
         Synthesizer, options.voice, options.join_cost, options.convert, lexicon=lexicon, bans=bans
     )

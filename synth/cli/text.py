@@ -21,7 +21,7 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     text = common.given_text(options)
-    lexicon = read_lexicon(options.lexicon, options.encoding)
+    lexicon = read_lexicon(options.lexicon)
     lines = text.removesuffix("\n").split("\n")
     scanned: Iterable[Iterable[Token]]
     if options.ssml:  # a document may have many lines

@@ -14,8 +14,9 @@ from synth.evaluation.comparison import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import waveform
 from voices.cache import digest
-from voices.files import new_folder, read_text
+from voices.files import new_folder
 from voices.store.voice import Voice
+from voices.text_files import read_unicode
 
 SHEET = "answers.csv"
 _COLUMNS = ("stimulus", "audible join")
@@ -79,7 +80,7 @@ def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
 
 def _answers(sheet: Path) -> Iterator[tuple[str, str, bool]]:
     """Yield the place, stimulus and answer of each row that is filled in."""
-    lines = read_text(sheet).lower().split("\n")
+    lines = read_unicode(sheet).lower().split("\n")
     for delimiter in ",;\t":
         try:
             rows = [

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.errors import UniselError
-from voices.files import read_text
 from voices.store.voice import Voice
+from voices.text_files import read_unicode
 
 _ROUNDING = 0.0006  # seconds; a start that was rounded to milliseconds still means its own unit
 _LINE = re.compile(r"(.*?[^\s,;])[\s,;]+\"?(\d{1,6}(?:[.,]\d+)?)\"?(?: ?s)?")
@@ -23,9 +23,9 @@ class Ban(NamedTuple):
     time: float  # seconds
 
 
-def read_bans(path: str | os.PathLike[str], encoding: str | None = None) -> list[Ban]:
+def read_bans(path: str | os.PathLike[str]) -> list[Ban]:
     """Read lines of a recording's name and a time."""
-    lines = [line.strip().strip(",; \t") for line in read_text(Path(path), encoding).split("\n")]
+    lines = [line.strip().strip(",; \t") for line in read_unicode(Path(path)).split("\n")]
     header = next((n for n, line in enumerate(lines, start=1) if _HEADER.fullmatch(line)), 0)
     bans = []
     for number, line in enumerate(lines, start=1):

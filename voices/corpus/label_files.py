@@ -8,7 +8,8 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from costs.errors import UniselError
-from voices.files import decode, os_errors_as, read_text
+from voices.files import os_errors_as
+from voices.text_files import decode, read_text
 
 SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()

@@ -11,7 +11,7 @@ from costs.errors import UniselError
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.label_files import grid_transcript, has_phones
 from voices.corpus.transcripts import Transcripts, read_metadata, read_prompts
-from voices.files import read_text
+from voices.text_files import read_text
 
 log = logging.getLogger("unisel")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from costs.audio import AUDIO_SUFFIXES
 from costs.errors import UniselError
-from voices.files import read_text
+from voices.text_files import read_text
 
 _PROMPT = re.compile(r'\(\s*([^"“]*[^"“\s])\s*["“](.*)["”]\s*\)')
 # Column titles, the most wanted first.

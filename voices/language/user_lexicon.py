@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from costs.errors import UniselError
-from voices.files import read_text
 from voices.language.alphabets import from_arpabet
 from voices.language.lexicon import Pronunciation
 from voices.language.tokens.words import plain_letters
+from voices.text_files import read_unicode
 
 UserLexicon = dict[str, Pronunciation]
 _ENTRY = re.compile(r'"?([^\s,;:="]+?)(\(\d+\))?"?[\s,;:=]+(.*)')
@@ -19,12 +19,12 @@ def entry_name(written: str) -> str:
     return plain_letters(written).lower()
 
 
-def read_lexicon(path: str | os.PathLike[str] | None, encoding: str | None = None) -> UserLexicon:
+def read_lexicon(path: str | os.PathLike[str] | None) -> UserLexicon:
     """Read "word PHONE PHONE ..." lines in ARPAbet. Of a word's entries, the first counts."""
     if path is None:
         return {}
     entries: UserLexicon = {}
-    for number, line in enumerate(read_text(Path(path), encoding).split("\n"), start=1):
+    for number, line in enumerate(read_unicode(Path(path)).split("\n"), start=1):
         line = re.sub(r"(?:^|\s)(?:#|;;;).*", "", line).strip()
         if not line.strip(",; \t") or _HEADER.fullmatch(line):
             continue

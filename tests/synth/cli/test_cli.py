@@ -150,15 +150,27 @@ def test_jobs_change_nothing(start_unisel, tts, tmp_path):
     assert outputs[0] == outputs[1]
 
 
-def test_encoding_lexicon_and_warnings(unisel, tmp_path):
-    (text := tmp_path / "in.txt").write_bytes("Café 東京".encode("utf-16"))
-    (lexicon := tmp_path / "lexicon").write_bytes("café K AE1 F".encode("utf-16"))
-    assert "--encoding" in unisel("text", "--file", text)[2]
-    options = ("--encoding", "utf-16", "--lexicon", lexicon, "--phones")
-    code, output, errors = unisel("text", "--file", text, *options)
-    assert (code, output) == (0, "K AE1 F\n")
+def test_words_in_other_scripts_are_named(unisel):
+    code, output, errors = unisel("text", "Café 東京")
+    assert (code, output) == (0, "cafe\n")
     assert "東京" in errors
     assert "only 東京" in unisel("text", "東京")[2]
+
+
+@pytest.mark.parametrize("lexicon_encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_texts_encoding_is_not_the_lexicons(unisel, tmp_path, lexicon_encoding):
+    (text := tmp_path / "in.txt").write_bytes("Café".encode("cp1252"))
+    (lexicon := tmp_path / "lexicon").write_bytes("café K AE1 F".encode(lexicon_encoding))
+    assert "--encoding" in unisel("text", "--file", text)[2]
+    command = ("text", "--file", text, "--encoding", "cp1252", "--lexicon", lexicon, "--phones")
+    assert unisel(*command) == (0, "K AE1 F\n", "")
+    lexicon.write_bytes("café K AE1 F".encode("cp1252"))
+    assert unisel(*command)[2].endswith("(line 1): save it as UTF-8\n")
+
+
+def test_the_texts_encoding_is_not_that_of_the_bans(say, tmp_path):
+    (tmp_path / "bans").write_bytes("café 1.0".encode())
+    assert "'café'" in say("Hi.", "--encoding", "cp1252", "--ban", "bans", "-o", "a.wav")[2]
 
 
 @pytest.mark.parametrize(
