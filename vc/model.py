@@ -3,33 +3,30 @@
 import io
 import json
 import zipfile
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.formats import Format
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
 from vc.cepstra import ORDER
 from vc.pitch import Pitch
 from vc.regression import Mixture, Regression
 
-FORMAT = "unisel conversion"
-FORMAT_VERSION = 1
+FORMAT = Format(
+    "conversion",
+    version=1,
+    if_damaged="{name} is not a conversion model, or is damaged ({cause}):"
+    " `unisel vc train` makes one",
+)
 _MANIFEST = "model.json"
 _ARRAYS = ("whiteners", "constants", "standardiser", "base", "corrections", "shift")
 _LARGEST_MEMBER = 4_000_000  # bytes; with the most mixtures, the largest has 273,000
 _LARGEST_VALUE = 1e6
-# What reading a damaged file can raise; numpy parses a header as Python source.
-_FAULTS = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-    *(ValueError, TypeError, LookupError, ArithmeticError, SyntaxError, TokenError),
-)
 
 
 class Facts(NamedTuple):
@@ -70,7 +67,7 @@ class Model:
         )
 
     def to_bytes(self) -> bytes:
-        manifest = {"format": FORMAT, "version": FORMAT_VERSION}
+        manifest = FORMAT.header()
         manifest |= {"source": self.source, "source_id": self.source_id, "costs": self.costs}
         for name in ("source_pitch", "target_pitch", "facts"):
             manifest[name] = getattr(self, name)._asdict()
@@ -92,16 +89,10 @@ class Model:
     @classmethod
     def read(cls, file: BinaryIO, name: str) -> Self:
         """Read and check what `to_bytes` gave. `name` is for messages."""
-        try:
+        with FORMAT.reading(name):
             with zipfile.ZipFile(file) as archive:
                 manifest = json.loads(_member(archive, _MANIFEST).read())
-                if manifest["format"] != FORMAT:
-                    raise ValueError("it is another program's")
-                if manifest["version"] > FORMAT_VERSION:
-                    raise UniselError(
-                        f"the conversion {name} has format {manifest['version']}, but this unisel"
-                        f" reads up to {FORMAT_VERSION}: upgrade unisel"
-                    )
+                FORMAT.check_header(manifest, name)
                 arrays = [np.lib.format.read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS]
             facts = (Facts.__annotations__[n](manifest["facts"][n]) for n in Facts._fields)
             return cls(
@@ -114,11 +105,6 @@ class Model:
                 "".join(filter(str.isprintable, manifest["source"])),
                 str(manifest["source_id"]),
             )
-        except _FAULTS as error:
-            raise UniselError(
-                f"{name} is not a conversion model, or is damaged ({error}):"
-                " `unisel vc train` makes one"
-            ) from None
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
