@@ -2,6 +2,7 @@
 
 Renders the script with Piper as a corpus, builds that like any other, and packs the result.
 A corpus that is already in the work folder is used again.
+With --model-only in place of the folder, the packed audio stays and its model is trained again.
 """
 
 import argparse
@@ -53,8 +54,13 @@ def render_corpus(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path)
-    work = parser.parse_args().work
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("work", type=Path, nargs="?")
+    what.add_argument("--model-only", action="store_true")
+    if (work := parser.parse_args().work) is None:
+        with tempfile.TemporaryDirectory() as scratch:
+            packed.pack_model(BUILT_IN_FOLDER, DESCRIPTION, Path(scratch), tqdm)
+        return
     if not (work / "corpus").exists():
         with new_folder(work / "corpus") as draft:
             render_corpus(draft)

@@ -10,7 +10,6 @@ from pathlib import Path
 import soundfile
 from joblib import Parallel, delayed
 from joblib.parallel import LokyBackend
-from threadpoolctl import threadpool_limits
 
 from costs.errors import UniselError
 from costs.progress import Progress, silent
@@ -23,8 +22,8 @@ from voices.language import Word, words_of
 from voices.language.user_lexicon import read_lexicon
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, analyse, derive_voice
+from voices.store.manifest import MANIFEST, read_manifest
 from voices.store.summary import Summary
-from voices.store.voice import MANIFEST, read_manifest
 
 
 def build_voice(
@@ -66,8 +65,7 @@ def build_voice(
         if all(entry.name in left_out for entry in entries):
             raise _nothing_usable(corpus, left_out)
 
-    # One thread a process: more would save little, and would make rounding depend on the machine.
-    with new_folder(output) as draft, threadpool_limits(1):
+    with new_folder(output) as draft:
         summary = derive_voice(draft, analyses(), sample_rate, left_out=left_out, progress=progress)
         for path in users_files:
             shutil.copy2(path, draft, follow_symlinks=False)

@@ -12,8 +12,10 @@ from costs.progress import Progress, silent
 from voices.cache import evict_orphans
 from voices.files import os_errors_as
 from voices.store import packed
+from voices.store.manifest import MANIFEST
+from voices.store.reader import read_voice
 from voices.store.summary import Summary
-from voices.store.voice import MANIFEST, Voice
+from voices.store.voice import Voice
 
 BUILT_IN = "lj"
 BUILT_IN_FOLDER = Path(__file__).parent / "data" / BUILT_IN
@@ -51,12 +53,14 @@ def name_of(voice: str | os.PathLike[str]) -> str:
 def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Voice:
     """Open the voice at a path, or else the one with that name."""
     folder = _find(voice)
-    return packed.unpack(folder, progress) if folder == BUILT_IN_FOLDER else Voice.open(folder)
+    if folder == BUILT_IN_FOLDER:
+        return packed.unpack(folder, progress)
+    return Voice.open(folder, progress)
 
 
 def describe(voice: str | os.PathLike[str]) -> Summary:
     folder = _find(voice)
-    return packed.summary(folder) if folder == BUILT_IN_FOLDER else Voice.open(folder).summary
+    return packed.summary(folder) if folder == BUILT_IN_FOLDER else read_voice(folder).summary
 
 
 def remove_voice(name: str) -> None:

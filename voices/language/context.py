@@ -22,10 +22,10 @@ _OTHER_FUNCTION_WORDS = (
     " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
     " you're they're he's she's that's there's who whom which when while some"
 ).split()
-_WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, 1)
-_WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
-FUNCTION_WORDS = frozenset(_WORD_CLASSES)
-_QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
+WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, 1)
+WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
+FUNCTION_WORDS = frozenset(WORD_CLASSES)
+QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
 _WH_QUESTION = len(PUNCTUATION)  # it falls, where other questions rise
 _NO_STRESS = 3  # of a pause, or beyond one
 
@@ -105,7 +105,7 @@ def _word_shape(phones: tuple[str, ...]) -> tuple[Array, list[int], list[int]]:
 
 def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[int, ...]]:
     """Return the columns from "stress" to "tenth_of_sentence", one row per syllable."""
-    classes = [_WORD_CLASSES.get(word.text, 0) for word in words]
+    classes = [WORD_CLASSES.get(word.text, 0) for word in words]
     weights = [2, *(min(c, 1) if w.text else 2 for c, w in zip(classes, words, strict=True)), 2]
     every = [_NO_STRESS, *(stress for word in stresses for stress in word), _NO_STRESS]
     rows: list[tuple[int, ...]] = []
@@ -137,4 +137,4 @@ def _phrase_end(words: list[Word], phrase: range) -> int:
     last = phrase[-1] if words[phrase[-1]].text else max(phrase[-1] - 1, 0)
     mark = words[last].punctuation
     opening = {words[i].text.partition("'")[0] for i in (1, phrase[0])}
-    return _WH_QUESTION if mark == "?" and opening & _QUESTION_WORDS else PUNCTUATION.index(mark)
+    return _WH_QUESTION if mark == "?" and opening & QUESTION_WORDS else PUNCTUATION.index(mark)

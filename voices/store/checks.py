@@ -1,79 +1,114 @@
-"""The full check of a stored voice. Compiled kernels do not check bounds, so this must."""
+"""The full check of a stored voice. Compiled kernels do not check bounds, so this must.
 
+Each function raises ValueError, TypeError or LookupError if anything is amiss.
+"""
+
+from collections.abc import Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
 
-from costs.phones import PHONE_IDS
+from costs.kernel import Array
+from costs.phones import PAUSE, PHONE_IDS
 from voices.files import checksum
-from voices.language.context import FEATURES
+from voices.language.context import COLUMN, FEATURES
 from voices.language.utterance import PUNCTUATION, phones_of
+from voices.store.manifest import MODEL_PREFIX
+from voices.store.recording import Recording
+from voices.store.summary import Summary
 from voices.store.target_model import INPUTS, OUTPUTS, TargetModel
-from voices.store.units import MEASURES
-
-if TYPE_CHECKING:
-    from voices.store.voice import Voice
+from voices.store.units import HALVES, MEASURES
 
 SAMPLE_RATES = range(8000, 96_001)
+# Within these limits, the target model's float32 arithmetic cannot overflow.
+_LARGEST_NUMBER = 1e4
+_MOST_LAYERS = 3
 
 
-def check_voice(voice: "Voice", checksums: dict[str, str]) -> None:
-    """Raise ValueError, TypeError or LookupError if anything is amiss."""
+def check_files(folder: Path, checksums: Mapping[str, str]) -> None:
     for name, expected in checksums.items():
-        _require(checksum(voice.folder / name) == expected, f"{name} has been altered")
-    rate = voice.sample_rate
+        _require(checksum(folder / name) == expected, f"{name} has been altered")
+
+
+def check_summary(summary: Summary) -> None:
+    rate = summary.sample_rate
     _require(type(rate) is int and rate in SAMPLE_RATES, "its sample rate is out of range")
-    str(voice.summary)  # fails on a field of the wrong type
-    _check_arrays(voice)
-    _check_model(voice.model)
-    _check_alignments(voice)
+    str(summary)  # fails on a field of the wrong type
 
 
-def _check_arrays(voice: "Voice") -> None:
-    phones = len(voice.contexts)
-    for name, dtype, shape in (
-        ("audio", np.int16, (voice.audio.size,)),
-        ("f0", np.float32, (voice.f0.size,)),
-        ("recording_starts", np.int64, (len(voice.names) + 1,)),
-        ("unit_starts", np.int64, (2 * phones + 1,)),
-        ("contexts", np.uint8, (phones, len(FEATURES))),
-        ("measures", np.float32, (2 * phones, len(MEASURES))),
-    ):
-        array = getattr(voice, name)
-        right = array.dtype == dtype and array.shape == shape and array.flags.c_contiguous
-        _require(right and array.size, f"{name}.npy has the wrong type or shape")
-        if dtype == np.float32:
-            _require((np.abs(array) < 1e4).all(), f"{name}.npy has a number out of range")
-    for starts in (voice.recording_starts, voice.unit_starts):
-        spans_audio = starts[0] == 0 and starts[-1] == len(voice.audio)
-        _require(spans_audio and (starts[:-1] <= starts[1:]).all(), "its times are out of order")
-    _require((voice.contexts < list(FEATURES.values())).all(), "a context is out of range")
-    _require(voice.contexts[:, 0].any() and not voice.contexts[0, 0], "it lacks speech or pauses")
+def check_audio(arrays: Mapping[str, Array], recordings: int) -> None:
+    _check_array(arrays, "audio", np.int16, (arrays["audio"].size,))
+    _check_array(arrays, "recording_starts", np.int64, (recordings + 1,))
+    _check_times(arrays["recording_starts"], len(arrays["audio"]))
+
+
+def check_recordings(recordings: list[Recording], names: list[str]) -> None:
+    """Check all that deriving a voice relies on."""
+    _require([str(recording.name) for recording in recordings] == names, "its names differ")
+    has_speech = False
+    for recording in recordings:
+        words, phones = recording.words, phones_of(recording.words)
+        _require(
+            all(type(w.text) is str and w.phones and w.punctuation in PUNCTUATION for w in words),
+            f"a word of {recording.name} is malformed",
+        )
+        unknown = sorted(set(phones) - PHONE_IDS.keys())
+        _require(not unknown, f"this unisel has no phone {', '.join(unknown)}")
+        paused = all(not word.text and word.phones == (PAUSE,) for word in (words[0], words[-1]))
+        _require(paused, f"{recording.name} lacks a pause at its start or end")
+        starts = np.array([0, *recording.ends])
+        timed = starts.dtype == int and starts.shape == (len(phones) + 1,) and len(recording.audio)
+        _require(timed, f"{recording.name} lacks a time for each phone")
+        _check_times(starts, len(recording.audio))
+        has_speech |= set(phones) != {PAUSE}
+    _require(has_speech, "it has no speech")
+
+
+def check_derived(arrays: Mapping[str, Array], recordings: list[Recording]) -> None:
+    """Check the arrays against today's schema, and against recordings that have passed."""
+    phone_ids = [PHONE_IDS[phone] for r in recordings for phone in phones_of(r.words)]
+    units = HALVES * len(phone_ids)
+    _check_array(arrays, "f0", np.float32, (arrays["f0"].size,))
+    _check_array(arrays, "unit_starts", np.int64, (units + 1,))
+    _check_array(arrays, "contexts", np.uint8, (len(phone_ids), len(FEATURES)))
+    _check_array(arrays, "measures", np.float32, (units, len(MEASURES)))
+    _check_times(arrays["unit_starts"], len(arrays["audio"]))
+    _require((arrays["contexts"] < list(FEATURES.values())).all(), "a context is out of range")
+
+    placed = zip(recordings, arrays["recording_starts"], strict=False)
+    phone_ends = np.concatenate([start + np.array(r.ends) for r, start in placed])
+    same_times = np.array_equal(phone_ends, arrays["unit_starts"][HALVES::HALVES])
+    same_phones = np.array_equal(phone_ids, arrays["contexts"][:, COLUMN["phone"]])
+    _require(same_times and same_phones, "its alignments differ")
+    _check_model(TargetModel.from_arrays(arrays, MODEL_PREFIX))
+
+
+def _check_array(
+    arrays: Mapping[str, Array], name: str, dtype: type, shape: tuple[int, ...]
+) -> None:
+    array = arrays[name]
+    right = array.dtype == dtype and array.shape == shape and array.flags.c_contiguous
+    _require(right and array.size, f"{name}.npy has the wrong type or shape")
+    if dtype is np.float32:
+        _require((np.abs(array) < _LARGEST_NUMBER).all(), f"{name}.npy has a number out of range")
+
+
+def _check_times(starts: Array, samples: int) -> None:
+    spans_audio = starts[0] == 0 and starts[-1] == samples
+    _require(spans_audio and (starts[:-1] <= starts[1:]).all(), "its times are out of order")
 
 
 def _check_model(model: TargetModel) -> None:
     for network in (model.means, model.log_variances):
         widths = [INPUTS, *map(len, network.biases)]
         chained = [weights.shape for weights in network.weights] == list(pairwise(widths))
-        shallow = len(network.weights) <= 3  # more layers could overflow
-        _require(
-            chained and shallow and widths[-1] == OUTPUTS, "its target model has the wrong shape"
-        )
+        right = chained and len(network.weights) <= _MOST_LAYERS and widths[-1] == OUTPUTS
+        _require(right, "its target model has the wrong shape")
     right = model.centre.shape == model.spread.shape == (len(MEASURES),)
-    right &= all((np.abs(array) < 1e4).all() for array in model.to_arrays().values())
-    _require(right and (model.spread > 1e-4).all(), "its target model is out of range")
-
-
-def _check_alignments(voice: "Voice") -> None:
-    recordings = voice.recordings()
-    _require([str(recording.name) for recording in recordings] == voice.names, "its names differ")
-    words = [word for recording in recordings for word in recording.words]
-    whole = all(type(w.text) is str and w.phones and w.punctuation in PUNCTUATION for w in words)
-    phones = [PHONE_IDS.get(phone) for phone in phones_of(words)]
-    ends = [np.add(r.ends, at) for r, at in zip(recordings, voice.recording_starts, strict=False)]
-    agree = np.array_equal(np.concatenate(ends), voice.unit_starts[2::2])
-    _require(whole and agree and phones == voice.contexts[:, 0].tolist(), "its alignments differ")
+    right &= all((np.abs(array) < _LARGEST_NUMBER).all() for array in model.to_arrays().values())
+    right &= bool((model.spread > 1 / _LARGEST_NUMBER).all())
+    _require(right, "its target model is out of range")
 
 
 def _require(condition: object, fault: str) -> None:

@@ -1,23 +1,28 @@
-"""From aligned recordings to a stored voice."""
+"""From aligned recordings to a voice's units and target model."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
-from voices.language.context import contexts
+from voices.language.context import COLUMN, contexts
+from voices.store.manifest import MODEL_PREFIX
 from voices.store.recording import Recording
 from voices.store.summary import Summary, coverage
 from voices.store.target_model import TargetModel
-from voices.store.units import measure_units
+from voices.store.units import first_half, measure_units, second_half
 from voices.store.writer import VoiceWriter
 
 _MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and time, and little else
+_MOST_THREADS = 8
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 class Analysis(NamedTuple):
@@ -47,38 +52,69 @@ def derive_voice(
     The target model is trained, unless it is given. `left_out` is read after the last analysis,
     so whatever yields those may add to it.
     """
-    parts: dict[str, list[Array]] = defaultdict(list)
-    with VoiceWriter(folder) as writer:
-        for analysis in analyses:
-            start = writer.starts[-1]
-            writer.add(analysis.recording)
-            parts["f0"].append(_on_common_grid(analysis.f0, start, writer.starts[-1], sample_rate))
-            parts["unit_starts"].append(start + analysis.unit_ends)
-            parts["contexts"].append(analysis.contexts)
-            parts["measures"].append(analysis.measures)
-    parts["unit_starts"].insert(0, np.zeros(1, np.int64))
-    arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
-    model = model or _train(arrays["contexts"], arrays["measures"], progress)
 
-    diphones, missing_phones = coverage(arrays["contexts"][:, 0])
+    def written() -> Iterator[Analysis]:
+        for analysis in analyses:
+            writer.add(analysis.recording)
+            yield analysis
+
+    with VoiceWriter(folder) as writer:
+        arrays = derive_arrays(written(), sample_rate, model=model, progress=progress)
     summary = Summary(
         description=description,
         sample_rate=sample_rate,
         recordings=len(writer.names),
         minutes=writer.starts[-1] / sample_rate / 60,
-        units=len(arrays["measures"]),
-        diphones=diphones,
-        missing_phones=missing_phones,
         left_out=dict(sorted(left_out.items())),
+        **coverage(arrays["contexts"][:, COLUMN["phone"]]),
     )
-    writer.finish(summary, arrays, model)
+    writer.finish(summary, arrays)
     return summary
+
+
+def derive_arrays(
+    analyses: Iterable[Analysis],
+    sample_rate: int,
+    *,
+    model: TargetModel | None = None,
+    progress: Progress = silent,
+) -> dict[str, Array]:
+    """Join the recordings' analyses end to end, and add the target model's arrays."""
+    from threadpoolctl import threadpool_limits
+
+    parts: dict[str, list[Array]] = defaultdict(list, unit_starts=[np.zeros(1, np.int64)])
+    start = 0
+    # More threads in a matrix product would save little, and make rounding depend on the machine.
+    with threadpool_limits(1):
+        for analysis in analyses:
+            end = start + len(analysis.recording.audio)
+            parts["f0"].append(_on_common_grid(analysis.f0, start, end, sample_rate))
+            parts["unit_starts"].append(start + analysis.unit_ends)
+            parts["contexts"].append(analysis.contexts)
+            parts["measures"].append(analysis.measures)
+            start = end
+        arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+        model = model or _train(arrays["contexts"], arrays["measures"], progress)
+    return arrays | model.to_arrays(MODEL_PREFIX)
+
+
+def in_threads(
+    task: Callable[[Job], Done], jobs: Sequence[Job], progress: Progress, title: str
+) -> Iterator[Done]:
+    """Do jobs side by side. Decoders and kernels release the GIL, and processes start slowly."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        try:
+            yield from progress(pool.map(task, jobs), title, len(jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
 
 
 def _train(contexts: Array, measures: Array, progress: Progress) -> TargetModel:
     phones = np.sort(np.random.default_rng(0).permutation(len(contexts))[:_MOST_TRAINING_PHONES])
-    halves = (2 * phones[:, None] + (0, 1)).ravel()
-    return TargetModel.train(contexts[phones], measures[halves], progress)
+    units = np.column_stack([first_half(phones), second_half(phones)]).ravel()
+    return TargetModel.train(contexts[phones], measures[units], progress)
 
 
 def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:

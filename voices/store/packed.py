@@ -5,29 +5,27 @@ Everything else is derived again when it is unpacked, into the user's cache.
 
 import json
 import lzma
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import soundfile
-from threadpoolctl import threadpool_limits
 
 from costs.audio import HIGHEST_SAMPLE, read_audio, to_float, to_pcm
 from costs.errors import UniselError
 from costs.progress import Progress
 from voices.cache import cached, digest
 from voices.files import sizes_and_dates
-from voices.store.derive import Analysis, analyse, derive_voice
+from voices.store.derive import Analysis, analyse, derive_voice, in_threads
 from voices.store.recording import Recording
+from voices.store.schema import SCHEMA, SCHEMA_KEY, is_current
 from voices.store.summary import Summary
 from voices.store.target_model import TargetModel
-from voices.store.voice import FORMAT_VERSION, Voice
+from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
 MODEL = "model.npz"
+MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
 _PER_PART = 64  # recordings; parts are decoded side by side
 
 
@@ -53,7 +51,8 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
     voice = Voice.open(scratch)
     halved = {name: array.astype(np.float16) for name, array in voice.model.to_arrays().items()}
     np.savez_compressed(folder / MODEL, allow_pickle=False, **halved)
-    (folder / SUMMARY).write_text(json.dumps(vars(voice.summary), indent=1) + "\n", "utf-8")
+    for name, fields in ((SUMMARY, vars(voice.summary)), (MODEL_SCHEMA, SCHEMA)):
+        (folder / name).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
 
 
 def summary(folder: Path) -> Summary:
@@ -61,14 +60,29 @@ def summary(folder: Path) -> Summary:
 
 
 def unpack(folder: Path, progress: Progress) -> Voice:
-    def fill(draft: Path) -> None:
-        facts, analyses = summary(folder), _analyse_parts(folder, progress)
-        with np.load(folder / MODEL) as arrays:
-            model = TargetModel.from_arrays(arrays)
-        derive_voice(draft, analyses, facts.sample_rate, description=facts.description, model=model)
+    """Open a packed voice, decoding and analysing it if the cache does not hold it yet."""
 
-    key = digest(f"{FORMAT_VERSION} {sizes_and_dates(list(folder.iterdir()))}")
+    def fill(draft: Path) -> None:
+        facts = summary(folder)
+        derive_voice(
+            draft,
+            _analyse_parts(folder, progress),
+            facts.sample_rate,
+            description=facts.description,
+            model=packed_model(folder),
+            progress=progress,
+        )
+
+    key = digest(f"{SCHEMA_KEY} {sizes_and_dates(list(folder.iterdir()))}")
     return cached(folder, "unpacked voice", key, fill, Voice.open)
+
+
+def packed_model(folder: Path) -> TargetModel | None:
+    """Return the target model, unless it was trained under another schema and so is of no use."""
+    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes())):
+        return None
+    with np.load(folder / MODEL) as arrays:
+        return TargetModel.from_arrays(arrays)
 
 
 def read_part(path: Path) -> tuple[list[Recording], int]:
@@ -88,11 +102,6 @@ def _analyse_parts(folder: Path, progress: Progress) -> Iterator[Analysis]:
         recordings, sample_rate = read_part(path)
         return [analyse(recording, sample_rate) for recording in recordings]
 
-    # Threads, since the decoder and the kernels release the GIL, and processes start slowly.
     paths = sorted(folder.glob("*.opus"))
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        parts = progress(pool.map(analyse_part, paths), "unpacking the voice", len(paths))
-        try:
-            yield from chain.from_iterable(parts)
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
+    for part in in_threads(analyse_part, paths, progress, "unpacking the voice"):
+        yield from part

@@ -1,5 +1,6 @@
 """A recording with its transcript and alignment: all of a voice can be derived from these."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -69,6 +70,12 @@ class Recording:
     def from_json(cls, fields: dict[str, Any], audio: Array) -> Self:
         words = [Word(text, tuple(phones.split()), mark) for text, phones, mark in fields["words"]]
         return cls(fields["name"], fields["text"], words, fields["ends"], audio)
+
+
+def recordings_from(alignments: bytes, audio: Array, starts: Array) -> list[Recording]:
+    """Pair each line of JSON with its part of the audio. `starts` ends with the total length."""
+    pairs = zip(alignments.splitlines(), np.split(audio, starts[1:-1]), strict=True)
+    return [Recording.from_json(json.loads(line), samples) for line, samples in pairs]
 
 
 def _with_real_pauses(segments: list[Segment]) -> list[Segment]:

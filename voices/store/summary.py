@@ -1,11 +1,13 @@
 """What a voice holds and what it lacks."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONES
+from costs.phones import PAUSE_ID, PHONES
+from voices.store.units import HALVES
 
 POSSIBLE_DIPHONES = len(PHONES) ** 2 - 1  # a pause never follows a pause
 
@@ -37,10 +39,11 @@ class Summary:
         return "\n".join(lines)
 
 
-def coverage(phones: Array) -> tuple[int, list[str]]:
-    """Return how many different diphones a run of phone ids has, and which phones it lacks."""
+def coverage(phone_ids: Array) -> dict[str, Any]:
+    """Return the fields of a `Summary` that follow from the voice's phones, in spoken order."""
     pairs = np.zeros((len(PHONES), len(PHONES)), bool)
-    pairs[phones[:-1], phones[1:]] = True
-    pairs[0, 0] = False  # from one recording's last pause to the next one's first
+    pairs[phone_ids[:-1], phone_ids[1:]] = True
+    pairs[PAUSE_ID, PAUSE_ID] = False  # from one recording's last pause to the next one's first
     missing = [phone.name for phone, row in zip(PHONES, pairs, strict=True) if not row.any()]
-    return int(pairs.sum()), missing
+    units = HALVES * len(phone_ids)
+    return {"units": units, "diphones": int(pairs.sum()), "missing_phones": missing}

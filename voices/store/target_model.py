@@ -10,10 +10,10 @@ from costs.kernel import Array
 from costs.progress import Progress
 from voices.language.context import FEATURES
 from voices.network import Network, first_inputs
-from voices.store.units import MEASURES
+from voices.store.units import HALVES, MEASURES
 
 INPUTS = sum(FEATURES.values())
-OUTPUTS = 2 * len(MEASURES)
+OUTPUTS = HALVES * len(MEASURES)
 _FIRST_INPUTS = first_inputs(list(FEATURES.values()))
 _LEARNING_RATES = (2e-3, 2e-3, 1e-3, 3e-4, 1e-4)
 _EPOCHS = 4  # at each rate
@@ -76,15 +76,19 @@ class TargetModel:
         )
         return cls(centre, spread, means, log_variances)
 
-    def to_arrays(self) -> dict[str, Array]:
-        networks = self.means.to_arrays("means_") | self.log_variances.to_arrays("variances_")
-        return {"centre": self.centre, "spread": self.spread, **networks}
+    def to_arrays(self, prefix: str = "") -> dict[str, Array]:
+        return {
+            f"{prefix}centre": self.centre,
+            f"{prefix}spread": self.spread,
+            **self.means.to_arrays(f"{prefix}means_"),
+            **self.log_variances.to_arrays(f"{prefix}variances_"),
+        }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
         return cls(
-            arrays["centre"].astype(np.float32),
-            arrays["spread"].astype(np.float32),
-            Network.from_arrays(arrays, "means_"),
-            Network.from_arrays(arrays, "variances_"),
+            arrays[f"{prefix}centre"].astype(np.float32),
+            arrays[f"{prefix}spread"].astype(np.float32),
+            Network.from_arrays(arrays, f"{prefix}means_"),
+            Network.from_arrays(arrays, f"{prefix}variances_"),
         )

@@ -1,44 +1,26 @@
-"""A stored voice: a folder with a JSON manifest, the alignments, and memory-mapped arrays."""
+"""A voice, ready to speak with: its recordings, their units, and its target model."""
 
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from tokenize import TokenError
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from costs.errors import UniselError
 from costs.kernel import Array
-from voices.cache import cached, cached_arrays, digest
-from voices.files import map_array, sizes_and_dates
+from costs.progress import Progress, silent
+from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
-from voices.store.checks import check_voice
-from voices.store.recording import Recording
+from voices.store.manifest import MODEL_PREFIX
+from voices.store.migration import derive_again
+from voices.store.reader import read_voice
+from voices.store.recording import Recording, recordings_from
 from voices.store.summary import Summary
 from voices.store.target_model import TargetModel
 from voices.store.units import HALVES, first_half
-
-FORMAT = "unisel voice"
-FORMAT_VERSION = 1
-MANIFEST = "voice.json"
-ALIGNMENTS = "alignments.jsonl"
-MODEL_PREFIX = "model_"
-# What reading a damaged file can raise; numpy parses a header as Python source.
-_FAULTS = (
-    OSError,
-    ValueError,
-    TypeError,
-    LookupError,
-    AttributeError,
-    RecursionError,
-    SyntaxError,
-    TokenError,
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +28,7 @@ class Voice:
     """Phone p is units 2p and 2p + 1, and unit u + 1 follows u in its recording."""
 
     folder: Path
-    fingerprint: str  # changes when the files do
+    fingerprint: str  # changes when the files or the schema do
     summary: Summary
     names: list[str]  # of the recordings
     audio: Array  # int16: the recordings, end to end
@@ -56,6 +38,7 @@ class Voice:
     contexts: Array  # (phones, len(FEATURES)) uint8
     measures: Array  # (units, len(MEASURES)) float32
     model: TargetModel
+    alignments: bytes = field(repr=False)  # JSON, which `recordings` parses
 
     @property
     def sample_rate(self) -> int:
@@ -92,35 +75,28 @@ class Voice:
         return digest(json.dumps([self.names, self.recording_starts.tolist()]))
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Map a voice into memory. It is checked in full once per file size and date."""
-        folder = folder.resolve()
-        manifest = read_manifest(folder)
-        try:
-            files = [folder / name for name in manifest["files"]]
-            arrays = {path.stem: map_array(path) for path in files if path.suffix == ".npy"}
-            model = {
-                n.removeprefix(MODEL_PREFIX): a
-                for n, a in arrays.items()
-                if n.startswith(MODEL_PREFIX)
-            }
-            voice = cls(
-                folder,
-                sizes_and_dates([folder / MANIFEST, *files]),
-                Summary(**manifest["summary"]),
-                manifest["recordings"],
-                model=TargetModel.from_arrays(model),
-                **{
-                    name: array
-                    for name, array in arrays.items()
-                    if not name.startswith(MODEL_PREFIX)
-                },
-            )
-            checksums = {ALIGNMENTS: "", **manifest["files"]}
-            cached(folder, "check", voice.fingerprint, lambda _: check_voice(voice, checksums), str)
-        except _FAULTS as error:
-            raise _damaged(folder, error) from None
-        return voice
+    def open(cls, folder: Path, progress: Progress = silent) -> Self:
+        """Map a voice into memory, after checking it.
+
+        If another version of unisel built it, its units and target model are derived again, once,
+        into the cache. The folder is only ever read.
+        """
+        stored = read_voice(folder)
+        derived = stored.arrays if stored.is_current else derive_again(stored, progress)
+        return cls(
+            folder=stored.folder,
+            fingerprint=stored.fingerprint,
+            summary=stored.summary,
+            names=stored.names,
+            audio=stored.arrays["audio"],
+            f0=derived["f0"],
+            recording_starts=stored.arrays["recording_starts"],
+            unit_starts=derived["unit_starts"],
+            contexts=derived["contexts"],
+            measures=derived["measures"],
+            model=TargetModel.from_arrays(derived, MODEL_PREFIX),
+            alignments=stored.alignments,
+        )
 
     def derived(
         self,
@@ -145,31 +121,4 @@ class Voice:
 
     def recordings(self) -> list[Recording]:
         """Return the whole recordings, with their transcripts and alignments."""
-        lines = (self.folder / ALIGNMENTS).read_bytes().splitlines()
-        audio = np.split(self.audio, self.recording_starts[1:-1])
-        return [Recording.from_json(json.loads(x), a) for x, a in zip(lines, audio, strict=True)]
-
-
-def read_manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / MANIFEST).is_file():
-        raise UniselError(f"{folder} is not a voice: it has no {MANIFEST}")
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] != FORMAT:
-            raise ValueError(f"{MANIFEST} is another program's")
-        if manifest["version"] > FORMAT_VERSION:
-            raise UniselError(
-                f"the voice {folder} has format {manifest['version']}, but this unisel reads up"
-                f" to {FORMAT_VERSION}: upgrade unisel"
-            )
-        for name in {ALIGNMENTS: "", **manifest["files"]}:
-            if not re.fullmatch(r"\w+\.\w+", name) or (folder / name).is_symlink():
-                raise ValueError(f"{name} leads outside the voice")
-    except _FAULTS as error:
-        raise _damaged(folder, error) from None
-    return manifest
-
-
-def _damaged(folder: Path, error: Exception) -> UniselError:
-    cause = f"{error} is missing" if isinstance(error, KeyError) else error
-    return UniselError(f"the voice {folder} is damaged ({cause}): copy or build it again")
+        return recordings_from(self.alignments, self.audio, self.recording_starts)

@@ -9,10 +9,10 @@ import numpy as np
 
 from costs.kernel import Array
 from voices.files import checksum, save_arrays
+from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST
 from voices.store.recording import Recording
+from voices.store.schema import SCHEMA
 from voices.store.summary import Summary
-from voices.store.target_model import TargetModel
-from voices.store.voice import ALIGNMENTS, FORMAT, FORMAT_VERSION, MANIFEST, MODEL_PREFIX
 
 
 class VoiceWriter:
@@ -41,14 +41,13 @@ class VoiceWriter:
             self._audio.seek(0)
             self._write_header()  # numpy pads a header so that the length can grow in place
 
-    def finish(self, summary: Summary, arrays: Mapping[str, Array], model: TargetModel) -> None:
-        """Add the derived fields of `Voice`, and the manifest."""
+    def finish(self, summary: Summary, arrays: Mapping[str, Array]) -> None:
+        """Add the derived arrays, and the manifest."""
         save_arrays(self._folder, {"recording_starts": np.array(self.starts, np.int64), **arrays})
-        save_arrays(self._folder, {MODEL_PREFIX + n: a for n, a in model.to_arrays().items()})
         manifest = {
-            "format": FORMAT,
-            "version": FORMAT_VERSION,
+            **FORMAT.header(),
             "summary": vars(summary),
+            **SCHEMA,
             "files": {path.name: checksum(path) for path in sorted(self._folder.iterdir())},
             "recordings": self.names,
         }

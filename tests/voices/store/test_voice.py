@@ -106,7 +106,7 @@ def test_a_bad_manifest_names_the_cause(voice_copy, change, cause):
 def test_the_full_check_runs_once_per_size_and_date(voice_copy, monkeypatch):
     checks = []
     monkeypatch.setattr(
-        "voices.store.voice.check_voice", lambda *arguments: checks.append(arguments)
+        "voices.store.checks.check_files", lambda *arguments: checks.append(arguments)
     )
     Voice.open(voice_copy)
     Voice.open(voice_copy)

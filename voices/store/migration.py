@@ -1,0 +1,21 @@
+"""Bringing a voice that was built under another schema up to date, without writing to it."""
+
+from functools import partial
+
+from costs.kernel import Array
+from costs.progress import Progress
+from voices.cache import cached_arrays, digest
+from voices.store.derive import analyse, derive_arrays, in_threads
+from voices.store.reader import StoredVoice
+
+
+def derive_again(stored: StoredVoice, progress: Progress) -> dict[str, Array]:
+    """Return the arrays that a new build of the same recordings and alignments would store."""
+    sample_rate = stored.summary.sample_rate
+
+    def make() -> dict[str, Array]:
+        task = partial(analyse, sample_rate=sample_rate)
+        analyses = in_threads(task, stored.recordings(), progress, "updating the voice")
+        return derive_arrays(analyses, sample_rate, progress=progress)
+
+    return cached_arrays(stored.folder, "updated voice", digest(stored.fingerprint), make)

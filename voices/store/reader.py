@@ -1,0 +1,76 @@
+"""Reading and checking the files of a stored voice, as they are."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.phones import PHONE_IDS
+from voices.cache import cached
+from voices.files import map_array, sizes_and_dates
+from voices.store import checks, schema
+from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, read_manifest
+from voices.store.recording import Recording, recordings_from
+from voices.store.summary import Summary, coverage
+
+
+@dataclass(frozen=True)
+class StoredVoice:
+    folder: Path
+    fingerprint: str
+    summary: Summary
+    names: list[str]
+    alignments: bytes
+    arrays: dict[str, Array]  # by the names of their files
+    is_current: bool  # if not, only "audio" and "recording_starts" may be used of the arrays
+
+    def recordings(self) -> list[Recording]:
+        audio, starts = self.arrays["audio"], self.arrays["recording_starts"]
+        return recordings_from(self.alignments, audio, starts)
+
+
+def read_voice(folder: Path) -> StoredVoice:
+    """Map a voice's files. They are checked in full once for each size and date."""
+    folder = folder.resolve()
+    manifest = read_manifest(folder)
+    if (language := manifest.get("language", "en")) != schema.SCHEMA["language"]:
+        raise UniselError(
+            f"the voice {folder} speaks {language!r}, which this unisel does not: upgrade unisel"
+        )
+    with FORMAT.reading(folder):
+        files = [folder / name for name in manifest["files"]]
+        stored = StoredVoice(
+            folder=folder,
+            fingerprint=f"{schema.SCHEMA_KEY} {sizes_and_dates([folder / MANIFEST, *files])}",
+            summary=Summary(**manifest["summary"]),
+            names=manifest["recordings"],
+            alignments=(folder / ALIGNMENTS).read_bytes(),
+            arrays={path.stem: map_array(path) for path in files if path.suffix == ".npy"},
+            is_current=schema.is_current(manifest),
+        )
+
+    def check(record: Path) -> None:
+        with FORMAT.reading(folder):
+            _check(stored, manifest["files"])
+
+    cached(folder, "check", stored.fingerprint, check, str)  # an empty entry says that it passed
+    return stored if stored.is_current else _recounted(stored)
+
+
+def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:
+    checks.check_files(stored.folder, checksums)
+    checks.check_summary(stored.summary)
+    checks.check_audio(stored.arrays, len(stored.names))
+    recordings = stored.recordings()
+    checks.check_recordings(recordings, stored.names)
+    if stored.is_current:
+        checks.check_derived(stored.arrays, recordings)
+
+
+def _recounted(stored: StoredVoice) -> StoredVoice:
+    """Bring the summary up to date, since it was counted with another phone set, perhaps."""
+    words = (word for recording in stored.recordings() for word in recording.words)
+    phone_ids = np.array([PHONE_IDS[phone] for word in words for phone in word.phones])
+    return replace(stored, summary=replace(stored.summary, **coverage(phone_ids)))
