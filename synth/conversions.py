@@ -10,7 +10,8 @@ from pathlib import Path
 import platformdirs
 
 import vc
-from costs.audio import AUDIO_SUFFIXES, read_audio, to_float
+from costs.audio import to_float
+from costs.audio_files import AUDIO_SUFFIXES, read_audio
 from costs.errors import UniselError
 from costs.progress import Progress, silent
 from vc.speaker import Sound
@@ -26,7 +27,6 @@ BUILT_IN = "john"
 BUILT_IN_FILE = Path(__file__).parent / "data" / f"{BUILT_IN}.vc"
 LONGEST_RECORDING = 4 * 3600  # seconds; a file is read whole
 _HEARD_SECONDS = 12  # of a voice, to tell whether it is a model's source
-_OTHER_AUDIO = {".m4a", ".aac", ".wma", ".webm", ".mp4", ".aif", ".aiff"}
 PathLike = str | os.PathLike[str]
 
 
@@ -141,8 +141,6 @@ def _folder_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[Sound]:
     paths = visible_files(folder)
     if not (files := FileIndex(folder, paths, AUDIO_SUFFIXES).by_name()):
         raise UniselError(f"{folder} has no audio: it needs {', '.join(AUDIO_SUFFIXES)} files")
-    if unread := sorted({path.suffix.lower() for path in paths} & _OTHER_AUDIO):
-        log.warning("left out the %s files: convert them to WAV or FLAC", ", ".join(unread))
     return _readable([files[name][0] for name in _sampled(list(files), exclude)])
 
 

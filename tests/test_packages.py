@@ -32,7 +32,7 @@ def test_speaking_imports_no_slow_library(tts, tmp_path):
     arguments = ["say", "A zorblat.", "--voice", str(tts.voice.folder), "-o", f"{tmp_path}/a.wav"]
     program = f"import sys, synth.cli; assert synth.cli.main({arguments}) == 0; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"librosa", "sklearn", "scipy.signal", "joblib", "pocketsphinx"} & set(modules)
+    assert not {"av", "librosa", "sklearn", "scipy.signal", "joblib", "pocketsphinx"} & set(modules)
 
 
 def test_links_in_the_docs_lead_somewhere():

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import soundfile
 from joblib import Parallel, delayed
 from joblib.parallel import LokyBackend
 
+from costs.audio_files import sample_rate_of
 from costs.errors import UniselError
 from costs.progress import Progress, silent
 from voices.cache import loose_folder
@@ -87,8 +87,8 @@ def _analyse_or_explain(
 def _commonest_rate(entries: list[Entry]) -> int:
     rates: Counter[int] = Counter()
     for entry in entries:
-        with suppress(soundfile.LibsndfileError):  # it is reported when it is read
-            rates[soundfile.info(entry.audio).samplerate] += 1
+        with suppress(UniselError):  # it is reported when it is read
+            rates[sample_rate_of(entry.audio)] += 1
     commonest = max(rates, key=lambda rate: (rates[rate], rate), default=0)
     return min(max(commonest, SAMPLE_RATES[0]), SAMPLE_RATES[-1])
 

@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import vc
-from costs.audio import read_audio
+from costs.audio_files import read_audio
 from costs.errors import UniselError
 from synth import conversions
 from synth.cli import common
@@ -15,6 +15,7 @@ from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from voices.catalogue import BUILT_IN
 from voices.files import os_errors_as, require_folder_for
 
+_SHORTEST_SPEECH = 0.01  # seconds: one frame of the analysis
 _MODEL_HELP = "a model's file or installed name"
 
 
@@ -98,8 +99,10 @@ def _convert(options: common.Options) -> None:
     with os_errors_as(f"cannot read {options.input}"):
         options.input.stat()
     audio, rate = read_audio(options.input, longest=conversions.LONGEST_RECORDING)
-    if not len(audio):
-        raise UniselError(f"{options.input} has no samples")
+    if len(audio) < _SHORTEST_SPEECH * rate:
+        raise UniselError(
+            f"{options.input} is too short to be speech: it lasts {1000 * len(audio) / rate:.0f} ms"
+        )
     if converter.is_stranger(audio, rate):
         logging.getLogger("unisel").warning(
             "%s does not sound like %s, which the model was trained from; it may convert poorly",
@@ -121,4 +124,6 @@ def _list(options: common.Options) -> None:
             facts = "from " + conversions.open_model(conversions.installed_path(name)).source
         except UniselError as error:
             facts = str(error)
-        print(f"{name:12} {facts}{', built in' * (name == conversions.BUILT_IN)}")
+        if name == conversions.BUILT_IN:
+            facts += ", built in"
+        print(f"{name:12} {facts}")

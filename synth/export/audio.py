@@ -12,6 +12,7 @@ import soundfile
 import soxr
 
 from costs.audio import to_float, to_pcm
+from costs.audio_files import OPUS_RATES
 from costs.errors import UniselError
 from costs.kernel import Array
 from voices.files import new_file, os_errors_as
@@ -25,7 +26,7 @@ _CODECS = {
     "mp3": ("MP3", "MPEG_LAYER_III"),
 }
 _ONLY_RATES = {
-    "opus": (8000, 12_000, 16_000, 24_000, 48_000),
+    "opus": OPUS_RATES,
     "mp3": (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000),
 }
 _MOST_WAV_BYTES = 2**32 - 200  # its header counts in 32 bits

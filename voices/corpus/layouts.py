@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from costs.audio import AUDIO_SUFFIXES
+from costs.audio_files import AUDIO_SUFFIXES
 from costs.errors import UniselError
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.label_files import grid_transcript, has_phones

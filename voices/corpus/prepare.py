@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.audio import read_audio, resample, to_pcm
+from costs.audio import resample, to_pcm
+from costs.audio_files import read_audio
 from costs.errors import UniselError
 from costs.kernel import Array
 from costs.spectra import centred_frames, decibels, frame_length

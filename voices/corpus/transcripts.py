@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from costs.audio import AUDIO_SUFFIXES
+from costs.audio_files import AUDIO_SUFFIXES
 from costs.errors import UniselError
 from voices.text_files import read_text
 

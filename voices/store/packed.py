@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from costs.audio import HIGHEST_SAMPLE, read_audio, to_float, to_pcm
+from costs.audio import HIGHEST_SAMPLE, to_float, to_pcm
 from costs.errors import UniselError
 from costs.progress import Progress
 from voices.cache import cached, digest
@@ -87,7 +87,10 @@ def packed_model(folder: Path) -> TargetModel | None:
 
 def read_part(path: Path) -> tuple[list[Recording], int]:
     """Return the recordings in one Opus file, and their sample rate."""
-    audio, sample_rate = read_audio(path)
+    try:  # not read_audio: PyAV is slow to import, and its Opus decoder gives other samples
+        audio, sample_rate = soundfile.read(path, dtype="float32")
+    except soundfile.LibsndfileError:
+        raise UniselError(f"{path} cannot be read: install unisel again") from None
     alignments = json.loads(lzma.decompress(path.with_suffix(".json.xz").read_bytes()))
     ends = np.cumsum([fields["ends"][-1] for fields in alignments])
     if len(audio) != ends[-1]:
