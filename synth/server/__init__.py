@@ -14,24 +14,28 @@ from voices.files import os_errors_as
 
 __all__ = ["Access", "Engines", "bind", "is_loopback", "make_app", "serve"]
 _GRACE_SECONDS = 2  # for requests under way when the server is stopped
+_HIGHEST_PORT = 65535
+_BACKLOG = 2048  # connections that may wait to be accepted; uvicorn's own default
 
 
 def bind(host: str, port: int) -> socket.socket:
     """Take an address, without yet listening on it."""
-    if not 0 <= port < 2**16:
-        raise UniselError("a port is a number from 0 to 65535")
+    if not 0 <= port <= _HIGHEST_PORT:
+        raise UniselError(f"a port is a number from 0 to {_HIGHEST_PORT}")
     with os_errors_as(f"cannot listen on {host}, port {port} (--host and --port choose others)"):
-        found = socket.getaddrinfo(host or None, port, 0, socket.SOCK_STREAM, 0, socket.AI_PASSIVE)
+        found = socket.getaddrinfo(
+            host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+        )
         family, kind, protocol, _, address = min(found, key=lambda entry: entry[0])  # IPv4 first
-        taken = socket.socket(family, kind, protocol)  # asyncio sets TCP_NODELAY by the protocol
+        bound = socket.socket(family, kind, protocol)  # asyncio sets TCP_NODELAY by the protocol
         if not hasattr(socket, "SO_EXCLUSIVEADDRUSE"):  # on Windows this would share the port
-            taken.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            taken.bind(address)
+            bound.bind(address)
         except OSError:
-            taken.close()
+            bound.close()
             raise
-        return taken
+        return bound
 
 
 def serve(app: FastAPI, bound: socket.socket, announce: Callable[[str], None]) -> None:
@@ -39,8 +43,8 @@ def serve(app: FastAPI, bound: socket.socket, announce: Callable[[str], None]) -
     from threadpoolctl import threadpool_limits
 
     host, port = bound.getsockname()[:2]
-    bound.listen(2048)
+    bound.listen(_BACKLOG)
     announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)
-    with threadpool_limits(1):  # requests run side by side instead
+    with threadpool_limits(1):  # the cores are shared among requests, not within one
         uvicorn.Server(config).run([bound])

@@ -1,5 +1,6 @@
 """The application: its routes, its errors and its guards."""
 
+from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -17,7 +18,9 @@ from synth.server.speech_api import speech_routes
 
 _PAGE = Path(__file__).parent / "page"
 # Named here, since Windows may have another type on record for .js.
-_FILES = {"page.css": "text/css", "page.js": "text/javascript", "take.js": "text/javascript"}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_PAGE_FILES = {path.name for path in _PAGE.iterdir() if path.suffix in _MEDIA_TYPES}
+_LONGEST_QUOTE = 100  # characters of an unknown path that a message repeats
 
 
 def make_app(engines: Engines, access: Access) -> FastAPI:
@@ -31,16 +34,16 @@ def make_app(engines: Engines, access: Access) -> FastAPI:
 
     @app.get("/")
     async def page() -> Response:
-        return FileResponse(_PAGE / "index.html", media_type="text/html")
+        return _page_file("index.html")
 
     @app.get("/page/{name}")
     async def page_file(name: str) -> Response:
-        if name not in _FILES:
-            raise HTTPException(404)
-        return FileResponse(_PAGE / name, media_type=_FILES[name])
+        if name not in _PAGE_FILES:
+            raise HTTPException(HTTPStatus.NOT_FOUND)
+        return _page_file(name)
 
     for kind in (RequestError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _refuse)
+        app.add_exception_handler(kind, _error_response)
     app.add_middleware(RequestGuard, access=access)
     if access.origins:
         origins = [origin.rstrip("/") for origin in access.origins]
@@ -51,14 +54,22 @@ def make_app(engines: Engines, access: Access) -> FastAPI:
     return app
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+def _page_file(name: str) -> Response:
+    # Without no-cache, a browser may mix old scripts with new ones after an upgrade.
+    path, headers = _PAGE / name, {"cache-control": "no-cache"}
+    return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+
+
+async def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        param = next((part for part in first["loc"][1:2] if isinstance(part, str)), None)
+        _, *place = first["loc"]  # "body", and then a field's name or a character's number
+        param = place[0] if place and isinstance(place[0], str) else None
         error = RequestError(f"{param or 'the body'}: {first['msg']}", param=param)
     elif isinstance(error, HTTPException):
-        cause = f"{request.method} {request.scope['path'][:100]}: {error.detail}"
+        cause = f"{request.method} {request.scope['path'][:_LONGEST_QUOTE]}: {error.detail}"
         error = RequestError(cause, status=error.status_code)
     if not isinstance(error, RequestError):
-        error = RequestError("the server failed; its log has the cause", status=500)
+        cause = "the server failed; its log has the cause"
+        error = RequestError(cause, status=HTTPStatus.INTERNAL_SERVER_ERROR)
     return error.response()

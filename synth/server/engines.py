@@ -1,100 +1,95 @@
-"""The synthesizers that requests may choose: by installed name, never by path or by code."""
+"""Loading synthesizers, and keeping the latest for as long as their files stay the same."""
 
-import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from costs.progress import Progress, silent
-from costs.registry import join_cost_names
-from synth import conversions
-from synth.server.errors import RequestError
+from synth.selection.bans import banned_units
+from synth.server.choices import Choice, Choices
+from synth.server.engine_warnings import collect_warnings
+from synth.server.errors import blamed_on_client
 from synth.synthesizer import Synthesizer
-from voices import catalogue
+from voices.cache import cache_folder
 from voices.language.user_lexicon import UserLexicon
+from voices.store.voice import MANIFEST
 
-NO_CONVERSION = "none"
-_OPENAI_VOICES = (
-    "alloy ash ballad cedar coral echo fable marin nova onyx sage shimmer verse".split()
-)
-_KEPT = 16  # synthesizers; they share their memory-mapped arrays
-Place = str | os.PathLike[str]
+# Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon
+# loaded again, since its slow work stays in the cache.
+_MOST_KEPT = 4
+Bans = Sequence[tuple[str, float]]
 
 
-class Choice(NamedTuple):
-    voice: Place
-    join_cost: str
-    convert: Place | None
+class Engine(NamedTuple):
+    tts: Synthesizer
+    warnings: list[str]  # given while it was loaded; they hold for all that it says
+
+
+@dataclass
+class _Slot:
+    """Where the engine of one choice is kept. One request loads it, and the others wait."""
+
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    engine: Engine | None = None
+    version: object = None  # of the files that it was loaded from
 
 
 class Engines:
-    """Whoever starts the server sets the defaults, and those may be paths."""
+    """The server's synthesizers. The arguments are its defaults, as `Synthesizer` takes them."""
 
     def __init__(
-        self, voice: Place, join_cost: str, convert: Place | None, lexicon: UserLexicon
+        self, voice: str, join_cost: str, convert: str | None, lexicon: UserLexicon
     ) -> None:
-        self._default, self._lexicon = Choice(voice, join_cost, convert), lexicon
-        self._names = {
-            "voice": catalogue.name_of(voice),
-            "join_cost": join_cost if join_cost in join_cost_names() else "default",
-            "convert": NO_CONVERSION if convert is None else Path(convert).name,
-        }
-        self._costs = list(dict.fromkeys([*join_cost_names(), self._names["join_cost"]]))
-        self._kept: Callable[..., Synthesizer] = lru_cache(_KEPT)(lambda c, _: self.make(c))
+        self.choices = Choices(voice, join_cost, convert)
+        self._lexicon = lexicon
+        self._slot_for = lru_cache(_MOST_KEPT)(lambda choice: _Slot())
 
     def warm_up(self, progress: Progress) -> None:
         """Do the slow work of a first use, and let a bad default fail now."""
-        self.make(self._default, progress=progress).synthesize("Is it ready?", speed=1.1)
+        engine = self._load(self.choices.default, progress=progress)
+        engine.tts.synthesize("Is it ready?", speed=1.1)  # a question and a speed need more code
 
-    def listing(self) -> dict[str, Any]:
-        return {
-            "voices": self._voices(),
-            "join_costs": self._costs,
-            "conversions": self._conversions(),
-            "defaults": self._names,
-        }
+    def get(
+        self, voice: str | None, join_cost: str | None, convert: str | None, bans: Bans = ()
+    ) -> Engine:
+        """Return the engine for a request's names. Requests without bans share theirs."""
+        choice = self.choices.choose(voice, join_cost, convert)
+        shared = self._shared(choice)
+        if not bans:
+            return shared
+        with blamed_on_client():
+            banned_units(shared.tts.voice, bans)
+        return self._load(choice, bans)
 
-    def choose(self, voice: str | None, join_cost: str | None, convert: str | None) -> Choice:
-        chosen, names = self._default, self._names
-        if voice not in (None, names["voice"]):
-            if voice in catalogue.installed_names():
-                # The default conversion was trained from the default voice.
-                chosen = Choice(catalogue.installed_path(voice), chosen.join_cost, None)
-            elif voice.lower() not in ("default", *_OPENAI_VOICES):
-                raise _unknown("voice", voice, self._voices())
-        if join_cost not in (None, names["join_cost"]):
-            if join_cost not in self._costs:
-                raise _unknown("join_cost", join_cost, self._costs)
-            chosen = chosen._replace(join_cost=join_cost)
-        if convert in ("", NO_CONVERSION):
-            return chosen._replace(convert=None)
-        if convert == names["convert"]:
-            return chosen._replace(convert=self._default.convert)
-        if convert is not None:
-            if convert not in conversions.installed_names():
-                raise _unknown("convert", convert, self._conversions())
-            return chosen._replace(convert=conversions.installed_path(convert))
-        return chosen
+    def _shared(self, choice: Choice) -> Engine:
+        slot = self._slot_for(choice)
+        with slot.lock:
+            version = _version(choice)
+            if slot.engine is None or slot.version != version:
+                slot.engine = None  # close the old files first
+                slot.engine, slot.version = self._load(choice), version
+            return slot.engine
 
-    def get(self, choice: Choice) -> Synthesizer:
-        """Return a shared synthesizer; a new one if its voice or conversion was installed again."""
-        places = (place for place in (choice.voice, choice.convert) if isinstance(place, Path))
-        return self._kept(choice, tuple(place.stat().st_mtime_ns for place in places))
-
-    def make(
-        self, choice: Choice, bans: Iterable[tuple[str, float]] = (), progress: Progress = silent
-    ) -> Synthesizer:
-        return Synthesizer(*choice, lexicon=self._lexicon, bans=bans, progress=progress)
-
-    def _voices(self) -> list[str]:
-        return list(dict.fromkeys([*catalogue.installed_names(), self._names["voice"]]))
-
-    def _conversions(self) -> list[str]:
-        names = dict.fromkeys([*conversions.installed_names(), self._names["convert"]])
-        return [name for name in names if name != NO_CONVERSION]
+    def _load(self, choice: Choice, bans: Bans = (), progress: Progress = silent) -> Engine:
+        with collect_warnings() as warnings:
+            tts = Synthesizer(*choice, lexicon=self._lexicon, bans=bans, progress=progress)
+        return Engine(tts, [_without_paths(warning, choice) for warning in warnings])
 
 
-def _unknown(param: str, name: str, names: list[str]) -> RequestError:
-    cause = f"there is no {param} {name[:70]!r}; choose from {', '.join(names)}"
-    return RequestError(cause, param=param, code="invalid_value")
+def _version(choice: Choice) -> object:
+    """Return something that changes when the voice or the conversion is made again."""
+    files = filter(None, [choice.voice / MANIFEST, choice.convert])
+    stats = [file.stat() for file in files if file.exists()]  # loading will say what is missing
+    return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats]
+
+
+def _without_paths(warning: str, choice: Choice) -> str:
+    """Clients read warnings, and should not learn where the server keeps its files."""
+    places: list[Path] = [*filter(None, [choice.convert]), choice.voice, cache_folder()]
+    for place in places:
+        for spelling in (place.resolve(), place.absolute()):
+            warning = warning.replace(str(spelling), spelling.name.removesuffix(".vc"))
+    return warning

@@ -1,17 +1,59 @@
-"""Refusals, in the shape that OpenAI's API gives them."""
+"""Whose fault a failed request is, and its answer in the shape that OpenAI's API gives."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
 
 from fastapi.responses import JSONResponse
 
+from costs.errors import SystemFault, UniselError
+
+_server_log = logging.getLogger("uvicorn.error")
+
 
 class RequestError(Exception):
+    """A failure whose message the client may read. `param` names the field that caused it."""
+
     def __init__(
-        self, message: str, *, status: int = 400, param: str | None = None, code: str | None = None
+        self,
+        message: str,
+        *,
+        status: int = HTTPStatus.BAD_REQUEST,
+        param: str | None = None,
+        code: str | None = None,
     ) -> None:
         super().__init__(message)
         self.status, self.param, self.code = status, param, code
 
     def response(self) -> JSONResponse:
-        kind = "server_error" if self.status >= 500 else "invalid_request_error"
+        ours = self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        kind = "server_error" if ours else "invalid_request_error"
         message = str(self).encode(errors="replace").decode()  # JSON can hold lone surrogates
         error = {"message": message, "type": kind, "param": self.param, "code": self.code}
         return JSONResponse({"error": error}, self.status)
+
+
+@contextmanager
+def blamed_on_client() -> Iterator[None]:
+    """Answer 400 if the engine refuses. Put this only around the use of what the client sent."""
+    try:
+        yield
+    except SystemFault:
+        raise
+    except UniselError as error:
+        raise RequestError(str(error)) from None
+
+
+@contextmanager
+def blamed_on_server(action: str) -> Iterator[None]:
+    """Answer 5xx if the engine fails. The cause may name paths, so it goes only to the log."""
+    try:
+        yield
+    except (UniselError, OSError, MemoryError) as error:
+        _server_log.error("cannot %s: %s", action, str(error) or "out of memory")
+        may_pass = isinstance(error, SystemFault | OSError | MemoryError)
+        raise RequestError(
+            f"the server cannot {action}{' just now' if may_pass else ''}; its log has the cause",
+            status=HTTPStatus.SERVICE_UNAVAILABLE if may_pass else HTTPStatus.INTERNAL_SERVER_ERROR,
+        ) from None

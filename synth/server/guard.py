@@ -4,9 +4,11 @@ import hmac
 import ipaddress
 import re
 from collections.abc import Sequence
+from http import HTTPStatus
 from typing import NamedTuple
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from synth.server.errors import RequestError
@@ -14,7 +16,7 @@ from synth.server.errors import RequestError
 LARGEST_BODY = 1_000_000  # bytes
 _OPEN_PATH = re.compile(r"/|/health|/page/[\w.]+")  # the page must load to ask for the key
 _HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+?)\.?)(?::\d*)?")
-_HEADERS = [
+_SECURITY_HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (
         b"content-security-policy",
@@ -24,6 +26,8 @@ _HEADERS = [
 
 
 class Access(NamedTuple):
+    """Who may use the server."""
+
     key: str = ""  # none is asked for if this is empty
     hosts: Sequence[str] = ()  # names besides localhost; * is any
     origins: Sequence[str] = ()  # pages that get CORS headers
@@ -34,8 +38,22 @@ def is_loopback(address: str) -> bool:
     return ipaddress.ip_address(address).is_loopback
 
 
+def is_from_this_machine(request: Request) -> bool:
+    """A proxy connects from this machine too, but passes on its client's address or Host."""
+    host = _host_name(request.headers.get("host", ""))
+    client = request.client.host if request.client else ""
+    try:
+        return is_loopback(client) and (host == "localhost" or is_loopback(host))
+    except ValueError:
+        return False
+
+
 class HostGuard:
-    """Refuses foreign names, by which a web page could reach this server through DNS rebinding."""
+    """Refuses a request for a host name that is not ours.
+
+    Otherwise a web site could point its own name at this machine ("DNS rebinding"), and its pages
+    could then use the server.
+    """
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._local = app, access.local
@@ -44,13 +62,13 @@ class HostGuard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                message["headers"] = [*message.get("headers", ()), *_SECURITY_HEADERS]
             await send(message)
 
         app = self._app
         if scope["type"] == "http" and not self._accepts(Headers(scope=scope).get("host", "")):
             cause = "this server does not answer to that Host; `--allow-host NAME` adds one"
-            app = RequestError(cause, status=400, code="invalid_host").response()
+            app = RequestError(cause, code="invalid_host").response()
         await app(scope, receive, send_with_headers)
 
     def _accepts(self, host: str) -> bool:
@@ -64,6 +82,8 @@ class HostGuard:
 
 
 class RequestGuard:
+    """Refuses a request with the wrong key, or with a body that is too large or is not JSON."""
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._key = app, access.key.encode()
 
@@ -86,11 +106,11 @@ class RequestGuard:
             raise _too_large()
         if self._key and not _OPEN_PATH.fullmatch(scope["path"]):
             scheme, _, key = headers.get("authorization", "").partition(" ")
-            right = hmac.compare_digest(key.strip().encode("latin-1"), self._key)
+            right = hmac.compare_digest(key.encode("latin-1").strip(), self._key)
             if scheme.lower() != "bearer" or not right:
                 cause = "the API key is missing or wrong: send Authorization: Bearer KEY"
-                raise RequestError(cause, status=401, code="invalid_api_key")
-        # Any web page may post the other types here without the browser asking first.
+                raise RequestError(cause, status=HTTPStatus.UNAUTHORIZED, code="invalid_api_key")
+        # A browser lets any site post a form or plain text here, but JSON only with our leave.
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         if scope["method"] == "POST" and kind != "application/json":
             raise RequestError("send the body as Content-Type: application/json")
@@ -108,7 +128,8 @@ async def _whole_body(receive: Receive) -> Message:
 
 
 def _too_large() -> RequestError:
-    return RequestError("the body is larger than 1 MB", status=413, code="request_too_large")
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    return RequestError("the body is larger than 1 MB", status=status, code="request_too_large")
 
 
 def _host_name(host: str) -> str:

@@ -1,7 +1,9 @@
 """OpenAI's speech API."""
 
+import os
 import tempfile
 from collections.abc import Iterator
+from http import HTTPStatus
 from typing import IO, Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -10,9 +12,9 @@ from pydantic import BaseModel, Field
 
 from costs.kernel import Array
 from synth.export.audio import Encoding, encode
-from synth.server.engines import Engines
-from synth.server.errors import RequestError
-from synth.server.queueing import Queue, watching
+from synth.server.engines import Engine, Engines
+from synth.server.errors import RequestError, blamed_on_client
+from synth.server.queueing import Queue, watch_for_hang_up
 from synth.synthesizer import Synthesizer
 from voices.language.cues import MOST_SEMITONES, SPEEDS
 
@@ -25,8 +27,9 @@ _MEDIA_TYPES = {
     "wav": "audio/wav",
     "pcm": "audio/pcm",
 }
-_PCM_RATE = 24_000
-_CHUNK = 2**20  # bytes
+_PCM_RATE = 24_000  # raw samples have no header, and OpenAI's are at this rate
+_LONGEST_QUOTE = 20  # characters of an unknown format that a message repeats
+_CHUNK_BYTES = 2**20
 
 
 class VoiceId(BaseModel):
@@ -34,7 +37,7 @@ class VoiceId(BaseModel):
 
 
 class SpeechRequest(BaseModel):
-    """Fields that this engine has no use for, such as `instructions`, are passed over."""
+    """Fields that this engine has no use for, such as `instructions`, are ignored."""
 
     input: str = Field(min_length=1, max_length=LONGEST_INPUT)
     model: str | None = None
@@ -53,16 +56,20 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
     @routes.post("/audio/speech")
     async def speech(asked: SpeechRequest, request: Request) -> Response:
         if (kind := (asked.response_format or "mp3").lower()) not in _MEDIA_TYPES:
-            cause = f"response_format {kind[:20]!r} is not supported; use {', '.join(_MEDIA_TYPES)}"
+            quoted, known = repr(kind[:_LONGEST_QUOTE]), ", ".join(_MEDIA_TYPES)
+            cause = f"response_format {quoted} is not supported; use {known}"
             raise RequestError(cause, param="response_format", code="unsupported_value")
         voice = asked.voice.id if isinstance(asked.voice, VoiceId) else asked.voice
 
         def pieces(tts: Synthesizer) -> Iterator[Array]:
-            for sentence in tts.read(asked.input, speed=asked.speed or 1, pitch=asked.pitch):
+            with blamed_on_client():
+                sentences = list(tts.read(asked.input, speed=asked.speed or 1, pitch=asked.pitch))
+            for sentence in sentences:
                 require_client()
                 yield tts.speak(sentence).audio
 
-        def speak(tts: Synthesizer) -> Response:
+        def speak(engine: Engine) -> Response:
+            tts = engine.tts
             encoding = Encoding.choose(kind, tts.sample_rate, _PCM_RATE if kind == "pcm" else None)
             file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
             try:
@@ -72,9 +79,9 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
                 raise
             return _file_response(file, _MEDIA_TYPES[kind])
 
-        with watching(request) as require_client:
+        with watch_for_hang_up(request) as require_client:
             return await queue.run(
-                lambda: engines.get(engines.choose(voice, asked.join_cost, asked.convert)), speak
+                lambda: engines.get(voice, asked.join_cost, asked.convert), speak
             )
 
     @routes.get("/models")
@@ -84,13 +91,14 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
     @routes.get("/models/{name}")
     async def model(name: str) -> dict[str, Any]:
         if name not in _MODELS:
-            raise RequestError(f"there is no model {name!r}", status=404, code="model_not_found")
+            cause = f"there is no model {name!r}"
+            raise RequestError(cause, status=HTTPStatus.NOT_FOUND, code="model_not_found")
         return _model(name)
 
     @routes.get("/voices")
     @routes.get("/audio/voices")
     def voices() -> dict[str, Any]:
-        return engines.listing()
+        return engines.choices.listing()
 
     return routes
 
@@ -104,10 +112,10 @@ def _file_response(file: IO[bytes], media_type: str) -> Response:
 
     def chunks() -> Iterator[bytes]:
         with file:
-            yield from iter(lambda: file.read(_CHUNK), b"")
+            yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
-    size = file.seek(0, 2)
+    size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    if size <= _CHUNK:
+    if size <= _CHUNK_BYTES:
         return Response(b"".join(chunks()), media_type=media_type)
-    return StreamingResponse(chunks(), 200, {"content-length": str(size)}, media_type)
+    return StreamingResponse(chunks(), headers={"content-length": str(size)}, media_type=media_type)

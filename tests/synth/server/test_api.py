@@ -16,7 +16,8 @@ import soundfile
 
 from costs.audio import to_pcm
 from synth import Synthesizer
-from synth.server import Engines, queueing
+from synth.server import queueing
+from synth.server.choices import Choices
 from synth.server.errors import RequestError
 
 TEXT = "Hello from the server."
@@ -103,18 +104,16 @@ def test_an_installed_name_is_not_shadowed_by_the_working_folder(voice, voice_co
     monkeypatch.chdir(voice_copy.parent)
     voice_copy.rename("lj")
     (voice_copy.parent / "john").touch()
-    choice = Engines(voice.folder, "euclidean", None, {}).choose("lj", None, "john")
+    choice = Choices(str(voice.folder), "euclidean", None).choose("lj", None, "john")
     assert (choice.voice.parent.name, choice.convert.parent.name) == ("data", "data")
 
 
 def test_lists_and_health(client, web):
     assert "tts-1" in [model.id for model in client.models.list()]
     listing = web.get("/v1/voices").json()
-    assert (
-        listing["voices"][0],
-        listing["join_costs"][6],
-        listing["conversions"][0],
-    ) == ("lj", "occ-gmm", "john")
+    assert {"lj", "voice"} <= set(listing["voices"])
+    assert {"occ-gmm", listing["defaults"]["join_cost"]} <= set(listing["join_costs"])
+    assert "john" in listing["conversions"]
     assert web.get("/health").json() == {"status": "ok"}
     for path in ("/docs", "/page/..%2Fapp.py"):
         assert "Not Found" in web.get(path).json()["error"]["message"]
@@ -227,7 +226,7 @@ def test_ctrl_c_ends_it_quietly(serve):
 def test_work_stops_when_the_client_hangs_up():
     async def scenario():
         gone = anyio.Event()
-        with queueing.watching(SimpleNamespace(receive=gone.wait)) as check:
+        with queueing.watch_for_hang_up(SimpleNamespace(receive=gone.wait)) as check:
             await anyio.wait_all_tasks_blocked()
             check()
             gone.set()

@@ -1,0 +1,115 @@
+"""What a request may choose: installed names, and never a path or code."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from costs.registry import join_cost_names
+from synth import conversions
+from synth.server.errors import RequestError
+from voices import catalogue
+from voices.store.voice import MANIFEST
+
+NO_CONVERSION = "none"
+_OPENAI_VOICES = (
+    "alloy ash ballad cedar coral echo fable marin nova onyx sage shimmer verse".split()
+)
+_LONGEST_QUOTE = 70  # characters of an unknown name that a message repeats
+
+
+class Choice(NamedTuple):
+    """The arguments of a synthesizer."""
+
+    voice: Path
+    join_cost: str
+    convert: Path | None
+
+
+class Choices:
+    """Turns a request's names into a `Choice`.
+
+    The defaults come from whoever starts the server, so they may be paths. Requests know a
+    default path by its last part, and a default cost that has settings or a file as "default".
+    """
+
+    def __init__(self, voice: str, join_cost: str, convert: str | None) -> None:
+        self.default = Choice(
+            _located(voice, Path(voice, MANIFEST), catalogue.installed_path),
+            join_cost,
+            None
+            if convert is None
+            else _located(convert, Path(convert), conversions.installed_path),
+        )
+        self._default_names = {
+            "voice": catalogue.name_of(voice),
+            "join_cost": join_cost if join_cost in join_cost_names() else "default",
+            "convert": NO_CONVERSION if convert is None else Path(convert).name,
+        }
+        self._costs = list(dict.fromkeys([*join_cost_names(), self._default_names["join_cost"]]))
+
+    def listing(self) -> dict[str, Any]:
+        return {
+            "voices": self._voices(),
+            "join_costs": self._costs,
+            "conversions": self._conversions(),
+            "defaults": self._default_names,
+        }
+
+    def voice_folders(self) -> dict[str, Path | None]:
+        """Return each voice's name, with its folder if `say --voice` does not know that name."""
+        folders: dict[str, Path | None] = dict.fromkeys(catalogue.installed_names())
+        name = self._default_names["voice"]
+        if name not in folders or catalogue.installed_path(name) != self.default.voice:
+            folders[name] = self.default.voice.absolute()
+        return folders
+
+    def choose(self, voice: str | None, join_cost: str | None, convert: str | None) -> Choice:
+        """A name of None stands for the default."""
+        folder = self._voice(voice)
+        if convert is None and folder != self.default.voice:
+            convert = NO_CONVERSION  # the default conversion was trained from the default voice
+        return Choice(folder, self._join_cost(join_cost), self._conversion(convert))
+
+    def _voice(self, name: str | None) -> Path:
+        if name is None or name == self._default_names["voice"]:
+            return self.default.voice
+        if name in catalogue.installed_names():
+            return catalogue.installed_path(name)
+        if name.lower() in ("default", *_OPENAI_VOICES):
+            return self.default.voice
+        raise _unknown("voice", name, self._voices())
+
+    def _join_cost(self, name: str | None) -> str:
+        if name is None or name == self._default_names["join_cost"]:
+            return self.default.join_cost
+        if name in self._costs:
+            return name
+        raise _unknown("join_cost", name, self._costs)
+
+    def _conversion(self, name: str | None) -> Path | None:
+        if name in ("", NO_CONVERSION):
+            return None
+        if name is None or name == self._default_names["convert"]:
+            return self.default.convert
+        if name in conversions.installed_names():
+            return conversions.installed_path(name)
+        raise _unknown("convert", name, self._conversions())
+
+    def _voices(self) -> list[str]:
+        return list(dict.fromkeys([*catalogue.installed_names(), self._default_names["voice"]]))
+
+    def _conversions(self) -> list[str]:
+        names = dict.fromkeys([*conversions.installed_names(), self._default_names["convert"]])
+        return [name for name in names if name != NO_CONVERSION]
+
+
+def _located(given: str, sign: Path, installed_path: Callable[[str], Path]) -> Path:
+    """As for `say`, `given` is a path if the file `sign` is there, and otherwise a name."""
+    is_path = sign.is_file() or os.sep in str(Path(given))
+    return Path(given) if is_path else installed_path(given)
+
+
+def _unknown(param: str, name: str, names: list[str]) -> RequestError:
+    cause = f"there is no {param} {name[:_LONGEST_QUOTE]!r}; choose from {', '.join(names)}"
+    return RequestError(cause, param=param, code="invalid_value")
