@@ -9,7 +9,7 @@ from costs.registry import join_cost_names
 from synth import conversions
 from synth.server.errors import RequestError
 from voices import catalogue
-from voices.store.voice import MANIFEST
+from voices.store.manifest import MANIFEST
 
 NO_CONVERSION = "none"
 _OPENAI_VOICES = (

@@ -15,7 +15,7 @@ from synth.server.errors import blamed_on_client
 from synth.synthesizer import Synthesizer
 from voices.cache import cache_folder
 from voices.language.user_lexicon import UserLexicon
-from voices.store.voice import MANIFEST
+from voices.store.manifest import MANIFEST
 
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon
 # loaded again, since its slow work stays in the cache.
