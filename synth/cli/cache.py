@@ -1,5 +1,7 @@
 """unisel cache"""
 
+from itertools import groupby
+
 from synth.cli import common
 from voices import cache
 
@@ -14,10 +16,10 @@ def add_to(commands: common.Commands) -> None:
 
 def _info(options: common.Options) -> None:
     entries = cache.entries()
-    print(f"{sum(entry.size for entry in entries) / 1e6:.0f} MB in {cache.cache_folder()}")
+    megabytes, most = sum(entry.size for entry in entries) / 1e6, cache.ceiling() / 1e6
+    print(f"{megabytes:.0f} MB in {cache.cache_folder()}, of at most {most:.0f} MB")
     origins = {str(entry.folder.resolve()): entry.source for entry in entries}
-    source = None
-    for entry in entries:
-        if source != (source := entry.source):
-            print(origins.get(source, source))
-        print(f"{entry.size / 1e6:8.1f} MB  {entry.name}")
+    for source, derived in groupby(entries, key=lambda entry: entry.source):
+        print(origins.get(source, source))
+        for entry in derived:
+            print(f"{entry.size / 1e6:8.1f} MB  {entry.name}")
