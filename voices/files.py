@@ -3,8 +3,7 @@
 import hashlib
 import os
 import shutil
-import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +11,10 @@ import numpy as np
 
 from costs.errors import SystemFault, UniselError
 from costs.kernel import Array
+from voices.drafts import drafting, is_draft, put_folder_in_place
+
+# The files by which a stored voice and a packed one are known. One alone could be a user's.
+_VOICE_SIGNS = (("voice.json", "alignments.jsonl"), ("summary.json", "model.npz", "00.opus"))
 
 
 @contextmanager
@@ -25,6 +28,25 @@ def os_errors_as(action: str) -> Iterator[None]:
         raise SystemFault(f"{action}: {error.strerror or error}") from None
 
 
+def require_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work, a command's outputs if one would fail or would destroy something.
+
+    None may be an input, another output or a file in a voice, by any name or link.
+    """
+    read = {_identity(path): path for path in inputs if os.path.isfile(path)}  # noqa: PTH113
+    written: dict[Hashable, Path] = {}
+    for path in outputs:
+        require_folder_for(path)
+        if (identity := _identity(path)) in read:
+            alias = "" if read[identity] == path else f" ({read[identity]})"
+            raise UniselError(
+                f"{path} is an input{alias}, and so is not written over: choose another name"
+            )
+        if identity in written:
+            raise UniselError(f"{written[identity]} and {path} are one file: choose another name")
+        written[identity] = path
+
+
 def require_folder_for(path: Path) -> None:
     """Fail before the slow work that a file will hold."""
     with os_errors_as(f"cannot write {path}"):
@@ -32,42 +54,49 @@ def require_folder_for(path: Path) -> None:
             raise UniselError(f"cannot write {path}: there is no folder {path.parent}")
         if path.is_dir():
             raise UniselError(f"cannot write {path}: it is a folder")
+        require_outside_voices(path)
+
+
+def require_outside_voices(path: Path) -> None:
+    """Refuse a path inside a voice. A voice is only ever replaced whole."""
+    folder = os.path.realpath(path)
+    # Strings and not paths, since this runs for every file that is written.
+    while folder != (folder := os.path.dirname(folder)):  # noqa: PTH120
+        if any(all(os.path.lexists(f"{folder}/{n}") for n in names) for names in _VOICE_SIGNS):
+            raise UniselError(
+                f"cannot write {path}: it is inside the voice {folder}; choose another folder"
+            )
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Yield a file to write, which takes the place of `path` if the block succeeds."""
     with os_errors_as(f"cannot write {path}"):
+        if is_draft(path.parent):  # the whole folder is thrown away on a failure
+            yield path
+            return
+        require_outside_voices(path)
         destination = Path(os.path.realpath(path))  # write through a link
-        draft = _beside(destination)
-        try:
+        with drafting(destination) as draft:
             if destination.exists():
                 destination.open("ab").close()  # a rename would ignore its being read-only
                 draft.touch()
                 shutil.copymode(destination, draft)
             yield draft
             draft.replace(destination)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a folder to fill, which takes the place of `path` if the block succeeds."""
     with os_errors_as(f"cannot write {path}"):
+        require_outside_voices(path)
         destination = Path(os.path.realpath(path))
-        draft, old = _beside(destination), _beside(destination)
-        draft.mkdir(parents=True)
-        try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with drafting(destination) as draft:
+            draft.mkdir()
             yield draft
-            if destination.exists():
-                destination.rename(old)
-            draft.rename(destination)
-        finally:
-            if old.exists() and not destination.exists():
-                old.rename(destination)
-            shutil.rmtree(draft, ignore_errors=True)
-            shutil.rmtree(old, ignore_errors=True)
+            put_folder_in_place(draft, destination)
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
@@ -91,5 +120,10 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _beside(path: Path) -> Path:
-    return path.parent / f".{path.name[:40]}.{uuid.uuid4().hex[:8]}.part"
+def _identity(path: Path) -> Hashable:
+    """Return what all the names of one file share, whether or not it exists yet."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
