@@ -8,33 +8,32 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 
 import numpy as np
-import soundfile
 import soxr
 
 from costs.audio import to_float, to_pcm
 from costs.audio_files import OPUS_RATES
 from costs.errors import UniselError
 from costs.kernel import Array
+from synth.export.coders import write_coded
 from voices.files import new_file, os_errors_as
 
 FORMATS = ("wav", "flac", "ogg", "opus", "mp3", "pcm")
 SAMPLE_RATES = (8000, 192_000)
-_CODECS = {
-    "flac": ("FLAC", "PCM_16"),
-    "ogg": ("OGG", "VORBIS"),
-    "opus": ("OGG", "OPUS"),
-    "mp3": ("MP3", "MPEG_LAYER_III"),
-}
 _ONLY_RATES = {
     "opus": OPUS_RATES,
     "mp3": (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000),
 }
 _MOST_WAV_BYTES = 2**32 - 200  # its header counts in 32 bits
 _UNKNOWN_WAV_BYTES = 0x7FFFF000  # as SoX writes to a pipe
-_BLOCK = 65_536  # samples; one huge write can crash libsndfile
 
 
 class Encoding(NamedTuple):
+    """The format and sample rate of an output.
+
+    >>> Encoding.choose("opus", 22_050)
+    Encoding(kind='opus', sample_rate=24000)
+    """
+
     kind: str  # one of `FORMATS`
     sample_rate: int
 
@@ -88,7 +87,9 @@ def send_audio(
 ) -> None:
     """Write to a stream that need not seek. If `live`, WAV and PCM go out as they come."""
     if live and encoding.kind in ("wav", "pcm"):
-        header = _wav_header(encoding.sample_rate, _UNKNOWN_WAV_BYTES) * (encoding.kind == "wav")
+        header = b""
+        if encoding.kind == "wav":
+            header = _wav_header(encoding.sample_rate, _UNKNOWN_WAV_BYTES)
         for samples in _as_pcm(pieces, sample_rate, encoding.sample_rate):
             stream.write(header + samples.tobytes())
             stream.flush()
@@ -109,7 +110,7 @@ def encode(file: IO[bytes], pieces: Iterable[Array], sample_rate: int, encoding:
     elif encoding.kind == "wav":
         _write_wav(file, samples, encoding.sample_rate)
     else:
-        _write_coded(file, samples, encoding)
+        write_coded(file, samples, encoding.kind, encoding.sample_rate)
 
 
 def _as_pcm(pieces: Iterable[Array], sample_rate: int, new_rate: int) -> Iterator[Array]:
@@ -135,17 +136,13 @@ def _write_wav(file: IO[bytes], samples: Iterable[Array], sample_rate: int) -> N
 
 def _wav_header(sample_rate: int, size: int) -> bytes:
     # The wave module cannot leave a length open, as a pipe needs.
-    form = struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 1, sample_rate, 2 * sample_rate, 2, 16)
-    return struct.pack("<4sI4s24s4sI", b"RIFF", size + 36, b"WAVE", form, b"data", size)
+    integers, channels, width = 1, 1, 2  # the format's code, and the bytes in a sample
+    form = struct.pack(
+        "<HHIIHH", integers, channels, sample_rate, width * sample_rate, width, 8 * width
+    )
+    chunks = b"WAVE" + _chunk_head(b"fmt ", len(form)) + form + _chunk_head(b"data", size)
+    return _chunk_head(b"RIFF", len(chunks) + size) + chunks
 
 
-def _write_coded(file: IO[bytes], samples: Iterable[Array], encoding: Encoding) -> None:
-    container, codec = _CODECS[encoding.kind]
-    settings = {"format": container, "subtype": codec, "closefd": False}
-    try:
-        with soundfile.SoundFile(file.fileno(), "w", encoding.sample_rate, 1, **settings) as coder:
-            for piece in samples:
-                for first in range(0, len(piece), _BLOCK):
-                    coder.write(piece[first : first + _BLOCK])
-    except soundfile.LibsndfileError as error:
-        raise OSError(f"{error.error_string} Is the disk full?") from None
+def _chunk_head(name: bytes, size: int) -> bytes:
+    return struct.pack("<4sI", name, size)
