@@ -73,7 +73,7 @@ def speak(harness: Harness, folder: Path, *options: object) -> Path:
 def speed(model: Path, speech: Path) -> float:
     """Return the multiple of real time at which one thread converts a folder of speech."""
     converter = Converter(open_model(model))
-    sounds = [read_audio(path) for path in sorted(speech.iterdir())]
+    sounds = [read_audio(path) for path in sorted(speech.glob("*.wav"))]
     with threadpool_limits(1):
         converter.convert(*sounds[0])  # loads the kernels
         began = time.process_time()

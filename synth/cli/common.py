@@ -16,6 +16,7 @@ from voices.text_files import decode, read_text
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
+_INPUT_OPTIONS = ("file", "lines", "lexicon", "ban", "convert", "model", "input")
 
 
 def add_command(commands: Commands, name: str, purpose: str) -> argparse.ArgumentParser:
@@ -74,6 +75,13 @@ def given_text(options: Options) -> str:
     if sys.stdin.isatty():
         raise UniselError("there is no text: give it in quotes, with --file, or through a pipe")
     return decode(sys.stdin.buffer.read(), "standard input", options.encoding)
+
+
+def input_files(options: Options) -> list[Path]:
+    """Return every file that a command's options may name for reading, for `require_outputs`."""
+    names = [getattr(options, option, None) for option in _INPUT_OPTIONS]
+    plug_in = str(getattr(options, "join_cost", "")).partition(".py:")[0] + ".py"
+    return [Path(name) for name in (*names, plug_in, "/dev/stdin") if name]
 
 
 def numbered_lines(text: str, path: Path) -> dict[str, str]:

@@ -1,10 +1,10 @@
 """unisel say"""
 
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +15,27 @@ from costs.progress import silent
 from synth.cli import common, pipes
 from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
+from synth.export.batch import Batch, Finished
 from synth.selection.bans import read_bans
 from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
-from voices.files import os_errors_as, require_folder_for
+from voices.files import os_errors_as, require_outputs
 from voices.language.reading import Sentence, require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
 
 _MANY_LINES = 200  # fewer are spoken before a progress bar could be read
-Spoken = tuple[Array, list[Utterance]]  # int16 samples, and their record if it is wanted
+
+
+class _Spoken(NamedTuple):
+    samples: Array  # int16
+    utterances: list[Utterance]  # only if timings or a plot need them
+
+
+class _Line(NamedTuple):
+    text: str | list[Sentence]  # SSML is already read
+    stem: Path  # of its files
 
 
 def add_to(commands: common.Commands) -> None:
@@ -39,6 +49,7 @@ def add_to(commands: common.Commands) -> None:
         "--out-dir", type=Path, metavar="DIR", help="with --lines: gets 0000.wav, 0001.wav, ..."
     )
     add = parser.add_argument
+    add("--force", action="store_true", help="with --out-dir: replace files that are not its own")
     add("--format", choices=audio.FORMATS, type=str.lower, help="default: the extension, or wav")
     add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
     common.add_engine_options(parser)
@@ -64,11 +75,12 @@ def _run(options: common.Options) -> None:
     if text is not None and not options.ssml:  # before a voice takes time to load
         for source, part in (lines or {"the text": text}).items():
             require_words(scan(part, lexicon), source)
+    batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
     audio.Encoding.choose(options.format, tts.sample_rate, options.sample_rate)
     with Workers(tts, make, options.jobs) as workers:
-        if lines:
-            _say_lines(options, tts, workers, lines)
+        if batch:
+            _say_lines(options, tts, workers, lines, batch)
         else:
             arriving = pipes.arriving_text(options.encoding) if text is None else text
             _say_text(options, tts, workers, arriving)
@@ -90,17 +102,16 @@ def _check(options: common.Options) -> None:
     if options.format not in (None, kind):
         raise UniselError(f"--format {options.format} does not agree with the name {named}")
     options.format = kind if options.output or options.lines else "wav"
-    require_folder_for(named)
-    checks = {"timings": timings.require_timings_path, "plot": plots.require_figure_path}
+    checks = {"timings": timings.require_timings_suffix, "plot": plots.require_figure_suffix}
     for name, check in checks.items():
         if path := getattr(options, name):
             if options.lines and (path.suffix or path.parent != Path()):
                 raise UniselError(f"with --lines, --{name} takes only an extension, without a name")
-            check(Path(f"0000.{path.name.lstrip('.')}") if options.lines else path)
-    inputs = {path.resolve() for path in (options.file, options.ban, options.lexicon) if path}
-    for path in filter(None, (named, options.timings, options.plot)):
-        if path.resolve() in inputs:
-            raise UniselError(f"{path} is an input, and so is not written over")
+            check(Path(f"0000{_suffix(path)}") if options.lines else path)
+    if not options.lines:
+        outputs = [named if options.output not in (None, "-") else None]
+        outputs += [options.timings, options.plot]
+        require_outputs(filter(None, outputs), common.input_files(options))
 
 
 def _is_live(options: common.Options) -> bool:
@@ -134,18 +145,30 @@ def _say_text(
     extras.save()
 
 
+def _batch(options: common.Options, count: int) -> Batch:
+    suffixes = [_suffix(kind) for kind in (options.format, options.timings, options.plot) if kind]
+    return Batch(options.out_dir, count, suffixes, common.input_files(options), force=options.force)
+
+
+def _suffix(extension: str | Path) -> str:
+    return "." + str(extension).lstrip(".")
+
+
 def _say_lines(
-    options: common.Options, tts: Synthesizer, workers: Workers, lines: dict[str, str]
+    options: common.Options, tts: Synthesizer, workers: Workers, lines: dict[str, str], batch: Batch
 ) -> None:
     texts: Iterable[str | list[Sentence]] = lines.values()
     if options.ssml:  # all are read first, so that a fault leaves no files
         texts = [_read_line(options, tts, line, source) for source, line in lines.items()]
-    with os_errors_as(f"cannot make the folder {options.out_dir}"):
-        options.out_dir.mkdir(parents=True, exist_ok=True)
-    digits = max(4, len(str(len(lines) - 1)))  # so that names sort in order
-    files = ((text, options.out_dir / f"{n:0{digits}d}") for n, text in enumerate(texts))
     progress = common.progress if len(lines) > _MANY_LINES else silent
-    deque(workers.map(partial(_save_line, options), progress(files, "speaking", len(lines))), 0)
+    with batch.writing() as draft:
+        jobs = (_Line(text, draft / stem) for text, stem in zip(texts, batch.stems, strict=True))
+        shown = progress(jobs, "speaking", len(lines))
+        try:
+            for files in workers.map(partial(_save_line, options), shown):
+                batch.publish(files)
+        finally:
+            workers.stop()  # before their folder is taken away
 
 
 def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str) -> list[Sentence]:
@@ -155,25 +178,23 @@ def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str
         raise UniselError(f"{source}: {error}") from None
 
 
-def _save_line(
-    options: common.Options, tts: Synthesizer, file: tuple[str | list[Sentence], Path]
-) -> None:
-    def named(extension: object) -> Path:
-        return stem.with_suffix("." + str(extension).lstrip("."))
-
-    text, stem = file
-    paths = [extension and named(extension) for extension in (options.timings, options.plot)]
-    extras = _Extras(tts, paths[0], paths[1], options.word_cues)
+def _save_line(options: common.Options, tts: Synthesizer, line: _Line) -> list[Finished]:
+    sound, timed, drawn = (
+        kind and line.stem.with_suffix(_suffix(kind))
+        for kind in (options.format, options.timings, options.plot)
+    )
+    extras = _Extras(tts, timed, drawn, options.word_cues)
     style = {"speed": options.speed, "pitch": options.pitch}
-    sentences = tts.read(text, **style) if isinstance(text, str) else text
+    sentences = tts.read(line.text, **style) if isinstance(line.text, str) else line.text
     pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
-    audio.save_audio(named(options.format), pieces, tts.sample_rate, options.sample_rate)
+    audio.save_audio(sound, pieces, tts.sample_rate, options.sample_rate)
     extras.save()
+    return [Finished.of(path) for path in (sound, timed, drawn) if path]
 
 
-def _speak(recorded: bool, tts: Synthesizer, sentence: Sentence) -> Spoken:
+def _speak(recorded: bool, tts: Synthesizer, sentence: Sentence) -> _Spoken:
     speech = tts.speak(sentence)
-    return to_pcm(speech.audio), speech.timeline.sentences if recorded else []
+    return _Spoken(to_pcm(speech.audio), speech.timeline.sentences if recorded else [])
 
 
 class _Extras:
@@ -187,7 +208,7 @@ class _Extras:
         self._timeline = Timeline(tts.voice, [])
         self._start: list[Array] = []  # of the audio
 
-    def noting(self, spoken: Iterable[Spoken]) -> Iterator[Array]:
+    def noting(self, spoken: Iterable[_Spoken]) -> Iterator[Array]:
         room = plots.LONGEST_PLOT * self._timeline.voice.sample_rate if self._plot else 0
         for samples, sentences in spoken:
             self._timeline.sentences.extend(sentences)

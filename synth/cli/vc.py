@@ -13,7 +13,7 @@ from synth import conversions
 from synth.cli import common
 from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from voices.catalogue import BUILT_IN
-from voices.files import os_errors_as, require_folder_for
+from voices.files import os_errors_as, require_outputs
 
 _SHORTEST_SPEECH = 0.01  # seconds: one frame of the analysis
 _MODEL_HELP = "a model's file or installed name"
@@ -93,7 +93,8 @@ def _train(options: common.Options) -> None:
 def _convert(options: common.Options) -> None:
     converter, path = vc.Converter(conversions.open_model(options.model)), Path(options.output)
     format_of(path)
-    require_folder_for(path)
+    if options.output != "-":
+        require_outputs([path], common.input_files(options))
     if options.output == "-" and sys.stdout.isatty():
         raise UniselError("audio is not written to a terminal: pipe it to a player, or name a file")
     with os_errors_as(f"cannot read {options.input}"):

@@ -3,13 +3,16 @@
 import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from costs.errors import SystemFault
 from synth.synthesizer import Synthesizer
 
 if TYPE_CHECKING:
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _BATCH = 16  # sentences or lines sent to a process at a time
+_BATCHES_AHEAD = 3  # for each process, so that none waits for work
+#: A forked worker starts with all loaded, but only Linux forks safely.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _tts: Synthesizer | None = None  # a worker's own
 
 
@@ -36,18 +42,23 @@ class Workers:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
 
-            # A forked worker starts with all loaded, but only Linux forks safely.
             _tts = self._tts
             self._tts.synthesize("Ready.")
-            context = get_context("fork" if sys.platform == "linux" else "spawn")
+            context = get_context(START_METHOD)
             self._pool = ProcessPoolExecutor(self._jobs, context, _start, (self._make,))
             self._pool.submit(int).result()  # fork now, before a progress bar starts its thread
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        self.stop()
+        self._limits.restore_original_limits()
+        if isinstance(error, BrokenExecutor):
+            raise SystemFault("a worker was killed, perhaps for lack of memory: try fewer --jobs")
+
+    def stop(self) -> None:
+        """Drop the work that has not begun, and wait for the rest."""
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
-        self._limits.restore_original_limits()
 
     def map(
         self, work: Callable[[Synthesizer, Item], Result], items: Iterable[Item]
@@ -61,7 +72,7 @@ class Workers:
         items = iter(items)
         while batch := list(islice(items, _BATCH)):
             waiting.append(self._pool.submit(_work_on, work, batch))
-            if len(waiting) > 3 * self._jobs:
+            if len(waiting) > _BATCHES_AHEAD * self._jobs:
                 yield from waiting.popleft().result()
         yield from chain.from_iterable(future.result() for future in waiting)
 
@@ -70,8 +81,18 @@ def _start(make: Callable[[], Synthesizer]) -> None:
     global _tts
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends the work tidily
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _tts = _tts or make()  # before the limit, as in the parent, since threads change rounding
     threadpool_limits(1)
-    _tts = _tts or make()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its workers, and they would wait for work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work_on(work: Callable[[Synthesizer, Item], Result], items: list[Item]) -> list[Result]:

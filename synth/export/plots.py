@@ -27,10 +27,14 @@ _ROW_SECONDS = 6
 _DEPTH_DB = 66
 
 
-def require_figure_path(path: Path) -> None:
-    """Fail before the slow work that a figure will show."""
+def require_figure_suffix(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise UniselError(f"cannot write {path}: the name must end in {' or '.join(_SUFFIXES)}")
+
+
+def require_figure_path(path: Path) -> None:
+    """Fail before the slow work that a figure will show."""
+    require_figure_suffix(path)
     require_folder_for(path)
 
 

@@ -26,15 +26,15 @@ class Subtitle(NamedTuple):
     end: float
 
 
-def require_timings_path(path: Path) -> None:
+def require_timings_suffix(path: Path) -> None:
     if path.suffix.lower() not in map(str.lower, SUFFIXES):
         raise UniselError(f"cannot write {path}: the name must end in {', '.join(SUFFIXES)}")
-    require_folder_for(path)
 
 
 def save_timings(path: Path, timeline: Timeline, *, word_cues: bool = False) -> None:
     """Write in the extension's format. Subtitles get a cue a line, or with `word_cues` a word."""
-    require_timings_path(path)
+    require_timings_suffix(path)
+    require_folder_for(path)
     with new_file(path) as draft:
         if (suffix := path.suffix.lower()) == ".textgrid":
             _save_textgrid(draft, timeline)

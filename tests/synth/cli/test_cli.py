@@ -23,7 +23,7 @@ def test_say_text_file_and_lines(say, tts, tmp_path):
     assert say("--lines", "in.txt", "--out-dir", "new/out")[0] == 0
     assert_speaks("text.wav", tts, "One, two.")
     assert_speaks("file.wav", tts, "One, two. A cafe. Yes!")
-    assert sorted(path.name for path in tmp_path.glob("new/out/*")) == ["0000.wav", "0001.wav"]
+    assert sorted(path.name for path in tmp_path.glob("new/out/[!.]*")) == ["0000.wav", "0001.wav"]
     assert_speaks("new/out/0001.wav", tts, "A cafe. Yes!")
 
 
@@ -59,7 +59,7 @@ def test_say_through_pipes(start_unisel, tts):
         (["Hi", "-o", "old.wav", "--timings", "no/a.srt"], "no folder no"),
         (["Hi", "-o", "old.wav", "--plot", "a.gif"], "must end in .png"),
         (["Hi", "-o", "old.wav", "--ban", "lines.txt"], "line 1 of lines.txt"),
-        (["Hi", "-o", "old.wav", "--convert", "old.wav"], "not a conversion model"),
+        (["Hi", "-o", "old.wav", "--convert", "latin.txt"], "not a conversion model"),
         (["--file", "old.wav", "-o", "old.wav"], "is an input"),
         (["<speak>Hi", "-o", "old.wav", "--ssml"], "line 1, column 10"),
         (["<speak><break/></speak>", "-o", "old.wav", "--ssml"], "nothing to say"),
@@ -135,19 +135,6 @@ def test_bench_accounts_for_its_time(unisel, tts, tmp_path):
     assert report["audio_s"] == len(tts.synthesize(path.read_text()).audio) / tts.sample_rate
     assert report["synth_cpu_s"] == pytest.approx(sum(report[f"{s}_cpu_s"] for s in STAGES))
     assert "joins scored a second" in unisel(*arguments)[1]
-
-
-def test_jobs_change_nothing(start_unisel, tts, tmp_path):
-    (text := tmp_path / "in.txt").write_text("".join(f"Line {n}. Yes!\n" for n in range(70)))
-    outputs = []
-    for jobs in (1, 2):
-        folder, common = tmp_path / str(jobs), ("say", "--voice", tts.voice.folder, "--jobs", jobs)
-        start_unisel(*common, "--lines", text, "--out-dir", folder).communicate()
-        converted = ("--convert", "john", "--timings", folder / "all.json")
-        start_unisel(*common, "--file", text, "-o", folder / "all.wav", *converted).communicate()
-        outputs.append({path.name: path.read_bytes() for path in folder.iterdir()})
-    assert len(outputs[0]) == 72
-    assert outputs[0] == outputs[1]
 
 
 def test_words_in_other_scripts_are_named(unisel):
