@@ -1,42 +1,42 @@
 """The OCC paper's listening test: spliced syllables to hear, and the answers that come back."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from costs.errors import UniselError
+from costs.kernel import Array
 from costs.phones import PAUSE, PHONES, VOWELS
 from synth.evaluation.comparison import Joins, splices
+from synth.evaluation.sheets import Row, read_sheet
 from synth.export.audio import save_audio
 from synth.rendering import waveform
 from voices.cache import digest
 from voices.files import new_folder
+from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
-from voices.text_files import read_unicode
 
 SHEET = "answers.csv"
-_COLUMNS = ("stimulus", "audible join")
+COLUMNS = ("stimulus", "audible join")
 _SHORTEST_HALF = 0.075  # seconds: the vowel lasts 150 ms or more
 _MOST_STIMULI = 1000
-_SILENCE = 0.2
+_SILENCE = 0.2  # seconds, before and after a stimulus
+_CODE_DIGITS = 6  # of a hash, which stands for a recording's name
 _ANSWERS = dict.fromkeys(["y", "yes", "1", "true"], True)
 _ANSWERS |= dict.fromkeys(["n", "no", "0", "false"], False)
 # A name tells each side's recording and time, so that answers outlast a rebuild of the voice.
-_STIMULUS = re.compile(r"\d+-[a-z]+-([0-9a-f]{6})_(\d{1,9})-([0-9a-f]{6})_(\d{1,9})(?:\.wav)?")
+_SIDE = rf"([0-9a-f]{{{_CODE_DIGITS}}})_(\d{{1,9}})"
+_STIMULUS = re.compile(rf"\d+-[a-z]+-{_SIDE}-{_SIDE}(?:\.wav)?")
 
 
 def write_stimuli(voice: Voice, folder: Path) -> int:
     """Write consonant-vowel-consonant splices and a blank answer sheet; return how many."""
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise UniselError(f"{folder} exists and is not an empty folder: choose another name")
-    phones = voice.contexts[:, 0]
-    consonants = np.array([phone.name not in {*VOWELS, PAUSE} for phone in PHONES])[phones]
-    halves = np.diff(voice.unit_starts).reshape(-1, 2) / voice.sample_rate
-    usable = np.roll(consonants, 1) & np.roll(consonants, -1) & (halves >= _SHORTEST_HALF).all(1)
+    usable = _long_between_consonants(voice)
     pairs = np.random.default_rng(0).permutation(np.column_stack(splices(voice, usable)))
     if not len(pairs):
         raise UniselError("the voice has too few long vowels for a listening test")
@@ -44,76 +44,81 @@ def write_stimuli(voice: Voice, folder: Path) -> int:
     with new_folder(folder) as draft:
         names = []
         for number, (left, right) in enumerate(pairs[:_MOST_STIMULI].tolist()):
-            vowel = PHONES[phones[left]].name
-            names.append(f"{number:04d}-{vowel}-{_name(voice, left)}-{_name(voice, right)}.wav")
-            units = np.append(2 * left + np.arange(-2, 1), 2 * right + np.arange(1, 4))
-            spans = voice.unit_starts[units], voice.unit_starts[units + 1]
-            audio, _ = waveform.overlap_add(voice.audio, voice.sample_rate, *spans)
-            fade = min(round(waveform.FADE_SECONDS * voice.sample_rate), len(audio) // 2)
-            waveform.fade_ends(audio, fade, fade)
-            padded = np.pad(audio, round(_SILENCE * voice.sample_rate))
-            save_audio(draft / names[-1], [padded], voice.sample_rate)
-        rows = [",".join(_COLUMNS), *(f"{name}," for name in names)]
+            vowel = PHONES[voice.phone_ids[left]].name
+            sides = f"{_side_name(voice, left)}-{_side_name(voice, right)}"
+            names.append(f"{number:04d}-{vowel}-{sides}.wav")
+            syllable = _spliced_syllable(voice, left, right)
+            save_audio(draft / names[-1], [syllable], voice.sample_rate)
+        rows = [",".join(COLUMNS), *(f"{name}," for name in names)]
         (draft / SHEET).write_text("\n".join(rows) + "\n", encoding="utf-8")
     return len(names)
 
 
 def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
     """Return the joins that listeners' sheets have a majority on; ties are left out."""
-    recordings = {digest(name)[:6]: i for i, name in enumerate(voice.names)}
-    votes: Counter[tuple[int, int]] = Counter()
+    recordings = {_recording_code(name): number for number, name in enumerate(voice.names)}
+    margins: Counter[tuple[int, int]] = Counter()  # listeners who heard it, less those who did not
     for sheet in sheets:
         answers: dict[tuple[int, int], bool] = {}
-        for where, stimulus, audible in _answers(sheet):
-            if not (match := _STIMULUS.fullmatch(stimulus)):
-                raise UniselError(f"{where}: {stimulus!r} is not the name of a stimulus")
-            left, right = (_phone(voice, recordings.get(match[i]), match[i + 1]) for i in (1, 3))
-            if min(left, right) < 0 or voice.contexts[left, 0] != voice.contexts[right, 0]:
-                raise UniselError(f"{where}: this stimulus is from another voice; give its --voice")
-            if answers.setdefault((left, right), audible) != audible:
-                raise UniselError(f"{where}: this stimulus was answered otherwise above")
-        votes.update({pair: 1 if audible else -1 for pair, audible in answers.items()})
-    rows = [(*pair, margin < 0) for pair, margin in sorted(votes.items()) if margin]
+        for row in read_sheet(sheet, [COLUMNS]).rows:
+            if row.cells["audible join"]:
+                audible = row.answer("audible join", _ANSWERS, "yes or no")
+                if answers.setdefault(_spliced_phones(voice, recordings, row), audible) != audible:
+                    raise UniselError(f"{row.place}: this stimulus was answered otherwise above")
+        margins.update({pair: 1 if audible else -1 for pair, audible in answers.items()})
+    rows = [(*pair, margin < 0) for pair, margin in sorted(margins.items()) if margin]
     lefts, rights, continuous = np.array(rows, int).reshape(-1, 3).T
     return Joins(lefts, rights, continuous.astype(bool))
 
 
-def _answers(sheet: Path) -> Iterator[tuple[str, str, bool]]:
-    """Yield the place, stimulus and answer of each row that is filled in."""
-    lines = read_unicode(sheet).lower().split("\n")
-    for delimiter in ",;\t":
-        try:
-            rows = [
-                [cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter)
-            ]
-        except csv.Error as error:
-            raise UniselError(f"{sheet} cannot be read as CSV: {error}") from None
-        if headers := [i for i, row in enumerate(rows) if set(_COLUMNS) <= set(row)]:
-            break
-    else:
-        raise UniselError(
-            f"{sheet} has no header with the columns {' and '.join(map(repr, _COLUMNS))}"
-        )
-    header = rows[headers[0]]
-    for number, row in enumerate(rows[headers[0] + 1 :], start=headers[0] + 2):
-        stimulus, answer = (dict(zip(header, row, strict=False)).get(c, "") for c in _COLUMNS)
-        if answer and row != header:
-            if answer not in _ANSWERS:
-                raise UniselError(f"row {number} of {sheet}: answer yes or no, not {answer!r}")
-            yield f"row {number} of {sheet}", stimulus, _ANSWERS[answer]
+def _long_between_consonants(voice: Voice) -> Array:
+    """Return whether each recorded phone is long enough, and has a consonant on each side."""
+    is_consonant = np.array([phone.name not in {*VOWELS, PAUSE} for phone in PHONES])
+    consonants = is_consonant[voice.phone_ids]
+    starts, cuts, ends = voice.phone_starts[:-1], voice.phone_cuts, voice.phone_starts[1:]
+    shorter_half = np.minimum(cuts - starts, ends - cuts) / voice.sample_rate
+    return np.roll(consonants, 1) & np.roll(consonants, -1) & (shorter_half >= _SHORTEST_HALF)
 
 
-def _name(voice: Voice, phone: int) -> str:
-    recording = voice.recordings_of(np.array([2 * phone]))[0]
-    samples = voice.unit_starts[2 * phone + 1] - voice.recording_starts[recording]
-    return f"{digest(voice.names[recording])[:6]}_{1000 * samples // voice.sample_rate}"
+def _spliced_syllable(voice: Voice, left: int, right: int) -> Array:
+    """Return the audio from the phone before `left` to the one after `right`, joined mid-vowel."""
+    opening = range(first_half(left - 1), first_half(left) + 1)
+    closing = range(second_half(right), second_half(right + 1) + 1)
+    units = np.array([*opening, *closing])
+    spans = voice.unit_starts[units], voice.unit_starts[units + 1]
+    audio, _ = waveform.overlap_add(voice.audio, voice.sample_rate, *spans)
+    fade = min(round(waveform.FADE_SECONDS * voice.sample_rate), len(audio) // 2)
+    waveform.fade_ends(audio, fade, fade)
+    return np.pad(audio, round(_SILENCE * voice.sample_rate))
 
 
-def _phone(voice: Voice, recording: int | None, milliseconds: str) -> int:
-    """Return the number of the phone that sounds then, or -1 if there is none."""
+def _recording_code(name: str) -> str:
+    return digest(name)[:_CODE_DIGITS]
+
+
+def _side_name(voice: Voice, phone: int) -> str:
+    recording = voice.recordings_of(np.array([first_half(phone)]))[0]
+    samples = voice.phone_cuts[phone] - voice.recording_starts[recording]
+    return f"{_recording_code(voice.names[recording])}_{1000 * samples // voice.sample_rate}"
+
+
+def _spliced_phones(voice: Voice, recordings: Mapping[str, int], row: Row) -> tuple[int, int]:
+    """Return the two recorded phones that a row's stimulus was made from."""
+    if not (match := _STIMULUS.fullmatch(row.cells["stimulus"].lower())):
+        raise UniselError(f"{row.place}: {row.cells['stimulus']!r} is not the name of a stimulus")
+    left_code, left_time, right_code, right_time = match.groups()
+    left = _phone_at(voice, recordings.get(left_code), int(left_time))
+    right = _phone_at(voice, recordings.get(right_code), int(right_time))
+    if left is None or right is None or voice.phone_ids[left] != voice.phone_ids[right]:
+        raise UniselError(f"{row.place}: this stimulus is from another voice; give its --voice")
+    return left, right
+
+
+def _phone_at(voice: Voice, recording: int | None, milliseconds: int) -> int | None:
+    """Return the number of the recorded phone that sounds then, if there is one."""
     if recording is None:
-        return -1
-    sample = voice.recording_starts[recording] + int(milliseconds) * voice.sample_rate // 1000
+        return None
+    sample = voice.recording_starts[recording] + milliseconds * voice.sample_rate // 1000
     if sample >= voice.recording_starts[recording + 1]:
-        return -1
-    return int(np.searchsorted(voice.unit_starts[::2], sample, side="right")) - 1
+        return None
+    return int(np.searchsorted(voice.phone_starts, sample, side="right")) - 1
