@@ -7,7 +7,7 @@ from pathlib import Path
 from costs import registry
 from costs.errors import UniselError
 from costs.state import default_settings
-from synth.cli import common
+from synth.cli import common, preferences
 from synth.evaluation import comparison, listening
 from synth.export import plots
 from voices.catalogue import open_voice
@@ -38,7 +38,7 @@ def add_to(commands: common.Commands) -> None:
         "--stimuli", type=Path, metavar="DIR", help="only write a listening test"
     )
     listeners.add_argument(
-        "--labels", type=Path, nargs="+", metavar="SHEET", help="score against its answer sheets"
+        "--labels", type=Path, nargs="+", metavar="SHEET", help="report on listeners' answers"
     )
     parser.set_defaults(run=_compare)
 
@@ -61,6 +61,8 @@ def _list(options: common.Options) -> None:
 
 
 def _compare(options: common.Options) -> None:
+    if preferences.are_given(options):
+        return preferences.report(options)
     if options.plot:
         plots.require_figure_path(options.plot)
     costs = {}

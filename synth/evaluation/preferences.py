@@ -1,0 +1,87 @@
+"""The results of blind A/B tests: which of two settings listeners preferred, and how surely.
+
+The server's page runs the tests and writes the sheets (see synth/server/page/sheet.js).
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from costs.errors import UniselError
+from synth.evaluation.sheets import Row, read_sheet
+
+COLUMNS = ("trial", "listener", "first", "second", "preferred")
+# The column that holds the preferred setting, for each answer.
+_SIDES = {"first": "first", "second": "second", "neither": None}
+
+
+class Answer(NamedTuple):
+    settings: frozenset[str]  # the two that were heard
+    preferred: str | None  # one of them, or None for no preference
+
+
+class Preference(NamedTuple):
+    """All answers about two settings. `a` is the one that was preferred more often."""
+
+    a: str
+    b: str
+    prefer_a: int
+    prefer_b: int
+    neither: int
+    listeners: int
+    p: float  # of the sign test
+
+
+def read_preferences(sheets: Sequence[Path]) -> list[Preference]:
+    """Pool the sheets, and return a result for each pair of settings.
+
+    A trial counts once, however many sheets have it: each download repeats the earlier answers.
+    """
+    trials: dict[str, tuple[Answer, Row]] = {}
+    for sheet in sheets:
+        for row in read_sheet(sheet, [COLUMNS]).rows:
+            if row.cells["preferred"]:
+                answer = _answer(row)
+                earlier, earlier_row = trials.setdefault(row.cells["trial"].lower(), (answer, row))
+                if earlier != answer:
+                    cause = f"this trial was answered otherwise in {earlier_row.place}"
+                    raise UniselError(f"{row.place}: {cause}; delete one of the two")
+    if not trials:
+        raise UniselError(
+            f"there are no answers under 'preferred' in {', '.join(map(str, sheets))}"
+        )
+
+    votes: dict[frozenset[str], Counter[str | None]] = defaultdict(Counter)
+    listeners: dict[frozenset[str], set[str]] = defaultdict(set)
+    for answer, row in trials.values():
+        votes[answer.settings][answer.preferred] += 1
+        listeners[answer.settings].add(row.cells["listener"].casefold())
+    return sorted(_result(pair, votes[pair], len(listeners[pair])) for pair in votes)
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """Return the chance that a fair coin splits this unevenly or more so, in either direction.
+
+    >>> round(sign_test(9, 1), 4)
+    0.0215
+    """
+    from scipy.stats import binomtest
+
+    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def _answer(row: Row) -> Answer:
+    if blank := [column for column in ("trial", "first", "second") if not row.cells[column]]:
+        raise UniselError(f"{row.place} has an answer, but nothing under {blank[0]!r}")
+    settings = frozenset([row.cells["first"], row.cells["second"]])
+    if len(settings) == 1:
+        raise UniselError(f"{row.place} has the same setting under 'first' and 'second'")
+    side = row.answer("preferred", _SIDES, "first, second or neither")
+    return Answer(settings, row.cells[side] if side else None)
+
+
+def _result(pair: frozenset[str], votes: Counter[str | None], listeners: int) -> Preference:
+    a, b = sorted(pair, key=lambda setting: (-votes[setting], setting))
+    p = sign_test(votes[a], votes[b])
+    return Preference(a, b, votes[a], votes[b], votes[None], listeners, p)
