@@ -27,12 +27,11 @@ _QUIET_DB = 35  # frames this far below the loudest are unvoiced
 def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FULL_RANGE) -> Array:
     """Return F0 in Hz at 0 s and every 10 ms on; 0 where unvoiced. `limits` narrow the range."""
     low = resample(audio.astype(np.float32), sample_rate, _RATE)
-    low = (
-        low
-        - np.convolve(low, np.full(_WINDOW + 1, 1 / (_WINDOW + 1), np.float32))[
-            _WINDOW // 2 : _WINDOW // 2 + len(low)
-        ]
-    )  # rumble correlates at every lag
+    if not len(low):
+        return np.zeros(1, np.float32)
+    # Rumble correlates at every lag, so take away the moving average.
+    average = np.convolve(low, np.full(_WINDOW + 1, 1 / (_WINDOW + 1), np.float32))
+    low = low - average[_WINDOW // 2 : _WINDOW // 2 + len(low)]
     periods, strengths = _correlation_peaks(np.pad(low, _WINDOW + _LONGEST), len(low) // _HOP + 1)
     level = decibels(centred_frames(low, _WINDOW, _HOP))
     strengths[level < level.max() - _QUIET_DB] = -1

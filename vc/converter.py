@@ -6,7 +6,7 @@ import numpy as np
 
 from costs.audio import HIGHEST_SAMPLE, resample
 from costs.kernel import Array
-from costs.pitch import track_pitch
+from costs.pitch import HOP_SECONDS, track_pitch
 from vc import clips
 from vc.cepstra import RATE, warp_matrix
 from vc.filtering import filter_by_cepstra
@@ -33,12 +33,12 @@ class Converter:
     def stream(self, audio: Array, sample_rate: int) -> Iterator[Array]:
         """Like `convert`, a few seconds at a time."""
         for clip in clips.split(np.asarray(audio, np.float32), sample_rate):
-            yield self._convert_clip(clip, sample_rate) if clip.any() else clip
+            yield self._convert_clip(clip, sample_rate) if _has_sound(clip, sample_rate) else clip
 
     def is_stranger(self, audio: Array, sample_rate: int) -> bool:
         """Does the start of this speech sound clearly unlike the model's source?"""
         clip = next(clips.split(np.asarray(audio, np.float32), sample_rate))
-        if not clip.any():
+        if not _has_sound(clip, sample_rate):
             return False
         f0 = track_pitch(clip, sample_rate, self.model.source_pitch[:2])
         low = resample(clip, sample_rate, RATE)
@@ -66,6 +66,11 @@ class Converter:
         warped = cepstra @ self._warp + self.model.shift
         shares = _smoothed(np.where(f0 > 0, 1, _UNVOICED_SHARE).astype(np.float32)[:, None])
         return warped + shares * (mapped - warped)
+
+
+def _has_sound(clip: Array, sample_rate: int) -> bool:
+    """Is there anything to analyse? Silence is not, nor is less than a frame."""
+    return len(clip) >= HOP_SECONDS * sample_rate and bool(clip.any())
 
 
 def _smoothed(rows: Array) -> Array:
