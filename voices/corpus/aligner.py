@@ -19,6 +19,7 @@ _FRAME_SECONDS = 0.01
 _BOUNDARY_DELAY = 0.008  # frames are named by their start, but are 26 ms long
 _PADDING = 0.1  # seconds; the model expects silence at both ends
 _DITHER = 2e-4  # and has never met digital silence
+_LOUD_RANGE = 30  # dB below the loudest frame
 _MARGIN = 0.5  # seconds kept beyond the loud part, for a weak first or last sound
 # How far the aligned states score below the best ones, per frame, in pocketsphinx's units. In
 # ARCTIC, right transcripts give about 10, and another sentence's give 35 or more.
@@ -31,13 +32,14 @@ def require_aligner() -> None:
         import pocketsphinx  # noqa: F401
     except ImportError:
         raise UniselError(
-            "recordings without labels need pocketsphinx: pip install pocketsphinx, or use"
+            "aligning recordings needs pocketsphinx: pip install pocketsphinx, or use"
             " Python 3.11 to 3.13, for which it has wheels"
         ) from None
 
 
 def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
     """Find the phones and pauses in `audio`, choosing among each word's pronunciations."""
+    require_aligner()
     decoder = _decoder()
     entries = [_add_word(decoder, word) for word in words]
     audio = resample(audio, sample_rate, _RATE)
@@ -73,7 +75,7 @@ def _sounding(audio: Array) -> tuple[int, int]:
     """Return the samples between long silences at the ends, which would skew the model's input."""
     hop = round(_FRAME_SECONDS * _RATE)
     levels = decibels(centred_frames(audio, 2 * hop, hop))
-    loud, margin = hop * np.flatnonzero(levels > levels.max() - 30), round(_MARGIN * _RATE)
+    loud, margin = hop * np.flatnonzero(levels > levels.max() - _LOUD_RANGE), round(_MARGIN * _RATE)
     return max(int(loud[0]) - margin, 0), int(loud[-1]) + margin
 
 

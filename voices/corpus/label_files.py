@@ -1,4 +1,8 @@
-"""The files that labels come in: Festvox .lab files and Praat TextGrids."""
+"""The files that labels come in: Festvox .lab files and Praat TextGrids.
+
+TextGrids are read with praatio, because textgrid fails on the short format with a point tier, and
+on UTF-16 without a byte-order mark.
+"""
 
 import json
 import re
@@ -15,6 +19,7 @@ SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()
 ) | {""}
 Labels = list[tuple[str, float]]  # each with the second at which it ends
+_COLOUR_DIGITS = 3  # where Festvox has a colour, such as 125, HTS has the end time
 _TRANSCRIPT_TIERS = ("sentence", "utterance", "transcri", "text", "ort", "word")
 
 
@@ -55,6 +60,8 @@ def _read_lab(path: Path, encoding: str | None) -> Labels:
     labels = []
     for number, fields in enumerate(lines[body:], start=body + 1):
         try:
+            if len(fields) > 2 and fields[1].isdecimal() and len(fields[1]) > _COLOUR_DIGITS:
+                raise UniselError(f"{path.name} has HTS's labels, which count in units of 100 ns")
             if fields:
                 labels.append((fields[2], float(fields[0])))
         except (IndexError, ValueError):

@@ -27,6 +27,7 @@ _ALIASES |= {SCHWA: "AH0", "AXR": "ER0", "IX": "IH0", "DX": "D", "HV": "HH", "NX
 _ALIASES |= {"EL": "L", "EM": "M", "EN": "N"}
 _DIFFERENCES = np.array([[difference(one, other) for other in PHONES] for one in PHONES])
 _MOST_DIFFERENCE = 0.25  # per phone, between labels and the transcript's pronunciation
+_GAP_COST = 0.2  # of a phone that only one of the two has
 _OVERLAP = 1e-3  # seconds; rounding can start an interval before the last one ends
 _END_TOLERANCE = 0.05  # seconds
 
@@ -66,7 +67,7 @@ def _match_words(speech: list[Segment], words: list[Word]) -> list[Segment]:
     expected = [(phone, i) for i, word in enumerate(words) for phone in word.phones]
     labelled = [PHONE_IDS[segment.phone] for segment in speech]
     differences = _DIFFERENCES[np.ix_(labelled, [PHONE_IDS[phone] for phone, _ in expected])]
-    totals, path = dtw(C=differences, weights_add=np.array([0, 0.2, 0.2]))
+    totals, path = dtw(C=differences, weights_add=np.array([0, _GAP_COST, _GAP_COST]))
     if totals[-1, -1] > _MOST_DIFFERENCE * len(expected):
         raise UniselError("its labels do not match its transcript")
 

@@ -1,0 +1,89 @@
+"""Do phone labels fit their audio?
+
+Each broad class of phones is loud in its own bands: a vowel in all, a nasal in the lowest, "s" in
+the highest, a pause in none. So labels predict a rough spectrogram. It should correlate with the
+real one, and should do so best when it is not moved in time. This needs no model of the speaker,
+and takes a small part of the time that aligning does.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from costs.audio import resample
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.phones import CLASS_OF, PAUSE, PAUSE_ID, PHONE_IDS, PHONES
+from costs.spectra import centred_frames, fft_size, frame_length, power_spectra
+from voices.store.recording import Segment
+
+_RATE = 16_000
+_HOP_SECONDS = 0.01
+_BAND_STARTS = (80, 400, 1500, 3000)  # Hz
+_DEPTH = 40  # dB below a band's loud frames; anything quieter counts as silence
+#: dB below each band's loud frames, by class and voicing: the means of three speakers.
+_USUAL_LEVELS = {
+    ("vowel", True): (-6, -10, -10, -15),
+    ("approximant", True): (-9, -12, -19, -22),
+    ("nasal", True): (-7, -20, -23, -28),
+    ("fricative", True): (-22, -31, -26, -17),
+    ("fricative", False): (-32, -33, -23, -11),
+    ("stop", True): (-19, -30, -28, -29),
+    ("stop", False): (-30, -32, -27, -26),
+    ("pause", False): (-40, -40, -40, -40),
+}
+_LEVELS = np.array([_USUAL_LEVELS[CLASS_OF[phone.name], phone.voiced] for phone in PHONES])
+_LOUD_PERCENTILE = 95
+_REACH = 50  # frames; how far the labels are moved each way
+_NEAR = 3  # frames; good labels fit best within this
+_LEAST_CORRELATION = 0.5  # good labels give 0.55 to 0.9, and another sentence's about 0.25
+_MOST_DRIFT = 0.15  # the correlation that half of a recording may gain by a move of its own
+
+
+def check_fit(segments: list[Segment], audio: Array, sample_rate: int) -> None:
+    """Raise UniselError if the labels are early, late, stretched or another recording's."""
+    heard = _band_levels(audio, sample_rate)
+    expected = _expected_levels(segments, len(heard))
+    whole = _correlations(heard, expected)
+    best = int(whole.argmax())
+    if abs(best - _REACH) > _NEAR and whole[best] >= _LEAST_CORRELATION:
+        shift = (best - _REACH) * _HOP_SECONDS
+        way = "late" if shift > 0 else "early"
+        raise UniselError(f"its labels are about {1000 * abs(shift):.0f} ms too {way}")
+
+    speech_ends = [segment.end for segment in segments if segment.phone != PAUSE]
+    middle = min(round((speech_ends[0] + speech_ends[-1]) / 2 / _HOP_SECONDS), len(heard))
+    halves = (
+        _correlations(heard[:middle], expected[: middle + 2 * _REACH]),
+        _correlations(heard[middle:], expected[middle:]),
+    )
+    drift = max(half.max() - half[_REACH - _NEAR : _REACH + _NEAR + 1].max() for half in halves)
+    if whole[_REACH] < _LEAST_CORRELATION or drift > _MOST_DRIFT:
+        raise UniselError("its labels do not fit its audio")
+
+
+def _correlations(heard: Array, expected: Array) -> Array:
+    """Correlate the two at each shift. At `_REACH` there is none, and beyond it labels are late."""
+    if not len(heard):
+        return np.zeros(2 * _REACH + 1)
+    shifted = sliding_window_view(expected, len(heard), axis=0)  # (shifts, bands, frames)
+    shifted = shifted - shifted.mean(axis=2, keepdims=True)
+    heard = heard - heard.mean(axis=0)
+    powers = np.square(shifted).sum(axis=(1, 2)) * np.square(heard).sum()
+    return np.einsum("sbf,fb->s", shifted, heard) / np.sqrt(powers + 1e-9)
+
+
+def _expected_levels(segments: list[Segment], frames: int) -> Array:
+    """Return (frames + 2 * _REACH, bands): what the labels predict, with silence around them."""
+    phone_ids = np.array([PAUSE_ID, *(PHONE_IDS[segment.phone] for segment in segments), PAUSE_ID])
+    ends = [0, *(segment.end for segment in segments)]
+    times = np.arange(-_REACH, frames + _REACH) * _HOP_SECONDS
+    return _LEVELS[phone_ids[np.searchsorted(ends, times)]]
+
+
+def _band_levels(audio: Array, sample_rate: int) -> Array:
+    """Return (frames, bands) in dB below each band's loud frames."""
+    audio = resample(audio, sample_rate, _RATE)
+    frames = centred_frames(audio, frame_length(_RATE), round(_HOP_SECONDS * _RATE))
+    first_bins = np.array(_BAND_STARTS) * fft_size(_RATE) // _RATE
+    levels = 10 * np.log10(np.add.reduceat(power_spectra(frames, _RATE), first_bins, axis=1))
+    return (levels - np.percentile(levels, _LOUD_PERCENTILE, axis=0)).clip(-_DEPTH, 0)
