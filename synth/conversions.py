@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 import vc
 from costs.audio import to_float
 from costs.audio_files import AUDIO_SUFFIXES, read_audio
@@ -19,54 +17,32 @@ from voices import catalogue
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.layouts import matching
 from voices.files import new_file, os_errors_as, require_folder_for
+from voices.installed import Installed
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 
 BUILT_IN = "john"
 BUILT_IN_FILE = Path(__file__).parent / "data" / f"{BUILT_IN}.vc"
+CONVERSIONS = Installed("conversion", BUILT_IN_FILE, suffix=".vc")
 LONGEST_RECORDING = 4 * 3600  # seconds; a file is read whole
 _HEARD_SECONDS = 12  # of a voice, to tell whether it is a model's source
 PathLike = str | os.PathLike[str]
-
-
-def installed_names() -> list[str]:
-    names = (path.stem for path in _installed_folder().glob("*.vc"))
-    return [BUILT_IN, *sorted(name for name in names if catalogue.NAME.fullmatch(name))]
-
-
-def install_path(name: str) -> Path:
-    """Return where the model of this name is, or would be, installed."""
-    if name == BUILT_IN:
-        raise UniselError(f"{name} is the built-in conversion, which cannot be replaced or removed")
-    if not catalogue.NAME.fullmatch(name):
-        raise UniselError(
-            f"{name!r} is no name for a conversion: use up to 64 letters, digits, '_', '-' and '.'"
-        )
-    return _installed_folder() / f"{name}.vc"
-
-
-def installed_path(name: str) -> Path:
-    """Return the model of this name, whatever the working folder holds."""
-    if name not in installed_names():
-        names = ", ".join(installed_names())
-        raise UniselError(f"there is no conversion {name!r}; installed: {names}")
-    return BUILT_IN_FILE if name == BUILT_IN else install_path(name)
 
 
 def open_model(model: PathLike) -> vc.Model:
     """Read the model at a path, or else the one with that name."""
     name = os.fspath(model)
     with os_errors_as(f"cannot read the conversion {name}"):
-        path = Path(model) if Path(model).is_file() else installed_path(name)
+        path = Path(model) if Path(model).is_file() else CONVERSIONS.path_of(name)
         with path.open("rb") as file:
             return vc.Model.read(file, name)
 
 
 def remove_model(name: str) -> None:
-    install_path(name)
+    CONVERSIONS.place_for(name)  # refuses the built-in one
     with os_errors_as(f"cannot remove the conversion {name}"):
-        installed_path(name).unlink()
+        CONVERSIONS.path_of(name).unlink()
 
 
 def converter_for(model: PathLike | vc.Model, voice: Voice) -> vc.Converter:
@@ -111,14 +87,17 @@ def train_conversion(
         ours = _folder_sounds(Path(source), exclude)
         label, source_id = f"the recordings in {Path(source).resolve().name}", ""
     model = replace(vc.train(ours, theirs, settings, progress), source=label, source_id=source_id)
+    replaces_one = path.is_file() and vc.Model.is_in(path)
     with new_file(path) as draft:
         draft.write_bytes(model.to_bytes())
+    if replaces_one:
+        log.warning("replaced the conversion %s", path)
     return model
 
 
 def _require_place_for_model(path: Path) -> None:
     with os_errors_as(f"cannot write {path}"):
-        if path.parent == _installed_folder():
+        if path.parent == CONVERSIONS.folder:
             path.parent.mkdir(parents=True, exist_ok=True)
             return
         require_folder_for(path)
@@ -157,7 +136,3 @@ def _sampled(names: Sequence[str], exclude: Sequence[str]) -> list[str]:
     kept = sorted(set(names) - matching(names, exclude))
     random.Random(0).shuffle(kept)
     return kept
-
-
-def _installed_folder() -> Path:
-    return platformdirs.user_data_path("unisel") / "conversions"

@@ -1,5 +1,6 @@
 """Building a voice from a corpus."""
 
+import logging
 import os
 import shutil
 from collections import Counter
@@ -7,23 +8,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from joblib import Parallel, delayed
-from joblib.parallel import LokyBackend
-
 from costs.audio_files import sample_rate_of
-from costs.errors import UniselError
+from costs.errors import SystemFault, UniselError
 from costs.progress import Progress, silent
 from voices.cache import loose_folder
+from voices.catalogue import VOICES
 from voices.corpus.aligner import require_aligner
+from voices.corpus.analysis import analyse_entries
 from voices.corpus.layouts import Entry, read_corpus
-from voices.corpus.prepare import prepare
 from voices.files import new_folder, os_errors_as
-from voices.language import Word, words_of
+from voices.language import words_of
 from voices.language.user_lexicon import read_lexicon
 from voices.store.checks import SAMPLE_RATES
-from voices.store.derive import Analysis, analyse, derive_voice
+from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
+from voices.store.ownership import users_files
 from voices.store.summary import Summary
+
+log = logging.getLogger("unisel")
+
+_REASONS_SHOWN = 3
 
 
 def build_voice(
@@ -34,54 +38,81 @@ def build_voice(
     lexicon: str | os.PathLike[str] | None = None,
     encoding: str | None = None,
     jobs: int = -1,
+    force: bool = False,
     progress: Progress = silent,
 ) -> Summary:
-    """Build a voice in the folder `output`, replacing a voice that is there only on success.
+    """Build a voice from the recordings in the folder `corpus`, and return its summary.
+
+    The voice goes to the folder `output`. A voice that is there is replaced only on success, and
+    only if at least half of the corpus was usable or `force` is set. An unusable recording is left
+    out, and is named in the summary with its reason.
 
     `exclude` has glob patterns for the names of recordings to ignore. `lexicon` is a file of
-    pronunciations, `encoding` that of the text files if not UTF-8, and `jobs` the number of
-    processes, -1 for one per core. An unusable recording is left out and named in the summary.
+    pronunciations, and `encoding` that of the transcripts if it is not UTF-8. `jobs` is the number
+    of processes, or -1 for one per core.
+
+    >>> import tempfile, soundfile
+    >>> from voices.catalogue import open_voice
+    >>> take = open_voice("lj").recordings()[500]
+    >>> with tempfile.TemporaryDirectory() as corpus:
+    ...     soundfile.write(f"{corpus}/one.wav", take.audio, 24_000)
+    ...     _ = Path(corpus, "one.txt").write_text(take.text)
+    ...     summary = build_voice(corpus, f"{corpus}/voice", jobs=1)
+    >>> summary.recordings, summary.sample_rate, summary.left_out
+    (1, 24000, {})
     """
     corpus, output = Path(corpus), Path(output)
     user_lexicon = read_lexicon(lexicon)
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
     entries, left_out = found.entries, dict(found.left_out)
-    users_files = _users_files(output)
+    realigned: dict[str, str] = {}
+    _files_to_keep(output)  # fails now, and not after the slow work
     if not all(entry.labels for entry in entries):
         require_aligner()
     sample_rate = _commonest_rate(entries)
 
     def analyses() -> Iterator[Analysis]:
-        settings = (sample_rate, encoding, loose_folder(corpus.resolve(), "alignments"))
-        task = delayed(_analyse_or_explain)
-        tasks = (task(entry, words_of(entry.text, user_lexicon), *settings) for entry in entries)
-        workers = Parallel(jobs, LokyBackend(inner_max_num_threads=1), return_as="generator")
-        results = progress(workers(tasks), "analysing", len(entries))
-        for result, entry in zip(results, entries, strict=True):
-            if isinstance(result, str):
-                left_out[entry.name] = result
-            else:
-                yield result
-        if all(entry.name in left_out for entry in entries):
-            raise _nothing_usable(corpus, left_out)
+        transcribed = ((entry, words_of(entry.text, user_lexicon)) for entry in entries)
+        alignments = loose_folder(corpus.resolve(), "alignments")
+        outcomes = analyse_entries(transcribed, sample_rate, encoding, alignments, jobs)
+        shown = progress(outcomes, "analysing", len(entries))
+        for (analysis, fault), entry in zip(shown, entries, strict=True):
+            if analysis is None:
+                left_out[entry.name] = fault
+                continue
+            if fault:
+                realigned[entry.name] = fault
+            yield analysis
+        usable = sum(entry.name not in left_out for entry in entries)
+        if not usable:
+            raise UniselError(f"{corpus} has no usable recording ({_reasons(left_out)})")
+        if usable < len(left_out) and (output / MANIFEST).exists() and not force:
+            raise UniselError(
+                f"the voice {output} is not replaced, because {len(left_out)} of"
+                f" {usable + len(left_out)} recordings were left out ({_reasons(left_out)})."
+                " Mend them, choose another name, or pass --force"
+            )
 
     with new_folder(output) as draft:
-        summary = derive_voice(draft, analyses(), sample_rate, left_out=left_out, progress=progress)
-        for path in users_files:
+        summary = derive_voice(
+            draft,
+            analyses(),
+            sample_rate,
+            left_out=left_out,
+            realigned=realigned,
+            licences=found.licences,
+            progress=progress,
+        )
+        for path in _files_to_keep(output):
+            if path.name in (licence.name for licence in found.licences):
+                (draft / path.name).unlink()  # the user's own version stays
+            elif (draft / path.name).exists():
+                raise UniselError(f"the voice {output} cannot be built until {path} is moved out")
             shutil.copy2(path, draft, follow_symlinks=False)
-        for path in found.licences:
-            if not os.path.lexists(draft / path.name):
-                shutil.copyfile(path, draft / path.name)
+        replaced = read_manifest(output)["recordings"] if (output / MANIFEST).exists() else None
+    if replaced is not None:
+        log.warning("replaced the voice %s, which had %d recordings", output, len(replaced))
     return summary
-
-
-def _analyse_or_explain(
-    entry: Entry, words: list[Word], sample_rate: int, encoding: str | None, alignments: Path
-) -> Analysis | str:
-    try:
-        return analyse(prepare(entry, words, sample_rate, encoding, alignments), sample_rate)
-    except UniselError as error:
-        return str(error)
 
 
 def _commonest_rate(entries: list[Entry]) -> int:
@@ -93,26 +124,35 @@ def _commonest_rate(entries: list[Entry]) -> int:
     return min(max(commonest, SAMPLE_RATES[0]), SAMPLE_RATES[-1])
 
 
-def _users_files(output: Path) -> list[Path]:
+def _files_to_keep(output: Path) -> list[Path]:
     """Return what the user keeps in the voice to be replaced; refuse to replace anything else."""
     with os_errors_as(f"cannot write {output}"):
         if not output.exists() or (output.is_dir() and not any(output.iterdir())):
             return []
-        try:
-            own = {MANIFEST, *read_manifest(output)["files"]}
-        except UniselError:
+        # `voice remove` leaves a folder of the user's files under the voice's name.
+        left_over = output.parent == VOICES.folder and not (output / MANIFEST).exists()
+        if not (left_over or _is_voice(output)):
             raise UniselError(
                 f"{output} exists and is not a voice that this unisel reads, so it is not"
                 " replaced: choose another name, or delete it"
-            ) from None
-        others = [path for path in output.iterdir() if path.name not in own]
+            )
+        others = users_files(output)
     if folders := [path for path in others if path.is_dir()]:
         raise UniselError(f"the voice {output} cannot be replaced until {folders[0]} is moved out")
     return others
 
 
-def _nothing_usable(corpus: Path, left_out: dict[str, str]) -> UniselError:
+def _is_voice(folder: Path) -> bool:
+    try:
+        return isinstance(read_manifest(folder).get("recordings"), list)
+    except SystemFault:
+        raise
+    except UniselError:
+        return False
+
+
+def _reasons(left_out: dict[str, str]) -> str:
     reasons = [f"{name}: {reason}" for name, reason in sorted(left_out.items())]
-    more = [f"and {len(reasons) - 3} more"] if len(reasons) > 3 else []
-    detail = "; ".join(reasons[:3] + more) or "it has no audio files, or all are excluded"
-    return UniselError(f"{corpus} has no usable recording ({detail})")
+    if len(reasons) > _REASONS_SHOWN:
+        reasons[_REASONS_SHOWN:] = [f"and {len(reasons) - _REASONS_SHOWN} more"]
+    return "; ".join(reasons) or "it has no audio files, or all are excluded"

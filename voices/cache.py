@@ -118,12 +118,10 @@ def clear() -> None:
             shutil.rmtree(folder)
 
 
-def evict_orphans() -> None:
-    """Delete the entries whose source is known to be gone."""
-    for entry in cache_folder().glob("[!.]*/"):
-        with suppress(OSError):
-            if (source := _stamp(entry).get("source")) and not Path(source).exists():
-                shutil.rmtree(entry)
+def evict_derived_from(source: Path) -> None:
+    for entry in entries():
+        if entry.source == str(source):
+            shutil.rmtree(entry.folder, ignore_errors=True)
 
 
 def digest(text: str) -> str:
@@ -139,7 +137,7 @@ def _make(
     with FileLock(entry.with_suffix(".lock")):
         if (loaded := _load_if_fresh(entry, stamp["key"], load)) is not None:
             return loaded
-        evict_orphans()
+        _evict_orphans()
         for abandoned in entry.parent.glob(f".{entry.name}.*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         with new_folder(entry) as draft:
@@ -149,6 +147,14 @@ def _make(
         loaded = load(entry)
         _evict_least_used(most_bytes, spared={entry.name, Path(stamp["source"]).name})
         return loaded
+
+
+def _evict_orphans() -> None:
+    """Delete the entries whose source is known to be gone."""
+    for entry in cache_folder().glob("[!.]*/"):
+        with suppress(OSError):
+            if (source := _stamp(entry).get("source")) and not Path(source).exists():
+                shutil.rmtree(entry)
 
 
 def _evict_least_used(most_bytes: float, spared: set[str]) -> None:

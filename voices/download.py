@@ -1,5 +1,7 @@
 """Getting a CMU ARCTIC corpus, and installing it as a voice."""
 
+import logging
+import math
 import re
 import shutil
 import tarfile
@@ -9,11 +11,15 @@ from pathlib import Path
 from costs.errors import UniselError
 from costs.progress import Progress, silent
 from voices.builder import build_voice
-from voices.catalogue import install_folder
+from voices.catalogue import VOICES
+from voices.corpus.aligner import require_aligner
 from voices.files import checksum, os_errors_as
 from voices.store.summary import Summary
 
+log = logging.getLogger("unisel")
+
 MIRROR = "http://festvox.org/cmu_arctic/packed"
+HOME_PAGE = "http://festvox.org/cmu_arctic/"
 SHA256 = {
     "slt": "7c173297916acf3cc7fcab2713be4c60b27312316765a90934651d367226b4ea",
     "bdl": "26b91aaf48b2799b2956792b4632c2f926cd0542f402b5452d5adecb60942904",
@@ -28,11 +34,20 @@ _WANTED = re.compile(r"(?:\./)?(?:\w+/)??((?:wav|lab)/\w+\.\w+|etc/txt\.done\.da
 
 
 def get_voice(
-    name: str, *, source: str = MIRROR, sha256: str | None = None, progress: Progress = silent
+    name: str,
+    *,
+    source: str = MIRROR,
+    sha256: str | None = None,
+    force: bool = False,
+    progress: Progress = silent,
 ) -> Summary:
-    """Install one of the voices in `SHA256` from a mirror, an archive's address or its path."""
+    """Install one of the voices in `SHA256` from a mirror, an archive's address or its path.
+
+    `sha256` trusts another archive than the known one. `force` is as in `build_voice`.
+    """
     if name not in SHA256:
         raise UniselError(f"there is no voice {name!r} to get; choose from {', '.join(SHA256)}")
+    require_aligner()  # only the archive can tell whether it has labels, and it is large
     file_name = f"cmu_us_{name}_arctic.tar.bz2"
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(source, file_name) if Path(source).is_dir() else Path(source)
@@ -47,7 +62,10 @@ def get_voice(
                 " Try again, or pass that as --sha256 if you trust it"
             )
         _unpack(archive, corpus := Path(scratch, "corpus"))
-        return build_voice(corpus, install_folder(name), progress=progress)
+        summary = build_voice(corpus, VOICES.place_for(name), force=force, progress=progress)
+        if not any(corpus.glob("COPYING*")):
+            log.warning("the archive has no licence file: see %s for its terms", HOME_PAGE)
+        return summary
 
 
 def _download(url: str, path: Path, progress: Progress) -> None:
@@ -60,7 +78,7 @@ def _download(url: str, path: Path, progress: Progress) -> None:
     ):
         response.raise_for_status()
         length = response.headers.get("Content-Length", "")
-        chunks = -(-int(length) // _CHUNK) if length.isdecimal() else 0
+        chunks = math.ceil(int(length) / _CHUNK) if length.isdecimal() else 0
         for chunk in progress(response.iter_content(_CHUNK), "downloading MiB", chunks):
             file.write(chunk)
             if max(file.tell(), chunks * _CHUNK) > MOST_BYTES:

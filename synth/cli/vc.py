@@ -76,7 +76,7 @@ def _train(options: common.Options) -> None:
     )
     model = conversions.train_conversion(
         options.target,
-        options.output or conversions.install_path(options.name),
+        options.output or conversions.CONVERSIONS.place_for(options.name),
         voice=BUILT_IN if options.voice is None else options.voice,
         source=options.source,
         exclude=options.exclude,
@@ -120,9 +120,9 @@ def _convert(options: common.Options) -> None:
 
 
 def _list(options: common.Options) -> None:
-    for name in conversions.installed_names():
+    for name in conversions.CONVERSIONS.names():
         try:
-            facts = "from " + conversions.open_model(conversions.installed_path(name)).source
+            facts = "from " + conversions.open_model(conversions.CONVERSIONS.path_of(name)).source
         except UniselError as error:
             facts = str(error)
         if name == conversions.BUILT_IN:

@@ -11,6 +11,8 @@ from synth.cli import common
 from voices import catalogue
 from voices.store.summary import Summary
 
+_FORCE_HELP = "replace a voice even if most of the corpus is left out"
+
 
 def add_to(commands: common.Commands) -> None:
     group = common.add_command(commands, "voice", "build and manage voices")
@@ -31,6 +33,7 @@ def add_to(commands: common.Commands) -> None:
         help="ignore recordings whose names match; may be repeated",
     )
     common.add_reading_options(parser)
+    parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
     parser.set_defaults(run=_build)
 
     parser = common.add_command(
@@ -39,6 +42,7 @@ def add_to(commands: common.Commands) -> None:
     parser.add_argument("name", metavar="NAME", help="slt, bdl, clb or rms")
     parser.add_argument("--from", dest="source", metavar="WHERE", help="a mirror or an archive")
     parser.add_argument("--sha256", metavar="HEX", help="trust an archive with this checksum")
+    parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
     parser.set_defaults(run=_get)
 
     parser = common.add_command(actions, "script", "print sentences to record, most useful first")
@@ -62,10 +66,11 @@ def _build(options: common.Options) -> None:
 
     summary = build_voice(
         options.corpus,
-        options.output or catalogue.install_folder(options.name),
+        options.output or catalogue.VOICES.place_for(options.name),
         exclude=options.exclude,
         lexicon=options.lexicon,
         encoding=options.encoding,
+        force=options.force,
         progress=common.progress,
     )
     _report(summary, options.name or str(options.output))
@@ -76,7 +81,11 @@ def _get(options: common.Options) -> None:
 
     source = options.source or MIRROR
     summary = get_voice(
-        options.name, source=source, sha256=options.sha256, progress=common.progress
+        options.name,
+        source=source,
+        sha256=options.sha256,
+        force=options.force,
+        progress=common.progress,
     )
     _report(summary, options.name)
 
@@ -84,6 +93,8 @@ def _get(options: common.Options) -> None:
 def _report(summary: Summary, voice: str) -> None:
     for name, reason in summary.left_out.items():
         logging.getLogger("unisel").warning("left out %s: %s", name, reason)
+    for name, reason in summary.realigned.items():
+        logging.getLogger("unisel").warning("aligned %s afresh: %s", name, reason)
     print(summary, flush=True)
     print(f'Try: unisel say "Hello." --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
 
@@ -96,10 +107,12 @@ def _script(options: common.Options) -> None:
 
 
 def _list(options: common.Options) -> None:
-    for name in catalogue.installed_names():
+    for name in catalogue.VOICES.names():
         try:
-            summary = catalogue.describe(name)
+            summary = catalogue.describe(catalogue.VOICES.path_of(name))
             facts = f"{summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
         except UniselError as error:
             facts = str(error)
-        print(f"{name:12} {facts}{', built in' * (name == catalogue.BUILT_IN)}")
+        if name == catalogue.BUILT_IN:
+            facts += ", built in"
+        print(f"{name:12} {facts}")

@@ -35,11 +35,11 @@ class Choices:
 
     def __init__(self, voice: str, join_cost: str, convert: str | None) -> None:
         self.default = Choice(
-            _located(voice, Path(voice, MANIFEST), catalogue.installed_path),
+            _located(voice, Path(voice, MANIFEST), catalogue.VOICES.path_of),
             join_cost,
             None
             if convert is None
-            else _located(convert, Path(convert), conversions.installed_path),
+            else _located(convert, Path(convert), conversions.CONVERSIONS.path_of),
         )
         self._default_names = {
             "voice": catalogue.name_of(voice),
@@ -58,9 +58,9 @@ class Choices:
 
     def voice_folders(self) -> dict[str, Path | None]:
         """Return each voice's name, with its folder if `say --voice` does not know that name."""
-        folders: dict[str, Path | None] = dict.fromkeys(catalogue.installed_names())
+        folders: dict[str, Path | None] = dict.fromkeys(catalogue.VOICES.names())
         name = self._default_names["voice"]
-        if name not in folders or catalogue.installed_path(name) != self.default.voice:
+        if name not in folders or catalogue.VOICES.path_of(name) != self.default.voice:
             folders[name] = self.default.voice.absolute()
         return folders
 
@@ -74,8 +74,8 @@ class Choices:
     def _voice(self, name: str | None) -> Path:
         if name is None or name == self._default_names["voice"]:
             return self.default.voice
-        if name in catalogue.installed_names():
-            return catalogue.installed_path(name)
+        if name in catalogue.VOICES.names():
+            return catalogue.VOICES.path_of(name)
         if name.lower() in ("default", *_OPENAI_VOICES):
             return self.default.voice
         raise _unknown("voice", name, self._voices())
@@ -92,15 +92,15 @@ class Choices:
             return None
         if name is None or name == self._default_names["convert"]:
             return self.default.convert
-        if name in conversions.installed_names():
-            return conversions.installed_path(name)
+        if name in conversions.CONVERSIONS.names():
+            return conversions.CONVERSIONS.path_of(name)
         raise _unknown("convert", name, self._conversions())
 
     def _voices(self) -> list[str]:
-        return list(dict.fromkeys([*catalogue.installed_names(), self._default_names["voice"]]))
+        return list(dict.fromkeys([*catalogue.VOICES.names(), self._default_names["voice"]]))
 
     def _conversions(self) -> list[str]:
-        names = dict.fromkeys([*conversions.installed_names(), self._default_names["convert"]])
+        names = dict.fromkeys([*conversions.CONVERSIONS.names(), self._default_names["convert"]])
         return [name for name in names if name != NO_CONVERSION]
 
 

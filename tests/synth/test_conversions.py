@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import soundfile
@@ -6,6 +8,8 @@ import soxr
 from costs.audio import to_float
 from costs.pitch import track_pitch
 from synth import Synthesizer
+from synth.conversions import BUILT_IN_FILE, open_model
+from vc import Converter
 
 
 @pytest.fixture
@@ -56,7 +60,9 @@ def test_a_model_says_when_it_is_used_on_another_voice(unisel, voice, target, co
     Synthesizer(voice.folder, convert="john")
     assert "trained from the voice lj, not from this voice" in caplog.text
     say = ("say", "Hi.", "--voice", voice.folder, "--convert", "model", "-o", "a.wav")
-    unisel("vc", "train", "--source", target, "--target", corpus, "-o", "model")
+    shutil.copy(BUILT_IN_FILE, "model")
+    errors = unisel("vc", "train", "--source", target, "--target", corpus, "-o", "model")[2]
+    assert "replaced the conversion model" in errors
     assert "trained from the recordings in them" in unisel(*say)[2]
     other = next(corpus.glob("wav/*"))
     assert "does not sound like" in unisel("vc", "convert", "model", other, "-o", "a.wav")[2]
@@ -87,3 +93,11 @@ def test_bad_input_gets_a_message_and_changes_nothing(unisel, target, tmp_path, 
     assert code == 1
     assert cause in errors.splitlines()[-1]
     assert {path: path.stat().st_size for path in tmp_path.rglob("*")} == before
+
+
+@pytest.mark.parametrize("rate", [8000, 48_000])
+def test_less_than_a_frame_passes_through_a_converter(rate):
+    converter, sample = Converter(open_model("john")), np.array([0.5], np.float32)
+    assert not converter.is_stranger(sample, rate)
+    assert converter.convert(sample, rate).tolist() == [0.5]
+    assert not track_pitch(sample, rate).any()

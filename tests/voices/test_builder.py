@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -188,3 +189,78 @@ def test_a_lexicon_and_long_silences_reach_the_aligner(tmp_path, recordings):
     (found,) = Voice.open(tmp_path / "voice").recordings()
     assert found.words[2][:2] == ("xq7", word.phones)
     assert found.ends[0] == pytest.approx(120_000 + recording.ends[0], abs=1200)
+
+
+def test_a_build_that_loses_most_of_its_corpus_needs_force_to_replace(unisel, corpus, voice_copy):
+    for wav in sorted(corpus.glob("wav/*"))[1:]:
+        wav.write_text("not audio")
+    before = contents(voice_copy)
+    code, _, errors = unisel("voice", "build", corpus, "-o", voice_copy)
+    assert (code, contents(voice_copy)) == (1, before)
+    assert "3 of 4 recordings were left out" in errors
+    assert "--force" in errors
+
+    code, _, errors = unisel("voice", "build", corpus, "-o", voice_copy, "--force")
+    assert (code, Voice.open(voice_copy).summary.recordings) == (0, 1)
+    assert f"replaced the voice {voice_copy}, which had 64 recordings" in errors
+    assert build(corpus, "new").recordings == 1
+
+
+def test_a_rebuild_takes_the_new_licence_unless_the_user_edited_the_old(corpus):
+    licence = corpus.parent / "voice" / "LICENSE"
+    for text in ("first", "second"):
+        (corpus / "LICENSE").write_text(text)
+        build(corpus)
+        assert licence.read_text() == text
+    licence.write_text("mine")
+    build(corpus)
+    assert licence.read_text() == "mine"
+
+
+def test_wrong_or_unusable_labels_are_named_and_aligned_afresh(corpus, recordings):
+    pytest.importorskip("pocketsphinx")
+    late, ipa, unknown, hts = recordings[:4]
+    soundfile.write(corpus / f"wav/{late.name}.wav", np.pad(late.audio, (7200, 0)), 24_000)
+    for recording, label in ((ipa, "ɛ"), (unknown, "spn")):
+        path = corpus / f"lab/{recording.name}.lab"
+        path.write_text(path.read_text().replace("pau", label, 1), "utf-8")
+    rows = [line.split() for line in (corpus / f"lab/{hts.name}.lab").read_text().splitlines()[1:]]
+    times = [0, *(round(float(row[0]) * 1e7) for row in rows)]
+    lines = [f"{times[i]} {times[i + 1]} {row[2]}\n" for i, row in enumerate(rows)]
+    (corpus / f"lab/{hts.name}.lab").write_text("".join(lines))
+
+    summary = build(corpus)
+    assert summary.left_out == {}
+    causes = ["ms too early", "not ARPAbet", "(spn)", "100 ns"]
+    found = Voice.open(corpus.parent / "voice").recordings()
+    for right, stored, cause in zip(recordings, found, causes, strict=False):
+        assert cause in summary.realigned[right.name]
+        assert f"{right.name}: {summary.realigned[right.name]}" in str(summary)
+        # Counted from the end, which the added silence did not move.
+        onset, right_onset = (r.ends[-1] - r.ends[0] for r in (stored, right))
+        assert onset == pytest.approx(right_onset, abs=1200)
+
+
+def test_without_the_aligner_wrong_labels_are_left_out(corpus, recordings, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pocketsphinx", None)
+    late = recordings[0]
+    soundfile.write(corpus / f"wav/{late.name}.wav", np.pad(late.audio, (7200, 0)), 24_000)
+    (reason,) = build(corpus).left_out.values()
+    assert "too early" in reason
+    assert "pip install pocketsphinx" in reason
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows gives an orphan no new parent")
+def test_a_killed_build_leaves_no_workers(corpus):
+    program = """
+import os, sys
+from voices.builder import build_voice
+def kill(steps, title, total):
+    next(steps)
+    os.kill(os.getpid(), 9)
+build_voice(*sys.argv[1:], jobs=2, progress=kill)
+"""
+    command = [sys.executable, "-c", program, corpus, corpus.parent / "voice"]
+    # The workers inherit the pipe, so it ends only when the last of them has.
+    ended = subprocess.run(command, stdout=subprocess.PIPE, timeout=120)
+    assert ended.returncode == -9

@@ -2,17 +2,19 @@ import functools
 import hashlib
 import http.server
 import io
+import sys
 import tarfile
 import threading
 
 import pytest
 
 from voices import download
-from voices.catalogue import describe, install_folder, installed_names
+from voices.catalogue import VOICES, describe
 
 
 @pytest.fixture
 def archive(corpus, tmp_path, new_home, monkeypatch):
+    pytest.importorskip("pocketsphinx")
     (corpus / "COPYING").write_text("Free to use.")
     (path := tmp_path / "mirror" / "cmu_us_slt_arctic.tar.bz2").parent.mkdir()
     with tarfile.open(path, "w:bz2") as tar:
@@ -39,13 +41,13 @@ def mirror(archive, monkeypatch):
 def test_installs_from_a_mirror_with_its_licence_and_unpacks_nothing_else(unisel, mirror, tmp_path):
     assert unisel("voice", "get", "slt", "--from", mirror)[0] == 0
     assert (describe("slt").recordings, describe("slt").left_out) == (4, {})
-    assert (install_folder("slt") / "COPYING").read_text() == "Free to use."
+    assert (VOICES.place_for("slt") / "COPYING").read_text() == "Free to use."
     assert not list(tmp_path.parent.rglob("escaped.wav"))
 
 
 def test_another_archive_needs_its_checksum(unisel, archive):
     code, _, errors = unisel("voice", "get", "bdl", "--from", archive)
-    assert (code, installed_names()) == (1, ["lj"])
+    assert (code, VOICES.names()) == (1, ["lj"])
     assert download.SHA256["slt"] in errors
     assert (
         unisel("voice", "get", "bdl", "--from", archive, "--sha256", download.SHA256["slt"])[0] == 0
@@ -61,4 +63,22 @@ def test_failures_name_the_cause(unisel, mirror, archive, monkeypatch):
     archive.write_bytes(b"junk")
     junk = hashlib.sha256(b"junk").hexdigest()
     assert "cannot unpack" in unisel("voice", "get", "slt", "--from", archive, "--sha256", junk)[2]
-    assert installed_names() == ["lj"]
+    assert VOICES.names() == ["lj"]
+
+
+def test_a_missing_aligner_is_said_before_anything_is_downloaded(unisel, mirror, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pocketsphinx", None)
+    monkeypatch.delattr(download, "_download")
+    assert "pip install pocketsphinx" in unisel("voice", "get", "slt", "--from", mirror)[2]
+
+
+def test_a_missing_licence_and_a_replacement_are_said(unisel, archive, corpus):
+    assert "licence" not in unisel("voice", "get", "slt", "--from", archive)[2]
+    (corpus / "COPYING").unlink()
+    with tarfile.open(archive, "w:bz2") as tar:
+        tar.add(corpus, "cmu_us_slt_arctic")
+    trust = ("--sha256", hashlib.sha256(archive.read_bytes()).hexdigest())
+    errors = unisel("voice", "get", "slt", "--from", archive, *trust)[2]
+    assert "no licence file" in errors
+    assert "replaced the voice" in errors
+    assert not (VOICES.place_for("slt") / "COPYING").exists()

@@ -44,13 +44,15 @@ def derive_voice(
     *,
     description: str = "",
     left_out: Mapping[str, str] = {},
+    realigned: Mapping[str, str] = {},
+    licences: Sequence[Path] = (),
     model: TargetModel | None = None,
     progress: Progress = silent,
 ) -> Summary:
     """Fill an empty folder with a voice, holding one recording's audio at a time.
 
-    The target model is trained, unless it is given. `left_out` is read after the last analysis,
-    so whatever yields those may add to it.
+    The target model is trained, unless it is given. `left_out` and `realigned` are read after the
+    last analysis, so whatever yields those may add to them. The `licences` are copied in.
     """
 
     def written() -> Iterator[Analysis]:
@@ -66,9 +68,10 @@ def derive_voice(
         recordings=len(writer.names),
         minutes=writer.starts[-1] / sample_rate / 60,
         left_out=dict(sorted(left_out.items())),
+        realigned=dict(sorted(realigned.items())),
         **coverage(arrays["contexts"][:, COLUMN["phone"]]),
     )
-    writer.finish(summary, arrays)
+    writer.finish(summary, arrays, licences)
     return summary
 
 

@@ -1,6 +1,6 @@
 """What a voice holds and what it lacks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ class Summary:
     diphones: int  # different ones
     missing_phones: list[str]
     left_out: dict[str, str]  # the reason for each recording
+    realigned: dict[str, str] = field(default_factory=dict)  # what was wrong with its labels
 
     def __str__(self) -> str:
         share = self.diphones / POSSIBLE_DIPHONES
@@ -36,6 +37,9 @@ class Summary:
             lines.append(f"missing     {' '.join(self.missing_phones)}; similar phones stand in")
         lines.append(f"left out    {len(self.left_out)}")
         lines += [f"  {name}: {reason}" for name, reason in self.left_out.items()]
+        if self.realigned:
+            lines.append(f"realigned   {len(self.realigned)}")
+            lines += [f"  {name}: {reason}" for name, reason in self.realigned.items()]
         return "\n".join(lines)
 
 

@@ -1,7 +1,8 @@
 """Writing the files of a stored voice."""
 
 import json
-from collections.abc import Mapping
+import shutil
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -41,16 +42,21 @@ class VoiceWriter:
             self._audio.seek(0)
             self._write_header()  # numpy pads a header so that the length can grow in place
 
-    def finish(self, summary: Summary, arrays: Mapping[str, Array]) -> None:
-        """Add the derived arrays, and the manifest."""
+    def finish(
+        self, summary: Summary, arrays: Mapping[str, Array], licences: Sequence[Path]
+    ) -> None:
+        """Add the derived arrays, the licences, and the manifest."""
         save_arrays(self._folder, {"recording_starts": np.array(self.starts, np.int64), **arrays})
         manifest = {
             **FORMAT.header(),
             "summary": vars(summary),
             **SCHEMA,
             "files": {path.name: checksum(path) for path in sorted(self._folder.iterdir())},
+            "licences": {path.name: checksum(path) for path in licences},
             "recordings": self.names,
         }
+        for path in licences:
+            shutil.copyfile(path, self._folder / path.name)
         (self._folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
     def _write_header(self) -> None:

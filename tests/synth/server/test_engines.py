@@ -37,7 +37,7 @@ def samples(voice, convert=None):
 
 @pytest.mark.parametrize("by_name", [True, False])
 def test_the_default_voice_follows_a_rebuild(new_home, voice, corpus, tmp_path, by_name):
-    folder = catalogue.install_folder("mine") if by_name else tmp_path / "mine"
+    folder = catalogue.VOICES.place_for("mine") if by_name else tmp_path / "mine"
     shutil.copytree(voice.folder, folder)
     client = client_of("mine" if by_name else folder)
     before = ask(client).content
@@ -48,7 +48,7 @@ def test_the_default_voice_follows_a_rebuild(new_home, voice, corpus, tmp_path, 
 
 @pytest.mark.parametrize("by_name", [True, False])
 def test_the_default_conversion_follows_a_new_training(new_home, voice, tmp_path, by_name):
-    file = conversions.install_path("theirs") if by_name else tmp_path / "theirs.vc"
+    file = conversions.CONVERSIONS.place_for("theirs") if by_name else tmp_path / "theirs.vc"
     file.parent.mkdir(parents=True, exist_ok=True)
     john = conversions.open_model("john")
     file.write_bytes(john.to_bytes())
@@ -69,7 +69,7 @@ def assert_servers_fault(client, status, secret, **fields):
 
 def test_a_damaged_or_lost_voice_is_the_servers_fault(new_home, voice_copy, tmp_path, caplog):
     client = client_of(voice_copy)
-    installed = shutil.copytree(voice_copy, catalogue.install_folder("broken"))
+    installed = shutil.copytree(voice_copy, catalogue.VOICES.place_for("broken"))
     (installed / "audio.npy").write_bytes(b"")
     assert_servers_fault(client, 500, tmp_path, voice="broken")
     assert str(installed) in caplog.text
