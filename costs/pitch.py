@@ -21,6 +21,7 @@ _SWITCH_COST = 0.3  # between voiced and unvoiced
 _OCTAVE_JUMP_COST = 0.9
 _LOW_OCTAVE_COST = 0.04  # every multiple of a period correlates as well as the period
 _UNUSUAL_OCTAVE_COST = 0.4  # for each octave beyond half an octave from the median
+_CLEARLY_STRONGER = 0.02  # in correlation; of peaks that are about equal, the shorter period stays
 _QUIET_DB = 35  # frames this far below the loudest are unvoiced
 
 
@@ -79,7 +80,7 @@ def _correlation_peaks(padded: Array, frames: int) -> tuple[Array, Array]:
                 for k in range(_PEAKS):
                     if strengths[frame, k] < strengths[frame, weakest]:
                         weakest = k
-                if peak > strengths[frame, weakest] + 0.02:  # of equals, keep the shorter
+                if peak > strengths[frame, weakest] + _CLEARLY_STRONGER:
                     periods[frame, weakest], strengths[frame, weakest] = lag + shift, peak
     return periods, strengths
 

@@ -75,7 +75,20 @@ def train_conversion(
 ) -> vc.Model:
     """Learn to sound like the audio in `target`, from `voice` or else from the audio in `source`.
 
-    `exclude` has glob patterns for the source's recordings. The model goes to `destination`.
+    `target` and `source` are audio files or folders of them, with at least 5 s of speech each and
+    no need of transcripts. `exclude` has glob patterns for the source's recordings. The model is
+    written to the file `destination`, and returned.
+
+    >>> import tempfile, soundfile
+    >>> from synth import Synthesizer
+    >>> audio = Synthesizer().synthesize("The same voice, played slowly, sounds larger. " * 3).audio
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     us, them = f"{folder}/us.wav", f"{folder}/them.wav"
+    ...     soundfile.write(us, audio, 24_000)
+    ...     soundfile.write(them, audio, 19_200)
+    ...     model = train_conversion(them, f"{folder}/them.vc", source=us)
+    >>> model.source
+    'the recordings in us.wav'
     """
     _require_place_for_model(path := Path(destination))
     theirs = _folder_sounds(Path(target), ())
@@ -132,7 +145,7 @@ def _readable(paths: list[Path]) -> Iterator[Sound]:
 
 
 def _sampled(names: Sequence[str], exclude: Sequence[str]) -> list[str]:
-    """Shuffle, always in the same way, so that the first few stand for all."""
+    """Return the names in a seeded random order, so that the first few are a fair sample."""
     kept = sorted(set(names) - matching(names, exclude))
     random.Random(0).shuffle(kept)
     return kept

@@ -18,6 +18,8 @@ _USUAL_DEPTH = 35  # dB below the loud frames, where silence starts in a clean r
 _ABOVE_NOISE = 6  # dB
 _LEAST_DEPTH = 15  # dB
 _LEAST_CONTRAST = 8  # dB between loud and quiet frames; hum and hiss have less
+_NOISE_PERCENTILE, _LOUD_PERCENTILE = 3, 95
+_BLOCK = 256  # samples
 
 
 def split(audio: Array, sample_rate: int) -> Iterator[Array]:
@@ -39,17 +41,22 @@ def speech_frames(audio: Array, sample_rate: int, depth: float | None = None) ->
     """Tell for every 10 ms whether it is speech. Silence is `depth` dB below the loud frames."""
     hop = round(HOP_SECONDS * sample_rate)
     levels = decibels(centred_frames(audio / (np.abs(audio).max() + 1e-9), 2 * hop, hop))
-    noise, loud = np.percentile(levels, (3, 95))
+    noise, loud = np.percentile(levels, (_NOISE_PERCENTILE, _LOUD_PERCENTILE))
     if loud - noise < _LEAST_CONTRAST:
         return np.zeros(len(levels), bool)
     depth = depth or np.clip(loud - noise - _ABOVE_NOISE, _LEAST_DEPTH, _USUAL_DEPTH)
+    # Widening the speech closes its brief gaps, and widening the silence takes its ends back.
     bridged = _widen(np.pad(levels > loud - depth, _PAUSE), _PAUSE // 2)
     return ~_widen(~bridged, _PAUSE // 2 - _MARGIN)[_PAUSE:-_PAUSE]
 
 
 def loudness(audio: Array) -> float:
-    """Return an RMS level that silence does not lower: each stretch counts by its own amplitude."""
-    powers = np.add.reduceat(np.square(audio), np.arange(0, len(audio), 256), dtype=float) / 256
+    """Return an RMS level that silence does not lower.
+
+    The power of each short block is weighted by that block's amplitude.
+    """
+    firsts = np.arange(0, len(audio), _BLOCK)
+    powers = np.add.reduceat(np.square(audio), firsts, dtype=float) / _BLOCK
     return float(np.sqrt(np.sum(powers**1.5) / (np.sum(powers**0.5) + 1e-30))) + 1e-9
 
 

@@ -14,20 +14,30 @@ from vc.model import Model
 from vc.pitch import move_pitch
 from vc.speaker import level_cepstra
 
-_UNVOICED_SHARE = 0.4  # of the GMM; bursts and hisses match badly, and hold little identity
+# How far an unvoiced frame goes from a plain warp towards the GMM's answer. Bursts and hisses match
+# badly, and say little about who is speaking.
+_UNVOICED_SHARE = 0.4
 _STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
 _FEWEST_FRAMES = 100  # that tell one speaker from another
 
 
 class Converter:
-    """Gives speech another identity. Length, timing, loudness and sample rate stay as they are."""
+    """Gives speech another identity. Length, timing, loudness and sample rate stay as they are.
+
+    >>> from synth import Synthesizer
+    >>> from synth.conversions import open_model
+    >>> speech = Synthesizer().synthesize("Hello.")
+    >>> audio = Converter(open_model("john")).convert(speech.audio, speech.sample_rate)
+    >>> audio.shape == speech.audio.shape, audio.dtype.name
+    (True, 'float32')
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model
         self._warp = warp_matrix(model.facts.warp)
 
     def convert(self, audio: Array, sample_rate: int) -> Array:
-        """Convert mono float samples of any length."""
+        """Convert (n,) samples from -1 to 1, at `sample_rate` Hz, to (n,) float32 samples."""
         return np.concatenate(list(self.stream(audio, sample_rate)))
 
     def stream(self, audio: Array, sample_rate: int) -> Iterator[Array]:
@@ -40,7 +50,7 @@ class Converter:
         clip = next(clips.split(np.asarray(audio, np.float32), sample_rate))
         if not _has_sound(clip, sample_rate):
             return False
-        f0 = track_pitch(clip, sample_rate, self.model.source_pitch[:2])
+        f0 = track_pitch(clip, sample_rate, self.model.source_pitch.limits)
         low = resample(clip, sample_rate, RATE)
         speech = np.flatnonzero(clips.speech_frames(low, RATE)[: len(f0)])
         if len(speech) < _FEWEST_FRAMES:
@@ -50,7 +60,7 @@ class Converter:
 
     def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
         source, target = self.model.source_pitch, self.model.target_pitch
-        f0 = track_pitch(audio, sample_rate, source[:2])
+        f0 = track_pitch(audio, sample_rate, source.limits)
         wanted = self._wanted(level_cepstra(resample(audio, sample_rate, RATE), f0), f0)
         moved, new_f0 = move_pitch(audio, sample_rate, f0, source, target)
         # PSOLA changes the envelope a little, so the filter starts from what it gave.
@@ -60,6 +70,7 @@ class Converter:
         return converted * min(clips.loudness(audio) / clips.loudness(converted), loudest)
 
     def _wanted(self, cepstra: Array, f0: Array) -> Array:
+        """Return the mel-cepstra that the target would have for these of the source."""
         mapped = self.model.mapping(cepstra)
         if self.model.facts.paper:
             return mapped

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from costs.formats import Format
 from costs.kernel import Array
@@ -43,6 +44,17 @@ class Facts(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
+    """What `train` learns and a `Converter` applies. Printing it describes it.
+
+    It maps (frames, 41) mel-cepstra of the source to those of the target, and knows each
+    speaker's pitch. `to_bytes` and `read` save and load it.
+
+    >>> from synth.conversions import open_model
+    >>> model = Model.read(io.BytesIO(open_model("john").to_bytes()), "a copy")
+    >>> model.source, round(np.exp(model.target_pitch.mean), -1).item()  # Hz
+    ('the voice lj', 110.0)
+    """
+
     mapping: Regression
     shift: Array  # the target's mean less the warped source's
     source_pitch: Pitch
@@ -62,7 +74,7 @@ class Model:
             f" {target.highest:.0f})\n"
             f"formants    times {facts.warp:.2f} at the start\n"
             f"TC-INCA     T = {facts.context}, {facts.mixtures} mixtures"
-            f"{', as in the paper' * facts.paper}\n"
+            f"{', as in the paper' if facts.paper else ''}\n"
             f"joint cost  {' '.join(f'{cost:.3f}' for cost in self.costs)}"
         )
 
@@ -93,11 +105,11 @@ class Model:
             with zipfile.ZipFile(file) as archive:
                 manifest = json.loads(_member(archive, _MANIFEST).read())
                 FORMAT.check_header(manifest, name)
-                arrays = [np.lib.format.read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS]
+                arrays = {n: read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS}
             facts = (Facts.__annotations__[n](manifest["facts"][n]) for n in Facts._fields)
             return cls(
                 _checked_mapping(arrays),
-                arrays[-1],
+                arrays["shift"],
                 _checked_pitch(manifest["source_pitch"]),
                 _checked_pitch(manifest["target_pitch"]),
                 Facts(*facts),
@@ -115,17 +127,26 @@ def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
         return io.BytesIO(file.read(_LARGEST_MEMBER))
 
 
-def _checked_mapping(arrays: list[Array]) -> Regression:
-    (count, _, size), width = arrays[0].shape, ORDER + 1
-    shapes = [(count, size + 1, size), (count,), (2, size), (width + 1, width)]
-    shapes += [(count * (size + 1), width), (width,)]
-    for name, array, shape in zip(_ARRAYS, arrays, shapes, strict=True):
-        fits = array.shape == shape and array.dtype == np.float32 and array.size and size <= width
-        if not (fits and np.all(np.abs(array) < _LARGEST_VALUE)):
+def _checked_mapping(arrays: dict[str, Array]) -> Regression:
+    components, _, modelled = arrays["whiteners"].shape  # the GMM sees only the first cepstra
+    cepstra = ORDER + 1
+    shapes = {
+        "whiteners": (components, modelled + 1, modelled),
+        "constants": (components,),
+        "standardiser": (2, modelled),
+        "base": (cepstra + 1, cepstra),
+        "corrections": (components * (modelled + 1), cepstra),
+        "shift": (cepstra,),
+    }
+    for name, array in arrays.items():
+        fits = array.shape == shapes[name] and array.dtype == np.float32 and modelled <= cepstra
+        if not (fits and array.size and np.all(np.abs(array) < _LARGEST_VALUE)):
             raise ValueError(f"{name} has the wrong shape or values")
-    if np.any(arrays[2][1] < 1 / _LARGEST_VALUE / 2):
+    _, deviations = arrays["standardiser"]
+    if np.any(deviations < 1 / _LARGEST_VALUE / 2):
         raise ValueError("a deviation is not positive")
-    return Regression(Mixture(*arrays[:3]), *arrays[3:5])
+    mixture = Mixture(arrays["whiteners"], arrays["constants"], arrays["standardiser"])
+    return Regression(mixture, arrays["base"], arrays["corrections"])
 
 
 def _checked_pitch(fields: dict[str, Any]) -> Pitch:

@@ -12,7 +12,7 @@ from costs.psola import bridge_unvoiced, psola
 _RANGE = (0.6, 1.9)  # times the lower and the upper quartile
 _LEAST_DEVIATION = 0.03
 _MOST_DEVIATIONS = 3  # beyond these, pitch moves in parallel: it is creak, or a question's rise
-_RATIOS = (0.3, 3.0)
+_RATIOS = (0.3, 3.0)  # the least and the most by which pitch is multiplied
 
 
 class Pitch(NamedTuple):
@@ -20,6 +20,10 @@ class Pitch(NamedTuple):
     highest: float
     mean: float  # of the natural logarithm
     deviation: float
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.lowest, self.highest
 
     @classmethod
     def of(cls, tracks: Sequence[Array], limits: tuple[float, float]) -> Self:
@@ -40,9 +44,8 @@ def move_pitch(
     if not f0.any():
         return audio, f0
     scores = (np.log(bridge_unvoiced(f0)) - source.mean) / source.deviation
-    widening = scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS) * (
-        target.deviation - source.deviation
-    )
+    scores = scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+    widening = scores * (target.deviation - source.deviation)
     ratios = np.exp(target.mean - source.mean + widening).clip(*_RATIOS)
     return psola(audio, sample_rate, f0, ratios), f0 * ratios
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from vc.pitch import Pitch, usual_range
 Sound = tuple[Array, int]  # mono float32 samples, and their rate
 LEAST_SECONDS = 5  # of speech, without its pauses
 _LEAST_VOICED = 0.15  # of a clip's speech; less is noise
+_SHORTEST_CLIP = 0.1  # seconds
 
 
 class Clip(NamedTuple):
@@ -41,11 +43,11 @@ class Speaker:
         pitch_range: tuple[float, float] | None = None,
         silence_db: float | None = None,
     ) -> Self:
-        """Take clips from `sounds` until they hold `most_seconds` of speech."""
+        """Take clips until they hold `most_seconds` of speech. `role` names them in a message."""
         kept, seconds = [], 0.0
         for audio in _clips_of(sounds):
             speech = clips.speech_frames(audio, RATE, silence_db)
-            f0 = track_pitch(audio, RATE)[: len(speech)] * speech
+            f0 = np.where(speech, track_pitch(audio, RATE)[: len(speech)], 0)
             if np.count_nonzero(f0) > _LEAST_VOICED * speech.sum():
                 kept.append(Clip(audio, f0, speech))
                 if (seconds := seconds + speech.sum() * HOP_SECONDS) >= most_seconds:
@@ -57,9 +59,10 @@ class Speaker:
             )
         limits = pitch_range or usual_range([clip.f0 for clip in kept])
         kept = [c._replace(f0=track_pitch(c.audio, RATE, limits)[: len(c.speech)]) for c in kept]
-        if not any(np.any(clip.f0 * clip.speech) for clip in kept):
+        tracks = [clip.f0[clip.speech] for clip in kept]
+        if not any(track.any() for track in tracks):
             raise UniselError(f"the {role} has no pitch from {limits[0]:g} to {limits[1]:g} Hz")
-        return cls(kept, Pitch.of([clip.f0 * clip.speech for clip in kept], limits))
+        return cls(kept, Pitch.of(tracks, limits))
 
     @property
     def seconds(self) -> float:
@@ -70,7 +73,7 @@ class Speaker:
         cepstra, lengths = [], []
         for audio, f0, speech in self.clips:
             cepstra.append(level_cepstra(audio, f0)[speech])
-            lengths += np.diff(np.flatnonzero(np.diff(speech, prepend=0, append=0)))[::2].tolist()
+            lengths += [len(list(run)) for is_speech, run in groupby(speech) if is_speech]
         return Frames(np.concatenate(cepstra), np.repeat(np.arange(len(lengths)), lengths))
 
 
@@ -84,5 +87,5 @@ def _clips_of(sounds: Iterable[Sound]) -> Iterator[Array]:
     for audio, sample_rate in sounds:
         pieces = list(clips.split(audio, sample_rate))
         for number in np.random.default_rng(0).permutation(len(pieces)):
-            if len(pieces[number]) > 0.1 * sample_rate:
+            if len(pieces[number]) > _SHORTEST_CLIP * sample_rate:
                 yield resample(pieces[number].astype(np.float32), sample_rate, RATE)

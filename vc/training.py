@@ -19,17 +19,23 @@ from vc.tc_inca import MOST_ITERATIONS, Alignment, tc_inca
 COEFFICIENTS = 24  # that are matched, besides c0
 SOURCE_SECONDS, TARGET_SECONDS = 300, 600  # of speech; more is sampled
 MOST_CONTEXT, MOST_MIXTURES = 40, 64
+_SHORT_CONTEXT, _LONG_CONTEXT, _SECONDS_FOR_LONG_CONTEXT = 8, 10, 60
+_MOST_CHOSEN_MIXTURES = 16
 _MATCHING_RIDGE, _FINAL_RIDGE = 1000, 200  # in pairs of frames
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
 # Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
-_WARPS = 1.025 ** np.arange(-11, 12)
-_WARP_FRAMES = 3000
+_WARPS = 1.025 ** np.arange(-11, 12)  # factors on the formants to try, from 0.76 to 1.31
+_WARP_FRAMES = 3000  # of each speaker, on which they are tried
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Whatever is None comes from the audio."""
+    """How to train. A setting that is None is chosen from the audio.
+
+    >>> Settings(context=4).sizes(seconds=100)  # T, and the number of mixtures
+    (4, 10)
+    """
 
     context: int | None = None  # the paper's T, in frames of 10 ms; 0 is INCA
     mixtures: int | None = None
@@ -51,8 +57,11 @@ class Settings:
 
     def sizes(self, seconds: float) -> tuple[int, int]:
         """Return T and the number of mixtures, where the lesser speaker has this much speech."""
-        context = 8 if seconds < 60 else 10
-        mixtures = np.clip(round(np.sqrt(seconds) / (4 if self.paper else 1)), 1, 16)
+        context = _SHORT_CONTEXT if seconds < _SECONDS_FOR_LONG_CONTEXT else _LONG_CONTEXT
+        mixtures = np.sqrt(seconds)
+        if self.paper:  # with no ridge, a regression needs more frames for each mixture
+            mixtures /= 4
+        mixtures = np.clip(round(mixtures), 1, _MOST_CHOSEN_MIXTURES)
         return context if self.context is None else self.context, self.mixtures or int(mixtures)
 
 
@@ -64,7 +73,14 @@ def train(
 ) -> Model:
     """Learn to make `source` sound like `target`. The same sounds give the same model.
 
-    Each is (samples, sample rate) pairs, of which only as many are taken as are needed.
+    Each side is pairs of (n,) float samples from -1 to 1 and their rate in Hz, with at least 5 s of
+    speech in all. The two need not say the same words. Only as many pairs are taken as are needed.
+
+    >>> from synth import Synthesizer
+    >>> speech = Synthesizer().synthesize("The same voice, played slowly, sounds larger. " * 3)
+    >>> model = train([(speech.audio, 24_000)], [(speech.audio, 19_200)], Settings(mixtures=1))
+    >>> round(float(np.exp(model.target_pitch.mean - model.source_pitch.mean)), 1)
+    0.8
     """
     from threadpoolctl import threadpool_limits
 
@@ -79,7 +95,7 @@ def train(
             )
             for role, sounds, most, limits in progress(sides, "analysing", len(sides))
         )
-        x, y = us.frames(), them.frames()
+        x, y = us.frames(), them.frames()  # the paper's names for the source and the target
         warp = 1.0 if settings.paper else best_warp(x, y)
         alignment = align(x, y, warp, settings, progress)
         mapping = converter_mapping(x, y, warp, alignment, settings)
@@ -122,9 +138,11 @@ def align(
     context, mixtures = settings.sizes(min(len(source.values), len(target.values)) * HOP_SECONDS)
     if not (len(source.centres(context)) and len(target.centres(context))):
         raise UniselError(f"no stretch of speech is as long as the context of {context} frames")
+    # The matrix that picks the coefficients to be matched, and weights them.
     matched = np.eye(ORDER + 1, COEFFICIENTS + 1, dtype=np.float32)
     matched[0, 0] = _C0_WEIGHT
-    matched = matched[:, settings.paper :]
+    if settings.paper:  # it leaves c0 out
+        matched = matched[:, 1:]
     x, y = source.values @ warp_matrix(warp) @ matched, target.values @ matched
 
     def start(own: Array, other: Array) -> Regression:
