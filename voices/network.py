@@ -80,7 +80,7 @@ def _layer(weights: Array, biases: Array, values: Array) -> Array:
         count = 0
         for j in range(values.shape[1]):
             active[count] = j
-            count += values[i, j] > 0
+            count += values[i, j] > 0  # no branch, which would be mispredicted
         for k in range(len(biases)):
             sums[i, k] = biases[k]
         for j in active[:count]:

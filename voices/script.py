@@ -25,6 +25,9 @@ _NUMBER_FRAMES = (
     "About {small}.{hour}% agreed.",
     "{teen}, {cents}, {teen} million.",
 )
+_COMMONNESS_POWER = 0.25  # a common feature is worth more than a rare one, but only a little
+_REPEAT_WORTH = 0.5  # of each further example of a feature, against the one before
+_SHORT_WORD = 5  # phones
 _LETTER_FRAMES = ("{} {} {}.", "It is spelled {} {} {} {}.", "Was that {}, {}, or {}?")
 
 
@@ -47,8 +50,10 @@ def script(*, for_a_machine: bool = False) -> Iterator[str]:
     seen = Counter(feature for text in generated for feature in features[text])
 
     def loss(text: str) -> float:
-        # A further example is worth half the last, and a common feature more than a rare one.
-        gain = sum(commonness[f] ** 0.25 * 0.5 ** seen[f] for f in features[text])
+        gain = sum(
+            commonness[feature] ** _COMMONNESS_POWER * _REPEAT_WORTH ** seen[feature]
+            for feature in features[text]
+        )
         return -gain / lengths[text]
 
     yield from generated
@@ -101,7 +106,7 @@ def _rare_diphones(pool: list[str], chance: random.Random) -> list[str]:
     covered = {feature for text in pool for feature in _features(text)}
     ending, starting = defaultdict(list), defaultdict(list)
     for text in sorted(set(re.findall(r" ([a-z]{3,})[ ,.?!]", " ".join(pool)))):  # no names
-        if len(phones := lexicon.pronunciations(text)[0]) <= 5:
+        if len(phones := lexicon.pronunciations(text)[0]) <= _SHORT_WORD:
             ending[PHONE_IDS[phones[-1]]].append(text)
             starting[PHONE_IDS[phones[0]]].append(text)
     pairs = [

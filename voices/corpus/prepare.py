@@ -25,9 +25,7 @@ _MOST_PHONES_A_SECOND = 33
 
 class Prepared(NamedTuple):
     recording: Recording
-    label_fault: (
-        str  # why the corpus's own labels were not used; empty if they were, or it has none
-    )
+    label_fault: str  # why the corpus's own labels were not used, or else empty
 
 
 def prepare(

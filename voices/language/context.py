@@ -4,6 +4,7 @@ Recordings and new sentences are described by this one function, so that they ca
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,12 +23,15 @@ _OTHER_FUNCTION_WORDS = (
     " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
     " you're they're he's she's that's there's who whom which when while some"
 ).split()
-WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, 1)
+_CONTENT_WORD, _OTHER_FUNCTION_WORD = range(2)
+WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, _OTHER_FUNCTION_WORD)
 WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
 FUNCTION_WORDS = frozenset(WORD_CLASSES)
 QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
 _WH_QUESTION = len(PUNCTUATION)  # it falls, where other questions rise
 _NO_STRESS = 3  # of a pause, or beyond one
+_ONSET, _VOWEL, _CODA = range(3)  # places in a syllable
+_CONTENT, _FUNCTION, _PAUSE = range(3)  # weights of words
 
 #: The columns of a context, and how many values each takes. Counts stop at the last value.
 FEATURES = {
@@ -39,7 +43,7 @@ FEATURES = {
     "stress": 4,
     "syllables_before_in_word": 3,
     "syllables_after_in_word": 4,
-    "word_class": len(_COMMONEST) + 2,  # 0 is a content word
+    "word_class": len(_COMMONEST) + 2,
     "previous_word_weight": 3,  # content, function, pause
     "next_word_weight": 3,
     "previous_stress": 4,
@@ -67,28 +71,43 @@ _TRAITS = np.array(
 _LARGEST = np.array(list(FEATURES.values())) - 1
 _WITHIN_SYLLABLE = COLUMN["stress"]
 _NEIGHBOURS = COLUMN["previous_phone"]
+_NEIGHBOUR_STEPS = (-1, 1, -2, 2)  # in the order of their columns
+
+
+class _WordShape(NamedTuple):
+    """What follows from a word's phones alone."""
+
+    phone_rows: Array  # the columns before "stress"
+    syllable_sizes: list[int]  # in phones
+    stresses: list[int]  # of the syllables
 
 
 def contexts(words: list[Word]) -> Array:
-    """Return a (phones, len(FEATURES)) uint8 array for words that start and end with a pause."""
+    """Return a (phones, len(FEATURES)) uint8 array for words that start and end with a pause.
+
+    >>> from voices.language.utterance import PAUSE_WORD
+    >>> table = contexts([PAUSE_WORD, Word("cat", ("K", "AE1", "T"), "."), PAUSE_WORD])
+    >>> table[1:-1, COLUMN["place_in_syllable"]].tolist()  # onset, vowel, coda
+    [0, 1, 2]
+    """
     shapes = [_word_shape(word.phones) for word in words]
-    own = np.concatenate([rows for rows, _, _ in shapes])
-    sizes = [size for _, word_sizes, _ in shapes for size in word_sizes]
-    shared = _syllable_rows(words, [stresses for _, _, stresses in shapes])
+    own = np.concatenate([shape.phone_rows for shape in shapes])
+    sizes = [size for shape in shapes for size in shape.syllable_sizes]
+    shared = _syllable_rows(words, [shape.stresses for shape in shapes])
 
     table = np.empty((len(own), len(FEATURES)), np.uint8)
     table[:, :_WITHIN_SYLLABLE] = own
     table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = np.minimum(
         shared, _LARGEST[_WITHIN_SYLLABLE:_NEIGHBOURS]
     ).repeat(sizes, axis=0)
-    neighbours = own[:, 0].take(np.arange(len(own))[:, None] + (-1, 1, -2, 2), mode="clip")
+    places = np.arange(len(own))[:, None] + _NEIGHBOUR_STEPS
+    neighbours = own[:, COLUMN["phone"]].take(places, mode="clip")
     table[:, _NEIGHBOURS:] = _TRAITS[neighbours].reshape(len(own), -1)
     return table
 
 
 @lru_cache(maxsize=20_000)
-def _word_shape(phones: tuple[str, ...]) -> tuple[Array, list[int], list[int]]:
-    """Return the columns that differ within a syllable, and each syllable's size and stress."""
+def _word_shape(phones: tuple[str, ...]) -> _WordShape:
     rows: list[tuple[int, ...]] = []
     stresses = []
     parts = syllables(phones)
@@ -96,31 +115,53 @@ def _word_shape(phones: tuple[str, ...]) -> tuple[Array, list[int], list[int]]:
         peak = next((i for i, phone in enumerate(part) if is_vowel(phone)), 0)
         stresses.append(int(part[peak][-1]) if is_vowel(part[peak]) else 0)
         for i, phone in enumerate(part):
-            place = (i >= peak) + (i > peak)
+            place = _ONSET if i < peak else _VOWEL if i == peak else _CODA
             before, after = len(rows), len(phones) - 1 - len(rows)
             rows.append((PHONE_IDS[phone], place, PHONE_IDS[part[peak]], before, after))
     table = np.minimum(rows, _LARGEST[:_WITHIN_SYLLABLE]).astype(np.uint8)
-    return table, [*map(len, parts)], [_NO_STRESS] if phones == (PAUSE,) else stresses
+    return _WordShape(table, [*map(len, parts)], [_NO_STRESS] if phones == (PAUSE,) else stresses)
 
 
 def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[int, ...]]:
     """Return the columns from "stress" to "tenth_of_sentence", one row per syllable."""
-    classes = [WORD_CLASSES.get(word.text, 0) for word in words]
-    weights = [2, *(min(c, 1) if w.text else 2 for c, w in zip(classes, words, strict=True)), 2]
-    every = [_NO_STRESS, *(stress for word in stresses for stress in word), _NO_STRESS]
+    # Each list ends with a pause's value, which is also what the index -1 finds before the start.
+    weights = [*map(_weight, words), _PAUSE]
+    every_stress = [*(stress for word in stresses for stress in word), _NO_STRESS]
+    sentence_length = len(every_stress) - 1
     rows: list[tuple[int, ...]] = []
     for phrase in _phrases(words):
-        first, length = len(rows), sum(len(stresses[w]) for w in phrase)
-        end = _phrase_end(words, phrase)
-        for w in phrase:
-            for i, stress in enumerate(stresses[w]):
-                at = len(rows)
-                in_word = (i, len(stresses[w]) - 1 - i, classes[w])
-                around = (weights[w], weights[w + 2], every[at], every[at + 2])
-                in_phrase = (at - first, first + length - 1 - at, phrase[-1] - w, end)
-                in_sentence = (int(first <= 1), 10 * at // (len(every) - 2))
-                rows.append((stress, *in_word, *around, *in_phrase, *in_sentence))
+        phrase_start = len(rows)
+        phrase_last = phrase_start + sum(len(stresses[word]) for word in phrase) - 1
+        phrase_end = _phrase_end(words, phrase)
+        is_first_phrase = phrase_start <= 1  # only the opening pause is before it
+        for word in phrase:
+            word_class = WORD_CLASSES.get(words[word].text, _CONTENT_WORD)
+            for in_word, stress in enumerate(stresses[word]):
+                syllable = len(rows)
+                row = (
+                    stress,
+                    in_word,  # syllables_before_in_word
+                    len(stresses[word]) - 1 - in_word,  # syllables_after_in_word
+                    word_class,
+                    weights[word - 1],  # previous_word_weight
+                    weights[word + 1],  # next_word_weight
+                    every_stress[syllable - 1],  # previous_stress
+                    every_stress[syllable + 1],  # next_stress
+                    syllable - phrase_start,  # syllables_before_in_phrase
+                    phrase_last - syllable,  # syllables_after_in_phrase
+                    phrase[-1] - word,  # words_after_in_phrase
+                    phrase_end,
+                    int(is_first_phrase),
+                    10 * syllable // sentence_length,  # tenth_of_sentence
+                )
+                rows.append(row)
     return rows
+
+
+def _weight(word: Word) -> int:
+    if not word.text:
+        return _PAUSE
+    return _FUNCTION if word.text in FUNCTION_WORDS else _CONTENT
 
 
 def _phrases(words: list[Word]) -> list[range]:
@@ -134,6 +175,7 @@ def _phrases(words: list[Word]) -> list[range]:
 
 
 def _phrase_end(words: list[Word], phrase: range) -> int:
+    """Return the place in `PUNCTUATION` of the mark that ends a phrase, or that a pause follows."""
     last = phrase[-1] if words[phrase[-1]].text else max(phrase[-1] - 1, 0)
     mark = words[last].punctuation
     opening = {words[i].text.partition("'")[0] for i in (1, phrase[0])}

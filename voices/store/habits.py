@@ -38,7 +38,7 @@ class Habits:
 
 
 def _situation(word: Word, following: Word) -> str:
-    """Name a function word inside a phrase, with what follows it; anything else has no name."""
+    """Return a key such as "the vowel" for a function word inside a phrase, or else nothing."""
     if word.text not in FUNCTION_WORDS or word.punctuation or not following.text or word.fixed:
         return ""
     return f"{word.text} {'vowel' if is_vowel(following.phones[0]) else 'consonant'}"

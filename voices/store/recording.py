@@ -62,7 +62,7 @@ class Recording:
         return cls(name, text, spoken, [*(end + before for end in ends[:-1]), len(audio)], audio)
 
     def to_json(self) -> dict[str, Any]:
-        """Give all but the audio."""
+        """Return every field but the audio."""
         words = [[word.text, " ".join(word.phones), word.punctuation] for word in self.words]
         return {"name": self.name, "text": self.text, "words": words, "ends": self.ends}
 

@@ -17,11 +17,18 @@ OUTPUTS = HALVES * len(MEASURES)
 _FIRST_INPUTS = first_inputs(list(FEATURES.values()))
 _LEARNING_RATES = (2e-3, 2e-3, 1e-3, 3e-4, 1e-4)
 _EPOCHS = 4  # at each rate
+_BATCHES_AN_EPOCH = 100  # so that a small corpus still gets enough updates
+_SMALLEST_BATCH, _LARGEST_BATCH = 32, 256
+_LEAST_SPREAD = np.float32(1e-3)  # a measure that never varies must not divide by 0
+_LARGEST_ERROR = 4  # squared deviations; an outlier should not widen its context's variance
 
 
 @dataclass(frozen=True)
 class TargetModel:
-    """Works on measures in standard deviations from the voice's mean: see `standardise`."""
+    """Two small networks, from a phone's context to the mean and variance of each measure.
+
+    They work in standard deviations from the voice's mean: see `standardise`.
+    """
 
     centre: Array
     spread: Array
@@ -44,11 +51,11 @@ class TargetModel:
     def train(cls, contexts: Array, measures: Array, progress: Progress) -> Self:
         from sklearn.neural_network import MLPRegressor
 
-        centre, spread = measures.mean(axis=0), measures.std(axis=0) + np.float32(1e-3)
+        centre, spread = measures.mean(axis=0), measures.std(axis=0) + _LEAST_SPREAD
         inputs = contexts + _FIRST_INPUTS
         outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
-        # A small corpus gets smaller batches, and so still enough updates.
-        batch = min(max(len(inputs) // 100, 32), 256, len(inputs))
+        batch = max(len(inputs) // _BATCHES_AN_EPOCH, _SMALLEST_BATCH)
+        batch = min(batch, _LARGEST_BATCH, len(inputs))
 
         def fit(what: str, wanted: Array, rates: tuple[float, ...], **settings: object) -> Network:
             estimator = MLPRegressor(batch_size=batch, random_state=0, **settings)
@@ -63,7 +70,7 @@ class TargetModel:
             max_iter=_EPOCHS,
             alpha=0.3,
         )
-        errors = np.minimum((outputs - means.predict(inputs)) ** 2, 4)
+        errors = np.minimum((outputs - means.predict(inputs)) ** 2, _LARGEST_ERROR)
         # Poisson loss has a log link, so the network's raw output is the log of the mean error.
         log_variances = fit(
             "variances",

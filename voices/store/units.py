@@ -4,7 +4,7 @@ A unit is half a phone. Units are numbered in the order in which they were spoke
 units 2p and 2p + 1. A diphone is a second half and the first half after it.
 """
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,11 @@ _RATE = 16_000  # whatever the voice's own, so that the measures mean the same
 _HOP = 80
 _CEPSTRA = 12
 _PAUSE_REACH = 0.15  # seconds; a pause is measured only this near to the speech
+_SHORTEST_UNIT = 0.005  # seconds, so that an empty unit's duration has a logarithm
+_WHISPER_PITCH = 7.0  # log2 Hz, for a recording with no voiced frame
+# Where a cut may lie, as fractions of the phone, and how strongly it is drawn to their middle.
+_CUTS_IN_STOPS, _PULL_IN_STOPS = np.linspace(0.15, 0.65, 11), 4  # dB
+_CUTS_IN_OTHERS, _PULL_IN_OTHERS = np.linspace(0.35, 0.65, 9), 1.5  # in cepstral distance
 
 _AT_A_MOMENT = ("energy", "pitch", "voicing", *(f"mfcc{i + 1}" for i in range(_CEPSTRA)))
 #: The columns of a unit's measures. Energy is in dB, pitch is log2 Hz and is interpolated where
@@ -46,8 +51,14 @@ def second_half(phones: Numbers) -> Numbers:
     return HALVES * phones + 1
 
 
-def measure_units(recording: Recording, sample_rate: int) -> tuple[Array, Array, Array]:
-    """Return the sample at which each unit ends, the units' measures, and the pitch track."""
+class MeasuredUnits(NamedTuple):
+    ends: Array  # (units,) the sample of the recording at which each ends
+    measures: Array  # (units, len(MEASURES)) float32
+    f0: Array  # Hz every 10 ms; 0 where unvoiced
+
+
+def measure_units(recording: Recording, sample_rate: int) -> MeasuredUnits:
+    """Cut each phone of a recording in two, and measure the halves."""
     audio = resample(to_float(recording.audio), sample_rate, _RATE)
     f0 = track_pitch(audio, _RATE)
     track = _track(audio, f0)
@@ -56,28 +67,26 @@ def measure_units(recording: Recording, sample_rate: int) -> tuple[Array, Array,
     ends = np.array(recording.ends)
     starts = np.append(0, ends[:-1])
     cuts = _cut_points(phones, starts * per_sample, ends * per_sample, track, audio) / per_sample
-    unit_ends = np.column_stack([np.clip(np.rint(cuts), starts, ends), ends]).astype(np.int64)
+    cuts = np.clip(np.rint(cuts), starts, ends)
+    unit_ends = np.column_stack([cuts, ends]).astype(np.int64).ravel()
 
-    spans = np.column_stack([starts, unit_ends[:, 0], unit_ends]).astype(float)[:, [0, 2, 1, 3]]
-    pauses = np.array(phones) == PAUSE
-    reach = _PAUSE_REACH * sample_rate
-    spans[pauses, 1] = np.minimum(spans[pauses, 1], spans[pauses, 0] + reach)
-    spans[pauses, 2] = np.maximum(spans[pauses, 2], spans[pauses, 3] - reach)
-    spans = spans.reshape(-1, 2)
+    reach = np.where(np.array(phones) == PAUSE, _PAUSE_REACH * sample_rate, np.inf)
+    first_ends, second_starts = np.minimum(cuts, starts + reach), np.maximum(cuts, ends - reach)
+    spans = np.column_stack([starts, first_ends, second_starts, ends]).reshape(-1, 2)  # of units
 
     first, last = np.minimum(np.rint(spans * per_sample).astype(int), len(track) - 1).T
     sums = np.pad(track.cumsum(axis=0, dtype=float), ((1, 0), (0, 0)))
     means = (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
-    durations = np.log2(np.maximum((spans[:, 1] - spans[:, 0]) / sample_rate, 0.005))
+    durations = np.log2(np.maximum((spans[:, 1] - spans[:, 0]) / sample_rate, _SHORTEST_UNIT))
     measures = np.column_stack([track[first], means, track[last], durations])
-    return unit_ends.ravel(), measures.astype(np.float32), f0
+    return MeasuredUnits(unit_ends, measures.astype(np.float32), f0)
 
 
 def _track(audio: Array, f0: Array) -> Array:
     """Return the columns of `_AT_A_MOMENT` every 5 ms."""
     frames = centred_frames(audio, frame_length(_RATE), _HOP)
     times, f0_times, voiced = np.arange(len(frames)) * _HOP / _RATE, np.arange(len(f0)), f0 > 0
-    pitch = np.full(len(frames), 7.0)  # a whisper has none
+    pitch = np.full(len(frames), _WHISPER_PITCH)
     if voiced.any():
         pitch = np.interp(times / HOP_SECONDS, f0_times[voiced], np.log2(f0[voiced]))
     voicing = np.interp(times / HOP_SECONDS, f0_times, voiced)
@@ -87,9 +96,8 @@ def _track(audio: Array, f0: Array) -> Array:
 def _cut_points(phones: list[str], starts: Array, ends: Array, track: Array, audio: Array) -> Array:
     """Return, in frames, where each phone is steadiest; for a stop, where it is quietest."""
     cepstra = np.pad(track[:, -_CEPSTRA:], ((2, 2), (0, 0)), mode="edge")
-    change = np.convolve(np.linalg.norm(cepstra[4:] - cepstra[:-4], axis=1), [0.25, 0.5, 0.25])[
-        1:-1
-    ]
+    change = np.linalg.norm(cepstra[4:] - cepstra[:-4], axis=1)  # across two frames each way
+    change = np.convolve(change, [0.25, 0.5, 0.25])[1:-1]
     loudness = decibels(centred_frames(np.diff(audio, prepend=audio[0]), 3 * _HOP, _HOP))
     manners = np.array([PHONES[PHONE_IDS[phone]].manner for phone in phones])
 
@@ -101,6 +109,6 @@ def _cut_points(phones: list[str], starts: Array, ends: Array, track: Array, aud
 
     return np.select(
         [(manners == "pause"), np.isin(manners, ("stop", "affricate"))],
-        [(starts + ends) / 2, lowest(loudness, np.linspace(0.15, 0.65, 11), 4)],
-        lowest(change, np.linspace(0.35, 0.65, 9), 1.5),
+        [(starts + ends) / 2, lowest(loudness, _CUTS_IN_STOPS, _PULL_IN_STOPS)],
+        lowest(change, _CUTS_IN_OTHERS, _PULL_IN_OTHERS),
     )
