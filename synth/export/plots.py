@@ -24,7 +24,8 @@ HIGHEST_HERTZ = 8000
 COSTLY_JOIN = 3.0  # the end of the colour scale
 _SUFFIXES = (".png", ".svg", ".pdf")
 _ROW_SECONDS = 6
-_DEPTH_DB = 66
+_WINDOW_SECONDS, _STEP_SECONDS = 0.012, 0.004  # short, to show formants and not harmonics
+_DEPTH_DB = 66  # from black to white
 
 
 def require_figure_suffix(path: Path) -> None:
@@ -57,8 +58,9 @@ def plot_rocs(curves: Mapping[str, Roc], caption: str, path: Path) -> None:
 
 def spectrogram(audio: Array, sample_rate: int) -> Array:
     """Return a (frequencies, times) picture up to 8 kHz, from 0 for silence to 1."""
-    length, size = round(0.012 * sample_rate), round(0.024 * sample_rate)
-    frames = centred_frames(np.diff(audio, prepend=audio[:1]), length, round(0.004 * sample_rate))
+    length, size = round(_WINDOW_SECONDS * sample_rate), round(2 * _WINDOW_SECONDS * sample_rate)
+    emphasised = np.diff(audio, prepend=audio[:1])  # lifts the weak high frequencies
+    frames = centred_frames(emphasised, length, round(_STEP_SECONDS * sample_rate))
     spectra = np.fft.rfft(frames * np.hanning(length).astype(np.float32), size)
     decibels = 20 * np.log10(np.abs(spectra[:, : size * HIGHEST_HERTZ // sample_rate + 1]) + 1e-6)
     return (1 + (decibels.T - max(decibels.max(), -_DEPTH_DB)) / _DEPTH_DB).clip(0, 1)
@@ -88,7 +90,7 @@ def plot_speech(audio: Array, timeline: Timeline, path: Path) -> None:
         for word in words:
             if start <= (middle := (word.start + word.end) / 2) < end:
                 axes.text(middle, 1.03 * top, word.text, ha="center", size=9, parse_math=False)
-        axes.set_xticks([time for word in words for time in word[1:3]], minor=True)
+        axes.set_xticks([time for word in words for time in (word.start, word.end)], minor=True)
         axes.tick_params(which="minor", top=True, bottom=False, length=5)
         pitch = axes.twinx()
         pitch.plot(np.arange(len(f0)) * HOP_SECONDS, np.where(f0 > 0, f0, np.nan), "deepskyblue")

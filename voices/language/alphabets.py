@@ -15,22 +15,31 @@ _IPA = table(
     " o oʊ əʊ = OW, ʊ = UH, u ʉ = UW, ʌ ɐ = AH, ə = AH, ɚ ɝ ɜ ɜr ɜɹ ə˞ ɜ˞ r̩ ɹ̩ = ER, aɪ ʌɪ = AY,"
     " aʊ = AW, ɔɪ oɪ = OY, l̩ = AH L, m̩ = AH M, n̩ = AH N"
 )
+_WITH_STRESS = {vowel: vowel + "0" for vowel in VOWELS} | {SCHWA: "AH0"}
 _STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2", ",": "2"}
 _IGNORED = re.compile(r"[\s./\[\]ːˑ:ʰ‿\u0361\u035c\u032f\u0303\u032c\u031a]")  # length, ties
 _SYMBOL = re.compile(rf"{any_of(_IPA)}|.")
 
 
 def from_arpabet(written: str) -> Pronunciation:
-    """Read "K AE1 T". With no stress digits at all, the first vowel is stressed."""
+    """Read phones. With no stress digits at all, the first vowel is stressed.
+
+    >>> from_arpabet("k ae t")
+    ('K', 'AE1', 'T')
+    """
     phones = re.findall(r'[^\s,;"/]+', written.upper())
     if unknown := [phone for phone in phones if phone not in PHONE_IDS or phone == PAUSE]:
         raise ValueError(f"{unknown[0]!r} is not an ARPAbet phone")
-    phones = ["AH0" if p == SCHWA else p + "0" * (p in VOWELS) for p in phones]
+    phones = [_WITH_STRESS.get(phone, phone) for phone in phones]
     return tuple(phones) if any(c.isdigit() for c in written) else with_main_stress(phones)
 
 
 def from_ipa(written: str) -> Pronunciation:
-    """Read IPA. With no stress marks, the first vowel that is no schwa is stressed."""
+    """Read IPA. With no stress marks, the first vowel that is no schwa is stressed.
+
+    >>> from_ipa("əbaʊt")
+    ('AH0', 'B', 'AW1', 'T')
+    """
     bare = _IGNORED.sub("", unicodedata.normalize("NFD", written))
     phones, stress = [], "0" if _STRESSES.keys() & set(bare) else "1"
     guessed = stress == "1"

@@ -43,7 +43,7 @@ def _settled(
     if lull and text[-2:-1].isdigit() and text.endswith("."):  # as in 3.14
         lull = False
     if lull:
-        text += _LIKELY_NEXT[text[-1].isspace() :]
+        text += _LIKELY_NEXT.lstrip() if text[-1].isspace() else _LIKELY_NEXT
     whole = offset + max(map(text.rfind, " \n\t"))  # words up to here are whole
     tokens = list(scan(text, user_lexicon, position, offset))
     limit = sentence_end = known - _LOOK_AHEAD

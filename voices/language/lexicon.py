@@ -25,7 +25,11 @@ def look_up(word: str) -> list[Pronunciation]:
 
 @lru_cache(maxsize=20_000)
 def pronunciations(word: str) -> tuple[Pronunciation, ...]:
-    """Return at least one way to say a word of a-z and apostrophes; the first is the default."""
+    """Return at least one way to say a word of a-z and apostrophes; the first is the default.
+
+    >>> pronunciations("cat's")
+    (('K', 'AE1', 'T', 'S'),)
+    """
     if known := look_up(word):
         return tuple(known)
     if word.endswith("'s"):
@@ -40,16 +44,18 @@ def inflected(word: str, find: Callable[[str], Pronunciation | None]) -> Pronunc
     """Say `word` as a regular form of a stem that `find` knows, if it is one."""
     for ending, sound in _ENDINGS.items():
         stem = word.removesuffix(ending)
-        if stem == word or len(stem) < (1 if ending == "'s" else 3):
+        if stem == word or len(stem) < (1 if ending == "'s" else _SHORTEST_STEM):
             continue
         stems = [stem[:-1] + "y"] if stem.endswith("i") and ending != "ing" else [stem]
         if ending == "es" and not stem.endswith(("s", "x", "z", "ch", "sh", "o", "i")):
             continue
         if ending in ("ed", "ing", "er", "est"):  # hoped is from hope, and hopped from hop
-            stems = [stem + "e", *stems, *[stem[:-1]] * (stem[-1] == stem[-2])]
+            stems.insert(0, stem + "e")
+            if stem[-1] == stem[-2]:
+                stems.append(stem[:-1])
         if phones := next(filter(None, map(find, stems)), None):
             added = sound(phones[-1]) if callable(sound) else tuple(sound.split())
-            return phones + added[added[0] == phones[-1] :]
+            return phones + (added[1:] if added[0] == phones[-1] else added)  # one L in coolly
     return None
 
 
@@ -76,6 +82,7 @@ _ENDINGS: dict[str, str | Callable[[str], Pronunciation]] = {
     **{"er": "ER0", "est": "AH0 S T", "'ll": "AH0 L"},
 }
 _PREFIXES = {"un": "AH0 N", "non": "N AA2 N", "re": "R IY0", "pre": "P R IY2", "mis": "M IH2 S"}
+_SHORTEST_STEM = 3  # letters
 _SHORTEST_PART = 4  # letters; CMUdict has so many short names that any word would split
 
 

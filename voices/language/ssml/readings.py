@@ -17,7 +17,6 @@ _ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-c
 _READ_AS_USUAL = ("time", "currency", "fraction", "unit", "measure", "address")
 _LONGEST_PRONUNCIATION = 200  # phones
 _SIGNS = table(". = dot, - = dash, _ = underscore, / = slash, @ = at, + = plus, # = hash")
-_ROMAN = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
 
 
 def read(
@@ -58,8 +57,7 @@ def _say_as(kind: str, order: str, text: str) -> str | None:
     if kind == "date":
         return _date(order.strip().lower(), text)
     if re.fullmatch("[IVXLCDM]{1,15}", text):
-        values = [_ROMAN[letter] for letter in text]
-        text = str(sum(-v if v < w else v for v, w in zip(values, [*values[1:], 0], strict=True)))
+        text = numbers.from_roman(text)
     if kind in ("cardinal", "number") and (m := re.fullmatch(r"([+-]?)(\d[\d,]*)(\.\d+)?", text)):
         sign = {"+": "plus", "-": "minus", "": ""}[m[1]]
         return f"{sign} {numbers.decimal((m[2].lstrip('0,') or '0') + (m[3] or ''))}"
@@ -90,4 +88,6 @@ def _date(order: str, text: str) -> str | None:
     if said is None:
         return None
     month, *rest = said.split()
-    return " ".join([month] * ("m" in fields) + rest["d" not in fields :]) or None
+    if "d" not in fields:
+        del rest[0]  # the "first" that stood in for a day
+    return " ".join([month, *rest] if "m" in fields else rest) or None

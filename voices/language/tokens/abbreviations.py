@@ -50,19 +50,11 @@ _RULERS = frozenset(
     "Henry Edward George Charles James William Richard Elizabeth Mary Louis Napoleon Philip Peter"
     " Catherine Alexander Nicholas Frederick Francis Leo Pius Benedict Constantine Ramses".split()
 )
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
-_ROMAN_NUMERAL = re.compile("M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})")
+_SENTENCE_OPENERS = FUNCTION_WORDS | {"then", "this", "what", "how", "now"}
 
 
 def _starts_a_sentence(word: str) -> bool:
-    return word.istitle() and word.lower() in {
-        *FUNCTION_WORDS,
-        "then",
-        "this",
-        "what",
-        "how",
-        "now",
-    }
+    return word.istitle() and word.lower() in _SENTENCE_OPENERS
 
 
 @rule(rf"({any_of(_STREETS)})\b{GOES_ON}")
@@ -115,11 +107,10 @@ rule.say(r"w/(?= )", "with")
 @rule(r"([IVXLCDM]+|[ivx]+)\b(?!['’](?!s)|-|\.[A-Za-z])(['’]s)?")
 def _roman(match: Match) -> str | None:
     numeral, name = match[1].upper(), word_before(match)
-    if not _ROMAN_NUMERAL.fullmatch(numeral):
+    if not numbers.ROMAN_NUMERAL.fullmatch(numeral):
         return None
-    values = [_ROMAN[letter] for letter in numeral]
-    value = str(sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True)))
-    small, ending = set(numeral) <= set("IVX"), "'s" * bool(match[2])
+    value, ending = numbers.from_roman(numeral), "'s" if match[2] else ""
+    small = set(numeral) <= set("IVX")
     # A lone letter may be "I" or a label, and MIX is a word, so those need plainer evidence.
     plain = small and len(numeral) > 1
     if name.lower() in _NUMBERED and (plain or (name[0].isupper() and (small or len(numeral) > 1))):

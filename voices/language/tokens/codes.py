@@ -12,6 +12,7 @@ _MARKS = table(
     " ? = question mark, & = and, # = hash, % = percent"
 ) | {"=": "equals"}
 _SPELLED = frozenset("edu io ai uk us ca de eu au www".split())
+_CODE_DIGITS = 7  # so many without commas are seldom an amount
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
 _ENDINGS = "com|org|net|edu|gov|io|ai|co|uk|us|de|ca|eu|dev|app|info"
 _PATH = r"(?:[/?:#][\w./?:#&=%+~@-]*[\w/])?"
@@ -47,12 +48,12 @@ def _address(match: Match) -> str:
 )
 def _grouped_digits(match: Match) -> str:
     groups = " , ".join(map(numbers.digits, re.findall(r"\d+", match[0])))
-    return "plus " * match[0].startswith("+") + groups
+    return f"plus {groups}" if match[0].startswith("+") else groups
 
 
 @rule(r"\d{3,}(?![.,]?\d)")
 def _code(match: Match) -> str | None:
-    long = len(match[0]) >= 7 and not match[0].endswith("000")
+    long = len(match[0]) >= _CODE_DIGITS and not match[0].endswith("000")
     return numbers.digits(match[0]) if long or _BEFORE_A_CODE.search(before(match)) else None
 
 
@@ -67,4 +68,5 @@ def _version(match: Match) -> str | None:
     named = match[1] or word_before(match).lower() in ("version", "release", "section")
     if not named and match[2].count(".") < 2:
         return None
-    return "version " * bool(match[1]) + " point ".join(map(numbers.cardinal, match[2].split(".")))
+    said = " point ".join(map(numbers.cardinal, match[2].split(".")))
+    return f"version {said}" if match[1] else said

@@ -75,7 +75,7 @@ def _time(match: Match) -> str:
     if not said and not match[5] and "clock" not in after(match)[:9]:
         said = "o'clock" if 1 <= hour <= 12 else "hundred"
     if seconds:
-        said += f" and {numbers.cardinal(str(seconds))} second{'s' * (seconds > 1)}"
+        said += f" and {numbers.cardinal(str(seconds))} {'seconds' if seconds > 1 else 'second'}"
     return f"{numbers.cardinal(str(hour))} {said} {match[5].upper() + ' M' if match[5] else ''}"
 
 

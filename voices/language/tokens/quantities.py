@@ -43,6 +43,7 @@ _UNITS = table(
     " rpm = revolution* per minute, fps = frame* per second, kbps = kilobit* per second,"
     " Mbps = megabit* per second, Gbps = gigabit* per second, psi = pound* per square inch"
 ) | {"° F": "degree* fahrenheit", "° C": "degree* celsius", "fl oz": "fluid ounce"}
+_POWERS = table("² 2 = square, ³ 3 = cubic")
 _PLURALS = table("foot = feet, penny = pence, yen = yen, half = halves, horsepower = horsepower")
 _PERIODS = _UNITS | {name: name for name in "hour day week month year night person".split()}
 _PERIODS |= {"mo": "month"}
@@ -142,11 +143,7 @@ def _unit(match: Match) -> str | None:
         return None
     at_most_one = re.fullmatch(rf"1|\d/\d+|[{_VULGAR}]", number[2])
     describes = number[3] == "-" or (number[1] and re.match(" [a-z]", after(match)))
-    power = (
-        "square"
-        if match[1]
-        else {"²": "square", "2": "square"}.get(match[3], "cubic" * bool(match[3]))
-    )
+    power = "square" if match[1] else _POWERS.get(match[3], "")
     return f"{power} {_named(_UNITS[match[2]], plural=not (at_most_one or describes))}"
 
 

@@ -23,6 +23,7 @@ _INITIALISMS = frozenset(
     " OS PA PO SAT SOS UFO UI UK UN UPS URL US USA VIP WHO".split()
 )
 _ALSO_COMMON_WORDS = frozenset("AD IT LA MA PA SAT UPS US WHO".split())
+_LONGEST_INITIALISM = 4  # letters, of one that CMUdict lacks
 _LONGEST_WORD = 45  # letters; a longer run is said in pieces
 
 
@@ -64,7 +65,8 @@ def _word(match: Match) -> str | None:
         shouted = stem in _ALSO_COMMON_WORDS and _is_shouted(match)
         paired = len(stem) <= 2 and re.match(r"&[A-Z]", after(match))  # AT&T
         spelled = paired or (_is_initialism(stem) and not shouted)
-        return _spell(stem) + "'s" * bool(capitals[1]) if spelled else word
+        ending = "'s" if capitals[1] else ""
+        return _spell(stem) + ending if spelled else word
     if "'" in word or lexicon.look_up(word):
         return say_word(word)
     parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", written)  # camelCase
@@ -87,7 +89,7 @@ def _is_spelled(word: str) -> bool:
     if known := lexicon.look_up(word):
         letters = [*map(without_stress, lexicon.spell(word))]
         return len(word) > 1 and [*map(without_stress, known[0])] == letters
-    return len(word) <= 4 or not re.search("[aeiouy]", word)
+    return len(word) <= _LONGEST_INITIALISM or not re.search("[aeiouy]", word)
 
 
 def _is_shouted(match: Match) -> bool:
