@@ -29,7 +29,10 @@ class FileIndex:
         self._paths = [p for suffix in suffixes for p in paths if p.suffix.lower() == suffix]
         self._by_ending: dict[str, list[Path]] = defaultdict(list)
         self._folders: dict[str, set[Path]] = defaultdict(set)
+        self._by_number: dict[str, set[str]] = defaultdict(set)
         for path in self._paths:
+            if path.stem.isdecimal():
+                self._by_number[path.stem.lstrip("0")].add(path.stem)
             self._folders[_folded(path.stem)].add(path.parent)
             for ending in _endings(self._relative(path)):
                 self._by_ending[ending].append(path)
@@ -39,6 +42,10 @@ class FileIndex:
         found = next(filter(None, map(self._by_ending.get, _endings(f"/{name}"))), [])
         usual = [path for path in found if path.parent.name.lower() in ("wav", "wavs")] or found
         return [path for path in usual if path.stem == name.rpartition("/")[2]] or usual
+
+    def zero_padded(self, number: str) -> list[str]:
+        """Return the names of the files that are this number with zeros before it."""
+        return sorted(self._by_number.get(number.lstrip("0"), ()))
 
     def beside(self, audio: Path, *, anywhere: bool) -> list[Path]:
         """Return the files of this name in its folder, or a folder so named, or else `anywhere`."""

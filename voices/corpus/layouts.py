@@ -1,6 +1,7 @@
 """Finding the recordings of a corpus, and the transcript and labels of each."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -18,6 +19,7 @@ log = logging.getLogger("unisel")
 PROMPTS = "etc/txt.done.data"
 _LISTS = {"txt.done.data": read_prompts, "metadata.csv": read_metadata}
 _PARTNER_SUFFIXES = (".txt", ".lab", ".textgrid")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+")  # as a spreadsheet shows a long number
 _LICENCES = ("copying", "license", "licence")
 
 
@@ -45,6 +47,7 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
     audio = FileIndex(folder, paths, AUDIO_SUFFIXES)
     partners = FileIndex(folder, paths, _PARTNER_SUFFIXES)
 
+    _restore_zeros(listed, audio)
     left_out = dict(listed.faults)
     named = {name: audio.called(name) for name in listed.texts}
     claimed = {path.with_suffix("") for found in named.values() for path in found}
@@ -86,6 +89,22 @@ def _listed_transcripts(folder: Path, paths: list[Path], encoding: str | None) -
     for path in (own or lists)[:1]:
         _LISTS[path.name.lower()](path, encoding, listed)
     return listed
+
+
+def _restore_zeros(listed: Transcripts, audio: FileIndex) -> None:
+    """A spreadsheet takes the name 0001 for a number, and saves it as 1. Give the zeros back."""
+    for name in [name for name in listed.texts if not audio.called(name)]:
+        padded = audio.zero_padded(name) if name.isdecimal() else []
+        padded = [stem for stem in padded if stem not in listed.texts]
+        if len(padded) == 1:
+            listed.texts[padded[0]] = listed.texts.pop(name)
+            if name in listed.faults:
+                listed.faults[padded[0]] = listed.faults.pop(name)
+        elif padded or _SCIENTIFIC.fullmatch(name):
+            listed.faults[name] = (
+                f"a spreadsheet seems to have made a number of {' or '.join(padded) or 'its name'}:"
+                " format the column as text, and type the name again"
+            )
 
 
 def _entry(

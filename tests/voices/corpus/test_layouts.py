@@ -53,6 +53,7 @@ def grid(short, words="hi"):
         'My set\n\ntext|file|speaker\nShe said "no, never.|a 1|x\nSecond one; done.|café|x\n',
         'name,text\na 1,"She said ""no, never."\ncafé,Second one; done.\n,\n',
         'a 1,She said "no, never.\ncafé,Second one; done.\n',
+        'sep=,\nname,text\na 1,"She said\n""no, never."\ncafé,"Second one;\ndone."\n',
         'a 1;"She said ""no, never."\ncafé;"Second one; done."\n',
         'a 1\tShe said "no, never.\ncafé\tSecond one; done.\n',
     ],
@@ -122,3 +123,45 @@ def test_a_corpus_is_found_further_down_unless_there_are_several(tmp_path):
     assert corpus(tmp_path, {"x/a/metadata.csv": "1|One.", "x/a/wavs/1.wav": ""}).entries
     with pytest.raises(UniselError, match="several corpora"):
         corpus(tmp_path, {"x/b/metadata.csv": "1|Two.", "x/b/wavs/1.wav": ""})
+
+
+def texts(folder, metadata, stems):
+    found = corpus(folder, {"metadata.csv": metadata, **{f"wavs/{s}.wav": "" for s in stems}})
+    return {entry.name: entry.text for entry in found.entries}, found.left_out
+
+
+def test_a_name_that_a_spreadsheet_made_a_number_finds_its_file(tmp_path):
+    metadata = "0,Zero.\n1,One.\n2,Two.\n3,Three.\n4,Odd.\n0004,Four.\n2.02401E+13,Long."
+    found, left_out = texts(tmp_path, metadata, ["0000", "0001", "2", "03", "003", "0004"])
+    assert found == {"0000": "Zero.", "0001": "One.", "2": "Two.", "0004": "Four."}
+    assert "spreadsheet seems to have made a number of 003 or 03" in left_out["3"]
+    assert "spreadsheet" in left_out["2.02401E+13"]
+    assert left_out["4"] == "it has no audio file"
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        "a|Ann paid two dollars.|ann\nb|Yes.|ann",
+        "a|Ann paid two dollars.|Ann Lee\nb|Yes.|Bo",
+        "a|Ann paid two dollars.|0\nb|Yes.|1",
+        "a,Ann paid two dollars.,ann\nb,Yes.,ann",
+        "a|ann|Ann paid two dollars.\nb|ann|Yes.",
+        "a|0|Ann paid two dollars.\nb|1|Yes.",
+        "a|Ann paid $2.|Ann paid two dollars.\nb|Yes.|Yes.",
+    ],
+)
+def test_a_speaker_is_not_taken_for_the_transcript(tmp_path, metadata):
+    assert texts(tmp_path, metadata, "ab") == ({"a": "Ann paid two dollars.", "b": "Yes."}, {})
+
+
+@pytest.mark.parametrize("metadata", ["a|Yes.|Ann\nb|No.|Bo", "a,Well, I think so.\nb,No, never."])
+def test_columns_that_cannot_be_told_apart_need_titles(tmp_path, metadata):
+    with pytest.raises(UniselError, match="line of titles"):
+        texts(tmp_path, metadata, "ab")
+
+
+@pytest.mark.parametrize("separator", "|,")
+def test_unpaired_quotation_marks_do_not_join_rows(tmp_path, separator):
+    found, _ = texts(tmp_path, 'a|"One\nb|two"\n'.replace("|", separator), "ab")
+    assert [text.strip('"') for text in found.values()] == ["One", "two"]
