@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from costs.errors import UniselError
+from costs.phones import PAUSE
 from synth.timeline import Cued, Timeline
 from voices.files import new_file, require_folder_for
 
@@ -54,26 +55,35 @@ def _json(timeline: Timeline) -> Iterator[str]:
             fields = {
                 k: round(v, 6) if isinstance(v, float) else v for k, v in row._asdict().items()
             }
-            yield "," * bool(number) + "\n " + json.dumps(fields)
+            yield (",\n " if number else "\n ") + json.dumps(fields)
         yield "]"
     yield "}\n"
 
 
 def _save_textgrid(path: Path, timeline: Timeline) -> None:
-    from praatio import textgrid
+    import textgrid
 
-    grid, seconds = textgrid.Textgrid(), timeline.seconds
-    words = [(word.start, word.end, word.text) for word in timeline.words()]
-    phones = [(start, end, phone) for phone, start, end in timeline.phones() if phone != "PAU"]
-    for name, rows in (("words", words), ("phones", phones)):
-        grid.addTier(textgrid.IntervalTier(name, [r for r in rows if r[0] < r[1]], 0, seconds))
+    seconds = timeline.seconds
+    grid = textgrid.TextGrid(maxTime=seconds)
+    phones = (phone for phone in timeline.phones() if phone.phone != PAUSE)
+    for name, rows in (("words", timeline.words()), ("phones", phones)):
+        tier = textgrid.IntervalTier(name, maxTime=seconds)
+        # They come in order. `tier.add` would search for each one's place, slowly in a book.
+        tier.intervals = [
+            textgrid.Interval(start, end, label) for label, start, end, *_ in rows if start < end
+        ]
+        grid.append(tier)
     marks: dict[float, list[str]] = {}  # Praat has one point at a time
     for name, time in timeline.marks():
         marks.setdefault(min(time, seconds), []).append(name)
     if marks:
-        points = [(time, " ".join(names)) for time, names in marks.items()]
-        grid.addTier(textgrid.PointTier("marks", points, 0, seconds))
-    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+        tier = textgrid.PointTier("marks", maxTime=seconds)
+        tier.points = [textgrid.Point(time, " ".join(marks[time])) for time in sorted(marks)]
+        grid.append(tier)
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        grid.write(file)
+    if marks:  # Praat calls a point's time its "number", and readers such as praatio insist
+        path.write_bytes(re.sub(rb"(?m)^(\t+)time = ", rb"\1number = ", path.read_bytes()))
 
 
 def _subtitles(timeline: Timeline, word_cues: bool) -> Iterator[Subtitle]:

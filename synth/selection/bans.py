@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.errors import UniselError
+from voices.columns import as_pairs
 from voices.store.voice import Voice
 from voices.text_files import read_unicode
 
 _ROUNDING = 0.0006  # seconds; a start that was rounded to milliseconds still means its own unit
 _LINE = re.compile(r"(.*?[^\s,;])[\s,;]+\"?(\d{1,6}(?:[.,]\d+)?)\"?(?: ?s)?")
-_HEADER = re.compile(r"(?i)\W*recording\W+(?:time|seconds|source.start)\W*")
+_TIME_TITLE = "(?:time|seconds|source.start)"
+_HEADER = re.compile(rf"(?i)\W*recording\W+{_TIME_TITLE}\W*")
 _LONGEST_LINE = 1000
 
 
@@ -24,8 +26,14 @@ class Ban(NamedTuple):
 
 
 def read_bans(path: str | os.PathLike[str]) -> list[Ban]:
-    """Read lines of a recording's name and a time."""
-    lines = [line.strip().strip(",; \t") for line in read_unicode(Path(path)).split("\n")]
+    """Read lines of a recording's name and a time.
+
+    >>> _ = Path("bans.txt").write_text("lj_0042 1.25  # a click")
+    >>> read_bans("bans.txt")
+    [Ban(recording='lj_0042', time=1.25)]
+    """
+    lines = as_pairs(read_unicode(Path(path)).split("\n"), "recording", _TIME_TITLE)
+    lines = [line.strip().strip(",; \t") for line in lines]
     header = next((n for n, line in enumerate(lines, start=1) if _HEADER.fullmatch(line)), 0)
     bans = []
     for number, line in enumerate(lines, start=1):
@@ -42,11 +50,12 @@ def read_bans(path: str | os.PathLike[str]) -> list[Ban]:
 
 
 def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
+    """Return the numbers of the units in which (recording, seconds) pairs lie, in order."""
     samples = []
-    for recording, time in bans:
-        if recording not in voice.spans:
+    for written, time in bans:
+        if (recording := _recording_called(written, voice)) is None:
             raise UniselError(
-                f"a ban names the recording {recording!r}, which this voice does not have:"
+                f"a ban names the recording {written!r}, which this voice does not have:"
                 " is it for another voice?"
             )
         start, end = voice.spans[recording]
@@ -54,3 +63,11 @@ def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
             raise UniselError(f"a ban at {time} s lies outside the recording {recording}")
         samples.append(min(start + int((time + _ROUNDING) * voice.sample_rate), end - 1))
     return np.unique(np.searchsorted(voice.unit_starts, samples, "right") - 1).tolist()
+
+
+def _recording_called(name: str, voice: Voice) -> str | None:
+    """A spreadsheet saves the name 0001 as 1, so a number may lack its leading zeros."""
+    if name in voice.spans:
+        return name
+    padded = [n for n in voice.names if n.isdecimal() and n.lstrip("0") == str(name).lstrip("0")]
+    return padded[0] if len(padded) == 1 else None

@@ -1,17 +1,18 @@
 import html
 import json
 import re
+from dataclasses import replace
 
 import matplotlib.image
 import numpy as np
 import pytest
 import soundfile
 import soxr
-import textgrid
 import webvtt
+from praatio import textgrid
 
 from synth import Synthesizer, UniselError
-from synth.selection.bans import read_bans
+from synth.selection.bans import banned_units, read_bans
 
 TEXT = 'Dr. Lee paid $12.50, "in cash." Then she left!'
 
@@ -60,16 +61,18 @@ def test_json_places_words_in_the_input_and_units_in_their_recordings(say, tts, 
 
 
 def test_textgrid_is_read_by_another_library(tts, tmp_path):
-    markup = "<speak>One <mark name='a \"b\"'/><mark name='c'/>two. Three.</speak>"
+    markup = "<speak>One <mark name='a'/><mark name='é'/>two. Three.</speak>"
     speech = tts.synthesize(markup, ssml=True)
     speech.save_timings(tmp_path / "a.TextGrid")
-    words, phones, marks = textgrid.TextGrid.fromFile(tmp_path / "a.TextGrid")
-    found = [(word.mark, word.minTime, word.maxTime) for word in words if word.mark]
-    assert found == [pytest.approx(word[:3], abs=1e-4) for word in speech.words]
-    assert [phone.mark for phone in phones if phone.mark][-3:] == ["TH", "R", "IY1"]
-    assert [(m.mark, m.time) for m in marks] == [
-        ('a "b" c', pytest.approx(speech.words[1].start, abs=1e-4))
-    ]
+    grid = textgrid.openTextgrid(tmp_path / "a.TextGrid", False, reportingMode="error")
+    words, phones, marks = (tier.entries for tier in grid.tiers)
+    assert (grid.tierNames, grid.maxTimestamp) == (
+        ("words", "phones", "marks"),
+        speech.timeline.seconds,
+    )
+    assert [(w.label, w.start, w.end) for w in words] == [word[:3] for word in speech.words]
+    assert [phone.label for phone in phones][-3:] == ["TH", "R", "IY1"]
+    assert [tuple(mark) for mark in marks] == [(speech.words[1].start, "a é")]
 
 
 @pytest.mark.parametrize(("suffix", "read"), [("srt", webvtt.from_srt), ("vtt", webvtt.read)])
@@ -142,6 +145,7 @@ def test_a_sound_with_every_unit_banned_is_still_spoken_with_a_warning(tts, capl
         '"take 1, b" 1.5',
         '\ufeff# mine\r\nMy bans\r\n\r\nRecording,Time\r\n"take 1, b",1.5,\r\n,,\r\n',
         "take 1, b;1,5",
+        'Note,Time,Recording\n"a click, twice",1.5,"take 1, b"\n,,\n',
         "  take 1, b\t1.50 s # clicks",
     ],
 )
@@ -154,3 +158,8 @@ def test_a_ban_must_lie_in_the_voice(tts):
     for ban, cause in ((("other", 1), "another voice"), ((tts.voice.names[0], 99), "outside")):
         with pytest.raises(UniselError, match=cause):
             Synthesizer(tts.voice.folder, bans=[ban])
+
+
+def test_a_ban_finds_a_name_that_a_spreadsheet_made_a_number(voice):
+    numbered = replace(voice, names=[f"{n:04d}" for n in range(len(voice.names))])
+    assert banned_units(numbered, [("7", 1)]) == banned_units(voice, [(voice.names[7], 1)])
