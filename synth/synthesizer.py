@@ -23,11 +23,12 @@ from vc import Model
 from voices.catalogue import BUILT_IN, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
-from voices.language.cues import MOST_SEMITONES, SPEEDS, Cue, Style
+from voices.language.cues import MOST_SEMITONES, SPEEDS
 from voices.language.reading import Sentence, require_words, sentences
 from voices.language.scanning import scan
 from voices.language.ssml import scan_ssml
-from voices.language.user_lexicon import UserLexicon, read_lexicon
+from voices.language.styles import restyled
+from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
 
@@ -39,7 +40,7 @@ class Synthesizer:
 
     `voice` is a voice's folder or an installed name, and `convert` likewise a conversion model.
     `join_cost` is an instance, or text as `--join-cost` takes it. `lexicon` is a file of
-    pronunciations, or what `read_lexicon` gives. `bans` is a file, or (recording, seconds) pairs.
+    pronunciations, or a dict of words and phones. `bans` is a file, or (recording, seconds) pairs.
     `progress` shows long texts, and the work that is done on the first use of a voice or cost.
     Threads can share a synthesizer.
 
@@ -54,7 +55,7 @@ class Synthesizer:
         join_cost: str | JoinCost = DEFAULT_JOIN_COST,
         convert: str | os.PathLike[str] | Model | None = None,
         *,
-        lexicon: str | os.PathLike[str] | UserLexicon | None = None,
+        lexicon: LexiconSource = None,
         bans: str | os.PathLike[str] | Iterable[tuple[str, float]] = (),
         weights: Weights = Weights(),  # noqa: B008 (it is frozen)
         pruning: Pruning = Pruning(),  # noqa: B008
@@ -65,7 +66,7 @@ class Synthesizer:
             raise UniselError(
                 f"join_cost must be a name or an instance of a JoinCost, not {cost!r}"
             )
-        self.lexicon = lexicon if isinstance(lexicon, dict) else read_lexicon(lexicon)
+        self.lexicon = read_lexicon(lexicon)
         self._progress = progress
         self.voice = open_voice(voice, progress)
         self.converter = None if convert is None else converter_for(convert, self.voice)
@@ -106,7 +107,7 @@ class Synthesizer:
                 read = _with_progress(read, len(text), self._progress)
         if (speed, pitch) == (1, 0):
             return read
-        return (s._replace(cues=[_restyled(cue, speed, pitch) for cue in s.cues]) for s in read)
+        return restyled(read, speed, pitch)
 
     def speak(self, sentence: Sentence, done: StepDone = untimed) -> Speech:
         """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
@@ -166,11 +167,6 @@ def require_style(speed: float, pitch: float) -> None:
         raise UniselError(f"the speed must be from {SPEEDS[0]} to {SPEEDS[1]}, not {speed:g}")
     if not abs(pitch) <= MOST_SEMITONES:
         raise UniselError(f"the pitch must be within {MOST_SEMITONES} semitones, not {pitch:g}")
-
-
-def _restyled(cue: Cue, speed: float, pitch: float) -> Cue:
-    own = cue.style
-    return cue._replace(style=Style(own.speed * speed, own.pitch + pitch, own.gain).within_limits())
 
 
 def _with_progress(read: Iterator[Sentence], length: int, progress: Progress) -> Iterator[Sentence]:

@@ -18,7 +18,7 @@ from voices.corpus.analysis import analyse_entries
 from voices.corpus.layouts import Entry, read_corpus
 from voices.files import new_folder, os_errors_as
 from voices.language import words_of
-from voices.language.user_lexicon import read_lexicon
+from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
@@ -35,7 +35,7 @@ def build_voice(
     output: str | os.PathLike[str],
     *,
     exclude: Sequence[str] = (),
-    lexicon: str | os.PathLike[str] | None = None,
+    lexicon: LexiconSource = None,
     encoding: str | None = None,
     jobs: int = -1,
     force: bool = False,
@@ -47,9 +47,9 @@ def build_voice(
     only if at least half of the corpus was usable or `force` is set. An unusable recording is left
     out, and is named in the summary with its reason.
 
-    `exclude` has glob patterns for the names of recordings to ignore. `lexicon` is a file of
-    pronunciations, and `encoding` that of the transcripts if it is not UTF-8. `jobs` is the number
-    of processes, or -1 for one per core.
+    `exclude` has glob patterns for the names of recordings to ignore. `lexicon` is a file or a
+    dict of pronunciations, and `encoding` that of the transcripts if it is not UTF-8. `jobs` is the
+    number of processes, or -1 for one per core.
 
     >>> import tempfile, soundfile
     >>> from voices.catalogue import open_voice

@@ -8,6 +8,7 @@ from synth.cli import common
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
 from voices.language.reading import require_words
 from voices.language.scanning import scan
+from voices.language.user_lexicon import UserLexicon
 from voices.text_files import read_unicode
 
 _ROWS = {
@@ -41,7 +42,7 @@ def _run(options: common.Options) -> None:
     path = options.lines
     numbered = common.numbered_lines(read_unicode(path), path) if path else {}
     for source, line in numbered.items():
-        require_words(scan(line, {}), source)
+        require_words(scan(line, UserLexicon()), source)
     lines = list(numbered.values()) or SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
     reports = {name: benchmark(options.voice, name, lines, common.progress) for name in names}

@@ -17,7 +17,7 @@ from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
 from synth.export.batch import Batch, Finished
 from synth.selection.bans import read_bans
-from synth.synthesizer import LONG_TEXT, Synthesizer, require_style
+from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.files import os_errors_as, require_outputs
@@ -25,6 +25,7 @@ from voices.language.reading import Sentence, require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
 
+_SHORT_TEXT = 1000  # characters
 _MANY_LINES = 200  # fewer are spoken before a progress bar could be read
 
 
@@ -129,7 +130,8 @@ def _say_text(
 ) -> None:
     extras = _Extras(tts, options.timings, options.plot, options.word_cues)
     sentences = tts.read(text, speed=options.speed, pitch=options.pitch, ssml=options.ssml)
-    pieces = extras.noting(workers.map(partial(_speak, extras.wanted), sentences))
+    spoken = workers.map(partial(_speak, extras.wanted), sentences, lambda s: s.rough_seconds)
+    pieces = extras.noting(spoken)
     rate = tts.sample_rate
     encoding = audio.Encoding.choose(options.format, rate, options.sample_rate)
     if not options.output:
@@ -137,7 +139,7 @@ def _say_text(
             audio.send_audio(player, pieces, rate, encoding, live=True)
     elif options.output == "-":
         # A short text is spoken in a moment, and so its header can give its length.
-        live = _is_heard(options) and not (isinstance(text, str) and len(text) <= LONG_TEXT // 10)
+        live = _is_heard(options) and not (isinstance(text, str) and len(text) <= _SHORT_TEXT)
         with os_errors_as("cannot write to standard output"):
             audio.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
     else:

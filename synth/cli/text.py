@@ -1,13 +1,14 @@
 """unisel text"""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain
 
 from synth.cli import common
 from voices.language.reading import require_words, sentences
 from voices.language.scanning import Token, scan
 from voices.language.ssml import scan_ssml
 from voices.language.user_lexicon import read_lexicon
+from voices.language.utterance import Word
 
 _ANY_HERTZ = 150  # pitch has no bearing on the words
 
@@ -23,16 +24,39 @@ def _run(options: common.Options) -> None:
     text = common.given_text(options)
     lexicon = read_lexicon(options.lexicon)
     lines = text.removesuffix("\n").split("\n")
-    scanned: Iterable[Iterable[Token]]
+    rows: Iterable[Iterable[Word]]
     if options.ssml:  # a document may have many lines
         documents = filter(str.strip, lines) if options.lines else [text]
         scanned = [scan_ssml(document, lexicon, _ANY_HERTZ) for document in documents]
+        require_words(chain(*scanned))
+        rows = map(_words, scanned)
     else:
-        scanned = (scan(line, lexicon) for line in lines)
-    require_words(chain(*scanned) if options.ssml else scan(text, lexicon))
-    for tokens in scanned:
-        words = [word for sentence in sentences(tokens) for word in sentence.words]
+        require_words(scan(text, lexicon))
+        if options.lines:
+            rows = (_words(scan(line, lexicon)) for line in lines)
+        else:
+            rows = _words_by_line(scan(text, lexicon), lines)
+    for words in rows:
         if options.phones:
             print(" | ".join(" ".join(word.phones) for word in words))
         else:
             print(" ".join(word.text for word in words))
+
+
+def _words(tokens: Iterable[Token]) -> list[Word]:
+    return [word for sentence in sentences(tokens) for word in sentence.words]
+
+
+def _words_by_line(tokens: Iterable[Token], lines: list[str]) -> Iterator[list[Word]]:
+    """Read the lines as one text, as `say` does. A word goes with the line on which it starts."""
+    cued = (pair for s in sentences(tokens) for pair in zip(s.words, s.cues, strict=True))
+    line_ends = list(accumulate(len(line) + 1 for line in lines))
+    shown = 0
+    row: list[Word] = []
+    for word, cue in cued:
+        while cue.span[0] >= line_ends[shown]:
+            yield row
+            shown, row = shown + 1, []
+        row.append(word)
+    yield row
+    yield from ([] for _ in lines[shown + 1 :])

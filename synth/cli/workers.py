@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _BATCH = 16  # sentences or lines sent to a process at a time
+_BATCH_SECONDS = 120  # or fewer, if they hold more audio than this
 _BATCHES_AHEAD = 3  # for each process, so that none waits for work
 #: A forked worker starts with all loaded, but only Linux forks safely.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -61,20 +62,34 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
     def map(
-        self, work: Callable[[Synthesizer, Item], Result], items: Iterable[Item]
+        self,
+        work: Callable[[Synthesizer, Item], Result],
+        items: Iterable[Item],
+        seconds: Callable[[Item], float] = lambda _: 0,
     ) -> Iterator[Result]:
-        """Yield `work(tts, item)` for each item, in order."""
+        """Yield `work(tts, item)` for each item, in order. `seconds` is the audio in its result."""
         if not self._pool:
             yield from (work(self._tts, item) for item in items)
             return
         # Executor.map would take in all the items at once, and so all of a book.
         waiting: deque[Future[list[Result]]] = deque()
-        items = iter(items)
-        while batch := list(islice(items, _BATCH)):
+        for batch in _batches(items, seconds):
             waiting.append(self._pool.submit(_work_on, work, batch))
             if len(waiting) > _BATCHES_AHEAD * self._jobs:
                 yield from waiting.popleft().result()
         yield from chain.from_iterable(future.result() for future in waiting)
+
+
+def _batches(items: Iterable[Item], seconds: Callable[[Item], float]) -> Iterator[list[Item]]:
+    batch, total = [], 0.0
+    for item in items:
+        batch.append(item)
+        total += seconds(item)
+        if len(batch) == _BATCH or total > _BATCH_SECONDS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def _start(make: Callable[[], Synthesizer]) -> None:

@@ -1,9 +1,13 @@
 """What goes with a word besides its sounds: where it was written, and how it is to be said."""
 
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 SPEEDS = (0.25, 4)
 MOST_SEMITONES = 12
+MOST_DECIBELS = 40
+_ROUNDING = 1e-9
 
 
 class Style(NamedTuple):
@@ -12,8 +16,26 @@ class Style(NamedTuple):
     gain: float = 1
 
     def within_limits(self) -> "Style":
-        speed = min(max(self.speed, SPEEDS[0]), SPEEDS[1])
-        return Style(speed, min(max(self.pitch, -MOST_SEMITONES), MOST_SEMITONES), self.gain)
+        return Style(
+            min(max(self.speed, SPEEDS[0]), SPEEDS[1]),
+            min(max(self.pitch, -MOST_SEMITONES), MOST_SEMITONES),
+            min(self.gain, 10 ** (MOST_DECIBELS / 20)),
+        )
+
+    def excesses(self) -> Iterator[str]:
+        """Describe each value that `within_limits` changes.
+
+        >>> list(Style(speed=5).excesses())
+        ['a speed of 5 is held to 4']
+        """
+        held = self.within_limits()
+        if abs(self.speed - held.speed) > _ROUNDING:
+            yield f"a speed of {self.speed:.4g} is held to {held.speed:g}"
+        if abs(self.pitch - held.pitch) > _ROUNDING:
+            yield f"a pitch of {self.pitch:+.4g} semitones is held to {held.pitch:+g}"
+        if self.gain - held.gain > _ROUNDING:
+            decibels = 20 * math.log10(self.gain)
+            yield f"a volume of {decibels:+.4g} dB is held to {MOST_DECIBELS:+} dB"
 
 
 class Mark(NamedTuple):
@@ -28,3 +50,9 @@ class Cue(NamedTuple):
     style: Style = Style()
     silences: tuple[float | None, float | None] = (None, None)  # seconds before and after, if set
     marks: tuple[Mark, ...] = ()
+
+    @property
+    def set_silence(self) -> float:
+        """The seconds of silence that SSML puts on the word's two sides."""
+        before, after = self.silences
+        return (before or 0) + (after or 0)

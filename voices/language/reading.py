@@ -9,16 +9,21 @@ from costs.phones import is_vowel
 from voices.language import heteronyms
 from voices.language.cues import Cue
 from voices.language.scanning import SENTENCE_ENDS, Token, Unspoken, scan
-from voices.language.user_lexicon import UserLexicon
+from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
 
 log = logging.getLogger("unisel")
 
-#: A sentence is broken off after this many words, which keeps the search's memory flat.
+#: A sentence is spoken whole. So that memory stays flat, it is broken off after this many words,
+#: or this many phones, or this many seconds of SSML's breaks.
 LONGEST_SENTENCE = 60
+MOST_PHONES = 600
+MOST_SILENCE = 30
+_PHONE_SECONDS = 0.1  # roughly
 # Words that change with whether a vowel follows.
 _LINKED = {("the", True): ("DH", "IY0"), ("to", False): ("T", "AH0")}
 _MOST_NAMED = 10  # words in a warning
+_LONGEST_NAMED = 30  # characters of each
 _MOST_WRITTEN = 2000  # characters kept with one word
 
 
@@ -26,17 +31,30 @@ class Sentence(NamedTuple):
     words: list[Word]
     cues: list[Cue]  # one for each word
 
+    @property
+    def rough_seconds(self) -> float:
+        """About how long it will take to say."""
+        return sum(
+            len(word.phones) * _PHONE_SECONDS / cue.style.speed + cue.set_silence
+            for word, cue in zip(self.words, self.cues, strict=True)
+        )
 
-def read(text: str, user_lexicon: UserLexicon | None = None) -> Iterator[list[Word]]:
+
+def read(text: str, user_lexicon: LexiconSource = None) -> Iterator[list[Word]]:
     """Yield each sentence of `text`. The last word of every phrase has its punctuation.
 
     >>> [(word.text, word.punctuation) for word in next(read("Yes, 21!"))]
     [('yes', ','), ('twenty', ''), ('one', '!')]
     """
-    return (sentence.words for sentence in sentences(scan(text, user_lexicon or {})))
+    return (sentence.words for sentence in sentences(scan(text, read_lexicon(user_lexicon))))
 
 
-def words_of(text: str, user_lexicon: UserLexicon | None = None) -> list[Word]:
+def words_of(text: str, user_lexicon: LexiconSource = None) -> list[Word]:
+    """Return all the words of `text`, with their ARPAbet phones.
+
+    >>> [word.phones for word in words_of("Hi, Nguyen", {"Nguyen": "W IH1 N"})]
+    [('HH', 'AY1'), ('W', 'IH1', 'N')]
+    """
     return [word for sentence in read(text, user_lexicon) for word in sentence]
 
 
@@ -46,17 +64,23 @@ def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Se
     cues: list[Cue] = []
     unspoken: list[str] = []
     written = ""
+    phones, silence = 0, 0.0  # in the sentence so far
     for said, cue in tokens:
         written = (written + cue.written)[-_MOST_WRITTEN:]
         if isinstance(said, Word):
             words.append(said)
             cues.append(cue._replace(written=written))
             written, required = "", False
-            if len(words) > LONGEST_SENTENCE:
-                breaks = [i + 1 for i, word in enumerate(words[:-1]) if word.punctuation]
-                cut = max(breaks, default=LONGEST_SENTENCE)
+            phones, silence = phones + len(said.phones), silence + cue.set_silence
+            while len(words) > 1 and (
+                len(words) > LONGEST_SENTENCE or phones > MOST_PHONES or silence > MOST_SILENCE
+            ):
+                phrase_ends = [i + 1 for i, word in enumerate(words[:-1]) if word.punctuation]
+                cut = max(phrase_ends, default=len(words) - 1)
                 yield Sentence(_in_context(words[:cut], ","), cues[:cut])
                 del words[:cut], cues[:cut]
+                phones = sum(len(word.phones) for word in words)
+                silence = sum(cue.set_silence for cue in cues)
         elif isinstance(said, Unspoken):
             _note(said, unspoken)
         elif said and words:
@@ -64,7 +88,7 @@ def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Se
             words[-1], written = words[-1]._replace(punctuation=said), ""
             if said in SENTENCE_ENDS:
                 yield Sentence(_in_context(words, said), cues)
-                words, cues = [], []
+                words, cues, phones, silence = [], [], 0, 0
     if words:
         cues[-1] = cues[-1]._replace(written=cues[-1].written + written)
         yield Sentence(_in_context(words, "."), cues)
@@ -90,12 +114,13 @@ def _nothing_to_say(source: str, unspoken: list[str]) -> UniselError:
 
 
 def _note(word: str, unspoken: list[str]) -> None:
-    if len(unspoken) <= _MOST_NAMED and word[:30] not in unspoken:
-        unspoken.append(word[:30])
+    if len(unspoken) <= _MOST_NAMED and word[:_LONGEST_NAMED] not in unspoken:
+        unspoken.append(word[:_LONGEST_NAMED])
 
 
 def _listed(unspoken: list[str]) -> str:
-    return ", ".join(unspoken[:_MOST_NAMED]) + " and more" * (len(unspoken) > _MOST_NAMED)
+    named = ", ".join(unspoken[:_MOST_NAMED])
+    return f"{named} and more" if len(unspoken) > _MOST_NAMED else named
 
 
 def _in_context(sentence: list[Word], punctuation: str) -> list[Word]:

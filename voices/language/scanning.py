@@ -10,13 +10,16 @@ from voices.language import lexicon
 from voices.language.cues import Cue
 from voices.language.tokens import RULES
 from voices.language.tokens.markup import unwrapped
-from voices.language.user_lexicon import UserLexicon, entry_name
+from voices.language.user_lexicon import UserLexicon, plain_spelling
 from voices.language.utterance import PUNCTUATION, Word
 
 SENTENCE_ENDS = (".", "?", "!")
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
 _CLOSERS = re.compile(r"[\"'”’)]*")
-_CHUNK = re.compile(r"\S{1,60}")
+_FIRST_WORD = re.compile(r"\S{1,60}")
+_NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
+_WORD_END = re.compile(r"(?<=\S)(?![\w\u0300-\u036f]|['’]\w|[.,]\d)")
+_S_ENDING = re.compile(r"(?:['’]|(?<=[A-Z]{2}))s$")  # Nguyen's, GIFs
 
 
 class Unspoken(str):
@@ -28,23 +31,30 @@ class Token(NamedTuple):
     cue: Cue
 
 
+class _UsersEntry(NamedTuple):
+    word: Word
+    end: int  # in the text
+
+
 def scan(
     text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
 ) -> Iterator[Token]:
     """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
-    pairs = [match.start() for match in re.finditer("\r\n", text)]  # which become one character
+    # Each "\r\n" becomes one character. These are their places before and after, for the spans.
+    pairs = [match.start() for match in re.finditer("\r\n", text)]
     singles = [place - number for number, place in enumerate(pairs)]
     text = unwrapped(text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
     position -= bisect_left(pairs, position - 1)
     while (start := _after(_BLANKS, text, position)) < len(text):
         said: list[Word | str]
         if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
-            said, end = [pronounce(entry_name(entry), user_lexicon)], start + len(entry)
+            said, end = [entry.word], entry.end
         elif expanded := _expand(text, start):
             said, end = [pronounce(word, user_lexicon) for word in expanded[0]], expanded[1]
         else:
             end = _foreign_end(text, start)
-            said, end = [Unspoken(text[start:end])] * (end > start), max(end, start + 1)
+            said = [Unspoken(text[start:end])] if end > start else []
+            end = max(end, start + 1)
         if said and said[-1] in SENTENCE_ENDS and isinstance(said[0], str):
             end = _after(_CLOSERS, text, end)
         first, last = (offset + place + bisect_left(singles, place) for place in (start, end))
@@ -77,11 +87,21 @@ def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> str:
-    """Return the longest entry, such as C++ or k8s, that stands here and not inside a word."""
-    chunk = match[0] if (match := _CHUNK.match(text, position)) else ""
-    ends = [end.start() for end in re.finditer(r"(?![\w\u0300-\u036f]|['’]\w|[.,]\d)", chunk)]
-    return next((chunk[:e] for e in reversed(ends) if entry_name(chunk[:e]) in user_lexicon), "")
+def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _UsersEntry | None:
+    """Return the longest entry, such as C++ or New York, that starts here and ends with a word."""
+    reach = _after(_FIRST_WORD, text, position)
+    for _ in range(user_lexicon.most_words - 1):
+        reach = _after(_NEXT_WORD, text, reach)
+    chunk = text[position:reach]
+    for written in reversed([chunk[: end.start()] for end in _WORD_END.finditer(chunk)]):
+        phones = user_lexicon.find(written)
+        if not phones and (ending := _S_ENDING.search(written)):
+            stem = user_lexicon.find(written[: ending.start()])
+            phones = stem and stem + lexicon.s_ending(stem[-1])
+        if phones:
+            word = Word(plain_spelling(written).lower(), phones, fixed=True)
+            return _UsersEntry(word, position + len(written))
+    return None
 
 
 def _expand(text: str, position: int) -> tuple[list[str], int] | None:

@@ -1,38 +1,89 @@
 """A user's own pronunciations, which override all others."""
 
 import os
-import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from costs.errors import UniselError
+from costs.phones import is_vowel
+from voices.language import lexicon
 from voices.language.alphabets import from_arpabet
 from voices.language.lexicon import Pronunciation
+from voices.language.lexicon_file import Entry, read_entries
 from voices.language.tokens.words import plain_letters
-from voices.text_files import read_unicode
 
-UserLexicon = dict[str, Pronunciation]
-_ENTRY = re.compile(r'"?([^\s,;:="]+?)(\(\d+\))?"?[\s,;:=]+(.*)')
-_HEADER = re.compile(r"(?i)\W*(?:word|spelling)s?\W+(?:phone|phoneme|pronunciation|arpabet)s?\W*")
+#: A file, or words with their phones, as "K AE1 T" or as a sequence.
+LexiconSource = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | None
 
 
-def entry_name(written: str) -> str:
-    return plain_letters(written).lower()
+class UserLexicon(dict[str, Pronunciation]):
+    """Pronunciations by spelling. One in lower case also serves any other way to write the word."""
+
+    most_words = 1  # in a phrase
+
+    def find(self, written: str) -> Pronunciation | None:
+        spelling = plain_spelling(written)
+        return self.get(spelling) or self.get(spelling.lower())
 
 
-def read_lexicon(path: str | os.PathLike[str] | None) -> UserLexicon:
-    """Read "word PHONE PHONE ..." lines in ARPAbet. Of a word's entries, the first counts."""
-    if path is None:
-        return {}
-    entries: UserLexicon = {}
-    for number, line in enumerate(read_unicode(Path(path)).split("\n"), start=1):
-        line = re.sub(r"(?:^|\s)(?:#|;;;).*", "", line).strip()
-        if not line.strip(",; \t") or _HEADER.fullmatch(line):
-            continue
-        where, entry = f"line {number} of {path}", _ENTRY.fullmatch(line)
-        if not entry or not entry[3].strip(' \t,;"/'):
-            raise UniselError(f"{where} needs a word and its phones, as in: cat K AE1 T")
-        try:
-            entries.setdefault(entry_name(entry[1]), from_arpabet(entry[3]))
-        except ValueError as error:
-            raise UniselError(f"{where}: {error}, as in: cat K AE1 T") from None
-    return entries
+def read_lexicon(source: LexiconSource) -> UserLexicon:
+    """Make a lexicon from a file or a dict of words and their ARPAbet. None gives an empty one.
+
+    An entry with capitals wins for text that is written so. One that is all capitals leaves the
+    ordinary word alone. Of the entries for one spelling, the first counts.
+
+    >>> mine = read_lexicon({"Nguyen": "W IH1 N", "US": "Y UW1 EH1 S"})
+    >>> mine.find("NGUYEN"), mine.find("US"), mine.find("us")
+    (('W', 'IH1', 'N'), ('Y', 'UW1', 'EH1', 'S'), None)
+    """
+    if isinstance(source, UserLexicon):
+        return source
+    if source is None:
+        return UserLexicon()
+    if isinstance(source, Mapping):
+        return _lexicon_of(_entry(word, phones) for word, phones in source.items())
+    if isinstance(source, str | os.PathLike):
+        return _lexicon_of(read_entries(Path(source)))
+    raise UniselError(
+        f"a lexicon is a file or a dict like {{'cat': 'K AE1 T'}}, not a {type(source).__name__}"
+    )
+
+
+def plain_spelling(written: str) -> str:
+    """Take off accents, and leave one space between the words of a phrase."""
+    return " ".join(plain_letters(written).split())
+
+
+def _entry(word: object, phones: object) -> Entry:
+    if isinstance(phones, list | tuple) and all(isinstance(phone, str) for phone in phones):
+        phones = " ".join(phones)
+    try:
+        if not (isinstance(word, str) and plain_spelling(word)):
+            raise ValueError("the key must be a word")
+        if not (isinstance(phones, str) and (parsed := from_arpabet(phones))):
+            raise ValueError(f"it needs phones, not {phones!r}")
+    except ValueError as error:
+        raise UniselError(
+            f"the lexicon's entry {word!r}: {error}, as in {{'cat': 'K AE1 T'}}"
+        ) from None
+    return Entry(word, parsed)
+
+
+def _lexicon_of(entries: Iterable[Entry]) -> UserLexicon:
+    found = UserLexicon()
+    for written, phones in entries:
+        found.setdefault(plain_spelling(written), phones)
+    found.most_words = max((spelling.count(" ") + 1 for spelling in found), default=1)
+
+    # Many ARPAbet dictionaries are wholly in capitals, which then mean nothing.
+    case_matters = any(spelling != spelling.upper() for spelling in found)
+    for spelling, phones in list(found.items()):
+        meant = spelling.isupper() and (case_matters or _is_initialism(spelling, phones))
+        if not (meant and lexicon.look_up(spelling.lower())):
+            found.setdefault(spelling.lower(), phones)
+    return found
+
+
+def _is_initialism(spelling: str, phones: Pronunciation) -> bool:
+    """Spelled out, or said in full, it has a syllable or more for each letter."""
+    return sum(map(is_vowel, phones)) >= sum(map(str.isalpha, spelling))

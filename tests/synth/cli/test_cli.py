@@ -108,6 +108,16 @@ def test_text_shows_one_line_for_each(unisel, tmp_path):
     assert unisel("text", "--phones", "Hello, you.")[1] == "HH AH0 L OW1 | Y UW1\n"
 
 
+def test_text_reads_wrapped_lines_as_say_does(unisel, tts, tmp_path):
+    text = "We met Dr.\nLee, who paid $5\nmillion for the\napple's inter-\nnational lead.\n\n"
+    (path := tmp_path / "in.txt").write_text(text)
+    lines = unisel("text", "--file", path)[1].splitlines()
+    assert " ".join(lines).split() == [word.text for word in tts.synthesize(text).words]
+    assert lines[:3] == ["we met doctor", "lee who paid five million dollars", "for the"]
+    assert lines[3:] == ["apple's international", "lead", ""]
+    assert unisel("text", "--lines", path)[1].startswith("we met drive\n")
+
+
 def test_install_list_describe_use_and_remove_a_voice(unisel, corpus, new_home, tmp_path):
     next((corpus / "wav").iterdir()).unlink()
     code, summary, _ = unisel("voice", "build", corpus, "--name", "mine")

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from costs.errors import UniselError
 from voices.language import heteronyms, lexicon, words_of
-from voices.language.user_lexicon import read_lexicon
 
 
 def cases(name):
@@ -67,33 +65,3 @@ def test_every_noun_and_verb_pair_has_two_sounds():
 def test_forms_and_compounds_of_known_words(word, phones):
     assert not lexicon.look_up(word)
     assert " ".join(lexicon.pronunciations(word)[0]) == phones
-
-
-LEXICON = "Nguyen W IH1 N\nC++ S IY1\nk8s K EY1 T S\nread R AY1 D\nzorb Z UW1 B\nfive F AY1 F\n"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        LEXICON,
-        "\ufeff# mine\r\n\r\n" + LEXICON.lower().replace("\n", " # why\r\n"),
-        "word,phones\n" + "".join(row.replace(" ", ",", 1) for row in LEXICON.splitlines(True)),
-        LEXICON.upper().replace(" ", "\t").replace("1", "") + "READ(2) R EH D",
-    ],
-)
-def test_a_users_lexicon_overrides_everything(tmp_path, text):
-    (path := tmp_path / "mine.txt").write_bytes(text.encode())
-    words = words_of("Nguyen's C++, (K8s) has read 5 zorbs already", read_lexicon(path))
-    assert [" ".join(word.phones) for word in words] == [
-        *("W IH1 N Z", "S IY1", "K EY1 T S", "HH AE1 Z", "R AY1 D", "F AY1 F", "Z UW1 B Z"),
-        "AO0 L R EH1 D IY0",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"), [("\ncat", "line 2 .*needs"), ("cat k æ t", "'Æ' is not")]
-)
-def test_a_bad_lexicon_names_the_line(tmp_path, text, cause):
-    (path := tmp_path / "mine.txt").write_bytes(text.encode())
-    with pytest.raises(UniselError, match=cause):
-        read_lexicon(path)

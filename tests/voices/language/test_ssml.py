@@ -7,6 +7,7 @@ from voices.language import read, words_of
 from voices.language.alphabets import from_ipa
 from voices.language.reading import sentences
 from voices.language.ssml import scan_ssml
+from voices.language.styles import restyled
 
 
 def parse(body):
@@ -139,3 +140,31 @@ def test_the_limits_themselves_are_allowed():
 def test_say_as_reads_any_text(kind, text):
     words = said(f"<say-as interpret-as='{kind}'>{text}</say-as>")
     assert words or not any(digit in text for digit in "0139")
+
+
+@pytest.mark.parametrize(
+    "zero", ["rate='0%'", "rate='0'", "rate='-0.00%'", "pitch='0%'", "pitch='0Hz'", "volume='+0%'"]
+)
+def test_zero_changes_nothing(zero, caplog):
+    (sentence,) = parse(f"<prosody rate='2' pitch='+1st'><prosody {zero}>a</prosody></prosody>")
+    assert sentence.cues[0].style == (2, 1, 1)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("value", "overall", "warning"),
+    [
+        ("rate='10%'", (1, 0), "a speed of 0.1 is held to 0.25"),
+        ("rate='-200%'", (1, 0), "is held to 0.25"),
+        ("pitch='800Hz'", (1, 0), "a pitch of +24 semitones is held to +12"),
+        ("volume='+50dB'", (1, 0), "a volume of +50 dB is held to +40 dB"),
+        ("volume='+999999999dB'", (1, 0), "is held to +40 dB"),
+        ("rate='3'", (2, 0), "a speed of 6 is held to 4"),
+        ("pitch='-9st'", (1, -4), "a pitch of -13 semitones is held to -12"),
+        ("rate='2' pitch='400Hz' volume='+40dB'", (2, 0), None),
+    ],
+)
+def test_a_value_that_is_held_to_a_limit_gets_one_warning(value, overall, warning, caplog):
+    for sentence in restyled(parse(f"<prosody {value}>One. Two.</prosody>" * 2), *overall):
+        assert sentence.cues[0].style == sentence.cues[0].style.within_limits()
+    assert [warning in message for message in caplog.messages] == ([True] if warning else [])

@@ -12,7 +12,13 @@ from voices.language.utterance import Word
 
 
 def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> list[Token]:
-    """Return the tokens of a whole document. `usual_hertz` is the pitch of the voice."""
+    """Return the tokens of a whole document. `usual_hertz` is the pitch of the voice.
+
+    >>> markup = '<speak><prosody rate="50%">Hi</prosody></speak>'
+    >>> (token,) = scan_ssml(markup, UserLexicon(), usual_hertz=200)
+    >>> token.said.text, token.cue.style.speed
+    ('hi', 0.5)
+    """
     tokens: list[Token] = []
     waiting: list[Break | MarkName] = []  # since the last word
     last = None  # that word's place in `tokens`
@@ -38,8 +44,8 @@ def _in_order(document: Document, user_lexicon: UserLexicon) -> Iterator[Event]:
     events, starts = deque(document.events), [run.start for run in document.runs]
     for said, cue in scan(document.text, user_lexicon):
         start, end = cue.span
-        while events and events[0][0] <= start:
-            yield events.popleft()[1]
+        while events and events[0].position <= start:
+            yield events.popleft().event
         first, last = (document.runs[bisect_right(starts, at) - 1] for at in (start, end - 1))
         span = (first.source_span(start)[0], last.source_span(end - 1)[1])
         yield Token(said, Cue(span, cue.written.replace(PLACEHOLDER, ""), first.style))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from voices.language.cues import Style
 
@@ -30,8 +31,14 @@ _RATES = {"x-slow": 0.5, "slow": 0.75, "medium": 1, "fast": 1.3, "x-fast": 1.7, 
 _PITCHES = {"x-low": -6, "low": -3, "medium": 0, "high": 3, "x-high": 6, "default": 0}  # semitones
 _VOLUMES = {"silent": -math.inf, "x-soft": -12, "soft": -6, "medium": 0, "loud": 3, "x-loud": 6}
 _VOLUMES["default"] = 0  # dB
-_MOST_DECIBELS = 40
+_ABSURD_DECIBELS = 1000  # more would overflow
 _QUANTITY = re.compile(r"([+-]?)(\d{1,9}\.?\d*|\.\d+) ?([a-z%]*)")
+
+
+class _Quantity(NamedTuple):
+    sign: str  # "+", "-" or none
+    number: float
+    unit: str  # in lower case; "?" if the value is no quantity
 
 
 def ignored(name: str, given: dict[str, str]) -> Iterator[str]:
@@ -64,18 +71,23 @@ def break_seconds(given: dict[str, str]) -> float:
 
 
 def prosody(given: dict[str, str], outer: Style, usual_hertz: float) -> Style:
-    """Return the style inside a <prosody>. A value with a sign is relative to the `outer` one."""
+    """Return the style that a <prosody> asks for, which may lie beyond the limits.
+
+    A value with a sign is relative to the `outer` style. Zero changes nothing, as with Azure.
+    """
     return Style(
         _speed(given, outer.speed) if "rate" in given else outer.speed,
         _pitch(given, outer.pitch, usual_hertz) if "pitch" in given else outer.pitch,
         _gain(given, outer.gain) if "volume" in given else outer.gain,
-    ).within_limits()
+    )
 
 
 def _speed(given: dict[str, str], outer: float) -> float:
     if (label := given["rate"].strip().lower()) in _RATES:
         return _RATES[label]
     sign, number, unit = _quantity(label)
+    if number == 0 and unit in ("%", ""):
+        return outer
     if unit == "%":
         return outer * (1 + number / 100) if sign else number / 100
     if unit or sign:
@@ -87,10 +99,12 @@ def _pitch(given: dict[str, str], outer: float, usual_hertz: float) -> float:
     if (label := given["pitch"].strip().lower()) in _PITCHES:
         return _PITCHES[label]
     sign, number, unit = _quantity(label)
+    if number == 0 and unit in ("%", "hz", ""):
+        return outer
     hertz = usual_hertz * 2 ** (outer / 12)
     if unit == "hz":
         hertz = hertz + number if sign else number
-    elif unit == "%" and (sign or not number):
+    elif unit == "%" and sign:
         hertz *= 1 + number / 100
     elif unit == "st":
         return outer + number
@@ -103,15 +117,17 @@ def _gain(given: dict[str, str], outer: float) -> float:
     if (label := given["volume"].strip().lower()) in _VOLUMES:
         return 10 ** (_VOLUMES[label] / 20)
     _, number, unit = _quantity(label)
+    if number == 0 and unit == "%" and label[0] in "+-":  # without a sign, it could mean silence
+        return outer
     if unit != "db":
         raise _unreadable("volume", given, f"-6dB, {', '.join(_VOLUMES)}")
-    return min(outer * 10 ** (min(number, _MOST_DECIBELS) / 20), 10 ** (_MOST_DECIBELS / 20))
+    return outer * 10 ** (min(number, _ABSURD_DECIBELS) / 20)
 
 
-def _quantity(value: str) -> tuple[str, float, str]:
-    """Return the sign, the number and the unit, which is "?" if this is no quantity."""
-    match = _QUANTITY.fullmatch(value.strip().lower())
-    return (match[1], float(match[1] + match[2]), match[3]) if match else ("", 0, "?")
+def _quantity(value: str) -> _Quantity:
+    if match := _QUANTITY.fullmatch(value.strip().lower()):
+        return _Quantity(match[1], float(match[1] + match[2]), match[3])
+    return _Quantity("", 0, "?")
 
 
 def _unreadable(attribute: str, given: dict[str, str], examples: str) -> ValueError:

@@ -44,17 +44,32 @@ class Run(NamedTuple):
         return first, first + self.width
 
 
+class _Element(NamedTuple):
+    name: str
+    given: dict[str, str]  # its attributes
+    style: Style  # of the text inside it
+
+
+class Placed(NamedTuple):
+    position: int  # the event stands before this character of the text
+    event: Event
+
+
 class Document:
+    """Markup taken apart: its `text`, the `runs` that map that back to it, and its `events`."""
+
     def __init__(self, markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> None:
         self.runs: list[Run] = []
-        self.events: list[tuple[int, Event]] = []  # each before that character of the text
+        self.events: list[Placed] = []
         self._markup, self._data = markup, markup.encode(errors="replace")
         self._lexicon, self._usual_hertz = user_lexicon, usual_hertz
         self._pieces: list[str] = []
         self._length = self._byte = self._character = 0
-        self._open: list[tuple[str, dict[str, str], Style]] = []
+        self._open: list[_Element] = []
         self._content: list[tuple[int, str]] | None = None  # of an open say-as, sub or phoneme
-        self._silence, self._prefix, self._tagged = 0.0, "", False
+        self._silence = 0.0  # seconds of breaks since the last word
+        self._prefix = ""  # of the namespace, as in <ssml:speak>
+        self._tagged = False  # has a tag come since the last text?
         self._warnings: dict[str, None] = {}
 
         self._parser = parser = expat.ParserCreate("utf-8")
@@ -69,6 +84,8 @@ class Document:
         self.text = "".join(self._pieces)
         for warning in list(self._warnings)[:_MOST_WARNINGS]:
             log.warning("SSML: %s", warning)
+        if len(self._warnings) > _MOST_WARNINGS:
+            log.warning("SSML: and %d more warnings", len(self._warnings) - _MOST_WARNINGS)
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         if not self._open:
@@ -78,13 +95,18 @@ class Document:
         if len(self._open) == DEEPEST:
             raise self._fault(f"elements are nested more than {DEEPEST} deep")
         if self._content is not None:
-            raise self._fault(f"<{self._open[-1][0]}> can hold only text, and not <{tag}>")
-        name, style = tag.removeprefix(self._prefix), self._open[-1][2] if self._open else Style()
+            raise self._fault(f"<{self._open[-1].name}> can hold only text, and not <{tag}>")
+        name, style = (
+            tag.removeprefix(self._prefix),
+            self._open[-1].style if self._open else Style(),
+        )
         self._warnings |= dict.fromkeys(attributes.ignored(name, given))
         try:
             if name == "prosody":
-                style = attributes.prosody(given, style, self._usual_hertz)
-            self._open.append((name, given, style))
+                wanted = attributes.prosody(given, style, self._usual_hertz)
+                self._warnings |= {f"in <prosody>, {excess}": None for excess in wanted.excesses()}
+                style = wanted.within_limits()
+            self._open.append(_Element(name, given, style))
             self._act_on(name, given)
         except ValueError as error:
             raise self._fault(f"<{name}> {error}") from None
@@ -99,7 +121,7 @@ class Document:
                 raise ValueError(f"makes a silence longer than {attributes.LONGEST_BREAK} s")
             self._insert(Token("", Cue((self._here(),) * 2, " ")), Break(seconds))
         elif name == "mark":
-            self.events.append((self._length, MarkName(attributes.required(given, "name"))))
+            self.events.append(Placed(self._length, MarkName(attributes.required(given, "name"))))
         elif name in readings.NEEDED:
             attributes.required(given, readings.NEEDED[name])
             self._content, self._content_place = [], self._place()
@@ -139,10 +161,10 @@ class Document:
 
     def _insert(self, *events: Event) -> None:
         self._add(PLACEHOLDER, self._here(), 0)
-        self.events += [(self._length, event) for event in events]
+        self.events += [Placed(self._length, event) for event in events]
 
     def _add(self, text: str, source: int, width: int) -> None:
-        self.runs.append(Run(self._length, source, width, self._open[-1][2].within_limits()))
+        self.runs.append(Run(self._length, source, width, self._open[-1].style))
         self._pieces.append(text)
         self._length += len(text)
 
