@@ -18,6 +18,7 @@ from costs.audio import to_pcm
 from synth import Synthesizer
 
 CLIENTS, SECONDS = 32, 60
+CHECK_SECONDS = 0.25  # between checks of health and memory
 
 
 class Client:
@@ -71,7 +72,7 @@ def rows(lines: list[str], address: str, process: int) -> Iterator[tuple[str, ob
         while time.monotonic() < end:
             healths.append(alone.health())
             memories.append(memory_mb(process))
-            time.sleep(0.25)
+            time.sleep(CHECK_SECONDS)
         answers = [answer for client in clients for answer in client]
     yield f"requests from {CLIENTS} clients in {SECONDS} s", len(answers)
     yield "failed", sum(got == "failed" for _, got, _ in answers)

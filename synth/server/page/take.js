@@ -1,116 +1,164 @@
-// One side of the comparison: its settings, its audio, and its units over the spectrogram.
+// One side of the comparison: its settings, its request, and whether its speech still fits them.
 
-const PIXELS_A_SECOND = 300;
-const COLOURS = [[240, 217, 33], [237, 121, 83], [180, 46, 141], [13, 8, 135]];
+import { ask, LatestRequest, WAITING } from "./api.js";
+import { Chart } from "./chart.js";
+import { counted, element, fillSelect, find, fromTemplate, play, report, setUsable, showWarnings, unload } from "./dom.js";
+import { NO_CONVERSION } from "./settings.js";
+import { describe, differences, soundOf } from "./units.js";
 
-function colour(share) {
-  const place = Math.min(Math.max(share, 0), 0.999) * (COLOURS.length - 1);
-  const [low, high] = COLOURS.slice(Math.floor(place));
-  return `rgb(${low.map((value, i) => Math.round(value + (high[i] - value) * (place % 1)))})`;
-}
+const HINT = "Select a unit to hear where it came from. Arrow keys move, Enter plays and Delete bans.";
+const sourceRequest = new LatestRequest();  // one for both takes, which share its player
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export class Take {
-  // `on` has the functions `change`, `select` and `ban`.
-  constructor(name, parent, on) {
-    this.root = document.querySelector("#take").content.firstElementChild.cloneNode(true);
-    this.find = (selector) => this.root.querySelector(selector);
-    this.on = on;
-    this.cost = this.find(".cost");
-    this.conversion = this.find(".conversion");
-    this.audio = this.find("audio");
-    this.units = this.find(".units");
-    this.find("h2").textContent = name;
-    this.root.ariaLabel = `Take ${name}`;
-    this.audio.ariaLabel = `Speech of take ${name}`;
-    this.units.ariaLabel = "Units. Arrow keys move, Enter plays the source, Delete bans.";
-    this.root.addEventListener("change", () => on.change(this));
-    this.find(".ban").addEventListener("click", () => this.ban(this.selected));
-    this.units.addEventListener("keydown", (event) => this.press(event));
-    this.audio.addEventListener("play", () => this.follow());
-    parent.append(this.root);
-  }
+  #root = fromTemplate("#take");
+  #pinned = element("p");
+  #audio = this.#find("audio");
+  #request = new LatestRequest();
+  #wanted;  // the request that the form stands for
+  #answered;  // the request whose speech is on show
+  #speech;
+  #chart;
+  #on;
 
-  show(speech) {
-    const hadFocus = this.units.contains(document.activeElement) || this.banning;
-    const place = (element, { start, end }) => {
-      element.style.left = `${(100 * start) / speech.duration}%`;
-      element.style.width = `${(100 * (end - start)) / speech.duration}%`;
-      return element;
-    };
-    this.speech = speech;
-    this.banning = false;
-    this.audio.src = speech.audio;
-    this.find("img").src = speech.spectrogram;
-    this.find(".chart").style.width = `${speech.duration * PIXELS_A_SECOND}px`;
-    this.find(".chart").hidden = false;
-    this.find(".words").replaceChildren(...speech.words.map((word) => {
-      const label = place(document.createElement("span"), word);
-      label.textContent = word.text;
-      return label;
-    }));
-    this.units.replaceChildren(...speech.units.map((unit, index) => {
-      const button = place(document.createElement("button"), unit);
-      button.ariaLabel = button.title = this.describe(unit);
-      button.classList.toggle("joined", unit.joined);
-      button.style.borderColor = colour(unit.join_cost / speech.costly_join);
-      button.addEventListener("click", () => {
-        this.select(index);
-        this.on.select(unit, speech);
-      });
-      return button;
-    }));
-    const joins = speech.units.filter((unit) => unit.joined);
-    const total = joins.reduce((sum, unit) => sum + unit.join_cost, 0);
-    this.find(".summary").textContent =
-      `${speech.units.length} units, ${joins.length} joins, costing ${total.toFixed(1)} in all`;
-    this.select(hadFocus ? Math.min(this.selected ?? 0, speech.units.length - 1) : undefined);
-    if (hadFocus) this.units.children[this.selected].focus();
-  }
-
-  describe(unit) {
-    const middle = (unit.start + unit.end) / 2;
-    const word = this.speech.words.find(({ start, end }) => start <= middle && middle < end);
-    const join = unit.joined ? `join cost ${unit.join_cost.toFixed(2)}` : "no join";
-    return `${word ? `${unit.phone} in “${word.text}”` : "A pause"}, from ${unit.recording}` +
-      ` at ${unit.source_start.toFixed(3)} s; target cost ${unit.target_cost.toFixed(2)}, ${join}`;
-  }
-
-  select(index) {
-    this.selected = index;
-    [...this.units.children].forEach((button, i) => {
-      button.ariaPressed = i === index;
-      button.tabIndex = i === (index ?? 0) ? 0 : -1;  // one Tab stop for all the units
+  /**
+   * The selects start at the first of `settings` that the server offers.
+   * `on` has the functions `changed`, `banned`, `scrolled` and `updated`.
+   */
+  constructor(name, server, settings, on) {
+    this.name = name;
+    this.#on = on;
+    this.#chart = new Chart(this.#find(".scroller"), this.#audio, name, {
+      selected: () => this.#showSelection(),
+      activated: (unit) => this.#playSource(unit),
+      deleted: () => this.#ban(),
+      scrolled: () => on.scrolled(this),
     });
-    this.find(".ban").disabled = index === undefined;
-    this.find(".detail").textContent = index === undefined
-      ? "Select a unit. By keyboard: arrows move, Enter plays its source, Delete bans it."
-      : this.describe(this.speech.units[index]);
+    const wanted = (field) => settings.map((setting) => setting?.[field]);
+    fillSelect(this.#find(".cost"), server.join_costs, ...wanted("join_cost"));
+    fillSelect(this.#find(".conversion"), [NO_CONVERSION, ...server.conversions], ...wanted("convert"));
+    this.#find("h2").textContent = name;
+    this.#root.ariaLabel = `Take ${name}`;
+    this.#audio.ariaLabel = `Speech of take ${name}`;
+    this.#root.addEventListener("change", () => on.changed(this));
+    this.#find(".ban").addEventListener("click", () => this.#ban());
+    this.#find(".previous").addEventListener("click", () => this.#chart.step(-1, { activate: true }));
+    this.#find(".next").addEventListener("click", () => this.#chart.step(+1, { activate: true }));
+    find("#takes").append(this.#root);
+    find("#pinned").append(this.#pinned);
   }
 
-  ban(index) {
-    this.selected = index;
-    this.banning = true;
-    this.on.ban(this.speech.units[index], this.speech, this);
+  setting() {
+    return { join_cost: this.#find(".cost").value, convert: this.#find(".conversion").value };
   }
 
-  press(event) {
-    const buttons = [...this.units.children];
-    const here = buttons.indexOf(event.target);
-    const next = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: buttons.length - 1 };
-    if (["Delete", "Backspace"].includes(event.key)) {
-      this.ban(here);
-    } else if (buttons[next[event.key]]) {
-      this.select(next[event.key]);
-      buttons[this.selected].focus();
-    } else {
-      return;
-    }
-    event.preventDefault();
+  /** Take note of the form's text, voice and bans. A request for anything else is aborted. */
+  want(shared) {
+    const wanted = { ...shared, ...this.setting() };
+    if (same(wanted, this.#wanted)) return;
+    this.#wanted = wanted;
+    this.#request.abort();
+    sourceRequest.abort();
+    this.#settle();
   }
 
-  follow() {
-    const share = this.audio.currentTime / this.speech.duration;
-    this.find(".playhead").style.left = `${this.audio.ended ? 0 : 100 * share}%`;
-    if (!this.audio.paused) requestAnimationFrame(() => this.follow());
+  speak({ thenPlay }) {
+    const request = this.#wanted;
+    this.#root.ariaBusy = true;
+    this.#report(WAITING);
+    this.#request.start(
+      (signal) => ask("inspect/speech", request, signal),
+      (speech) => {
+        this.#show(speech, request);
+        if (thenPlay) play(this.#audio);
+      },
+      (error) => {
+        this.#speech = this.#answered = undefined;
+        this.#settle();
+        this.#report(error);
+      },
+    );
+  }
+
+  /** Mark the units that differ from those of `other`, if both takes are up to date. */
+  compareWith(other) {
+    if (!this.#speech) return;
+    const { units } = this.#speech;
+    const differing = this.#isCurrent && other.#isCurrent ? differences(units, other.#speech.units) : null;
+    const joins = units.filter((unit) => unit.joined);
+    const cost = joins.reduce((sum, unit) => sum + unit.join_cost, 0);
+    this.#chart.markDifferences(differing ?? []);
+    this.#find(".summary").textContent =
+      `${counted(units.length, "unit")}${differing ? `, ${differing.filter(Boolean).length} not in ${other.name}` : ""}; ` +
+      `${counted(joins.length, "join")} costing ${cost.toFixed(1)}`;
+  }
+
+  alignWith(other) {
+    if (this.#isCurrent && other.#isCurrent) this.#chart.alignWith(other.#chart);
+  }
+
+  get #isCurrent() {
+    return same(this.#answered, this.#wanted);
+  }
+
+  #find(selector) {
+    return find(selector, this.#root);
+  }
+
+  #show(speech, request) {
+    this.#speech = speech;
+    this.#answered = request;
+    this.#chart.show(speech);
+    showWarnings(this.#find(".warnings"), speech.warnings);
+    this.#settle();
+  }
+
+  /** Stop waiting. Speech that no longer fits the form is dimmed, and cannot be played or banned. */
+  #settle() {
+    const current = this.#isCurrent;
+    this.#root.ariaBusy = false;
+    this.#find(".speech").hidden = !this.#speech;
+    this.#find(".speech").classList.toggle("stale", !current);
+    if (current) this.#audio.src = this.#speech.audio;
+    else unload(this.#audio);
+    this.#chart.setUsable(current);
+    for (const button of [".previous", ".next"]) setUsable(this.#find(button), current);
+    this.#showSelection();
+    this.#report(current ? "" : `${this.#speech ? "This take is out of date. " : ""}Press Speak.`);
+    this.#on.updated(this);
+  }
+
+  #report(message) {
+    const urgent = message === WAITING || message instanceof Error;
+    report(this.#find(".status"), message);
+    report(this.#pinned, urgent ? message : "");
+    if (urgent) this.#pinned.prepend(`${this.name}: `);
+  }
+
+  #showSelection() {
+    const unit = this.#chart.selected;
+    setUsable(this.#find(".ban"), Boolean(unit));
+    this.#find(".detail").textContent = unit ? describe(unit, this.#speech) : HINT;
+  }
+
+  #ban() {
+    const unit = this.#chart.selected;
+    if (!unit) return;
+    const time = Number(unit.source_start.toFixed(4));
+    this.#on.banned(this, { recording: unit.recording, time, sound: soundOf(unit, this.#speech) });
+  }
+
+  #playSource({ recording, source_start: time }) {
+    const { voice, join_cost, convert } = this.#answered;
+    const tell = (message) => this.#root.ariaBusy === "true" || this.#report(message);
+    sourceRequest.start(
+      (signal) => ask("inspect/source", { voice, join_cost, convert, recording, time }, signal),
+      ({ audio }) => {
+        tell("");
+        find("#source").src = audio;
+        play(find("#source"));
+      },
+      tell,
+    );
   }
 }

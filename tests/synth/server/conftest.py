@@ -1,8 +1,17 @@
+import base64
+import io
+import os
+import shutil
 import subprocess
 import sys
 import threading
 
 import pytest
+import soundfile
+from playwright.sync_api import expect, sync_playwright
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+PATIENCE = 120_000  # milliseconds; only a failing test waits so long
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +48,86 @@ def address(serve):
 def locked_address(serve):
     access = "--api-key secret --allow-host tts.test --allow-origin http://app.test"
     return _with_log_drained(*serve(*access.split()))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not (chromium or "CI" in os.environ):
+        pytest.skip("needs Chromium")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def open_page(browser, address):
+    """Open the page in a new profile. A script's error or a foreign request fails the test."""
+    contexts, faults = [], []
+
+    def open_it(path="", phone=False):
+        small = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+        contexts.append(context := browser.new_context(**small if phone else {}))
+        context.set_default_timeout(PATIENCE)
+        own = ("http://127.0.0.1", "data:", "blob:")
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        context.on("request", lambda request: request.url.startswith(own) or faults.append(request))
+        page = context.new_page()
+        page.goto(f"{address}/{path}")
+        expect(page.locator("#voice")).to_have_value("voice")
+        return page
+
+    yield open_it
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+class Held:
+    """Holds a page's requests, so that a test decides when and how each is answered."""
+
+    def __init__(self, page, path):
+        self._page, self._routes = page, []
+        page.route(f"**/{path}", lambda route: self._routes.append(route))
+
+    def take(self, count):
+        """Wait for the next requests, and return their routes."""
+        while len(self._routes) < count:
+            self._page.evaluate("() => new Promise(requestAnimationFrame)")
+        taken, self._routes = self._routes[:count], self._routes[count:]
+        return taken
+
+    def abort_the_rest(self):
+        self._page.evaluate("() => new Promise(requestAnimationFrame)")
+        for route in self._routes:
+            route.abort()
+
+    def take_pair(self, second_cost):
+        """Return the next two routes; the one that asks for `second_cost` comes last."""
+        pair = self.take(2)
+        return sorted(pair, key=lambda r: r.request.post_data_json["join_cost"] == second_cost)
+
+
+@pytest.fixture
+def hold(open_page):
+    holds = []
+
+    def hold_requests(page, path):
+        holds.append(Held(page, path))
+        return holds[-1]
+
+    yield hold_requests
+    for held in holds:
+        held.abort_the_rest()
+
+
+@pytest.fixture
+def heard():
+    """Return the samples that an audio element holds."""
+
+    def samples(audio):
+        data = base64.b64decode(audio.get_attribute("src").partition(",")[2])
+        return soundfile.read(io.BytesIO(data), dtype="int16")[0]
+
+    return samples
