@@ -37,6 +37,7 @@ _REACH = 50  # frames; how far the labels are moved each way
 _NEAR = 3  # frames; good labels fit best within this
 _LEAST_CORRELATION = 0.5  # good labels give 0.55 to 0.9, and another sentence's about 0.25
 _MOST_DRIFT = 0.15  # the correlation that half of a recording may gain by a move of its own
+_FEWEST_TO_HALVE = 16  # phones; a few can fit somewhere else by chance
 
 
 def check_fit(segments: list[Segment], audio: Array, sample_rate: int) -> None:
@@ -50,15 +51,21 @@ def check_fit(segments: list[Segment], audio: Array, sample_rate: int) -> None:
         way = "late" if shift > 0 else "early"
         raise UniselError(f"its labels are about {1000 * abs(shift):.0f} ms too {way}")
 
-    speech_ends = [segment.end for segment in segments if segment.phone != PAUSE]
-    middle = min(round((speech_ends[0] + speech_ends[-1]) / 2 / _HOP_SECONDS), len(heard))
+    if whole[_REACH] < _LEAST_CORRELATION or _drift(segments, heard, expected) > _MOST_DRIFT:
+        raise UniselError("its labels do not fit its audio")
+
+
+def _drift(segments: list[Segment], heard: Array, expected: Array) -> float:
+    """Return the most correlation that either half of the phones gains by a move of its own."""
+    ends = [segment.end for segment in segments if segment.phone != PAUSE]
+    if len(ends) < _FEWEST_TO_HALVE:
+        return 0
+    middle = min(round(ends[len(ends) // 2] / _HOP_SECONDS), len(heard))
     halves = (
         _correlations(heard[:middle], expected[: middle + 2 * _REACH]),
         _correlations(heard[middle:], expected[middle:]),
     )
-    drift = max(half.max() - half[_REACH - _NEAR : _REACH + _NEAR + 1].max() for half in halves)
-    if whole[_REACH] < _LEAST_CORRELATION or drift > _MOST_DRIFT:
-        raise UniselError("its labels do not fit its audio")
+    return max(half.max() - half[_REACH - _NEAR : _REACH + _NEAR + 1].max() for half in halves)
 
 
 def _correlations(heard: Array, expected: Array) -> Array:
