@@ -22,26 +22,6 @@ settings.load_profile("seeded")
 RATE = 24_000
 
 
-def _use_home(patch, folder):
-    patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
-    patch.setenv("XDG_DATA_HOME", str(folder / "data"))
-    patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _away_from_the_users_folders(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        _use_home(patch, tmp_path_factory.mktemp("home"))
-        yield
-
-
-@pytest.fixture
-def new_home(tmp_path, monkeypatch):
-    """An empty cache, and no installed voices."""
-    _use_home(monkeypatch, tmp_path / "home")
-    return tmp_path / "home"
-
-
 @pytest.fixture(scope="session")
 def recordings():
     return read_part(BUILT_IN_FOLDER / "08.opus")[0]

@@ -2,9 +2,13 @@ import ast
 import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
@@ -13,19 +17,68 @@ MAY_IMPORT = {
     "voices": {"costs"},
     "synth": {"costs", "vc", "voices"},
 }
+OURS = {*MAY_IMPORT, "recipes", "benchmarks"}
 
 
-@pytest.mark.parametrize("package", MAY_IMPORT)
-def test_imports_run_one_way(package):
+def imported_by(paths):
+    """Return the top-level modules that these files import, even inside functions."""
     imported = set()
-    for path in (ROOT / package).rglob("*.py"):
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
             elif isinstance(node, ast.Import):
                 imported |= {alias.name.split(".")[0] for alias in node.names}
-    ours = imported & {*MAY_IMPORT, "recipes", "benchmarks"}
+    return imported
+
+
+def libraries_imported_by(paths):
+    providers = packages_distributions()
+    modules = imported_by(paths) - OURS - sys.stdlib_module_names
+    return {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
+
+
+def declared(*extras):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    groups = [project["dependencies"], *map(project["optional-dependencies"].get, extras)]
+    return [Requirement(line) for group in groups for line in group]
+
+
+def declared_names(*extras):
+    return {canonicalize_name(requirement.name) for requirement in declared(*extras)}
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_run_one_way(package):
+    ours = imported_by((ROOT / package).rglob("*.py")) & OURS
     assert ours - {package} == MAY_IMPORT[package]
+
+
+def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
+    product = {path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py")}
+    server = set(ROOT.glob("synth/server/**/*.py"))
+    assert libraries_imported_by(product) == declared_names("serve")
+    assert libraries_imported_by(product - server) <= declared_names()
+    assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names("serve", "dev")
+    assert libraries_imported_by(ROOT.glob("recipes/*.py")) <= declared_names("recipes")
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "newest_numba", "aligner"),
+    [
+        ("linux", "x86_64", "3.12", True, True),
+        ("linux", "x86_64", "3.14", True, False),
+        ("linux", "aarch64", "3.11", True, True),
+        ("linux", "aarch64", "3.12", True, False),
+        ("darwin", "arm64", "3.13", True, True),
+        ("darwin", "x86_64", "3.13", False, True),
+    ],
+)
+def test_only_what_has_wheels_is_asked_for(system, machine, python, newest_numba, aligner):
+    platform = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    asked = [r for r in declared() if not r.marker or r.marker.evaluate(platform)]
+    assert all("0.63" in r.specifier for r in asked if r.name == "numba") == newest_numba
+    assert any(r.name == "pocketsphinx" for r in asked) == aligner
 
 
 def test_speaking_imports_no_slow_library(tts, tmp_path):
