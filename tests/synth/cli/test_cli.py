@@ -27,9 +27,10 @@ def test_say_text_file_and_lines(say, tts, tmp_path):
     assert_speaks("new/out/0001.wav", tts, "A cafe. Yes!")
 
 
-def test_say_through_pipes(start_unisel, tts):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_say_through_pipes(start_unisel, tts, encoding):
     process = start_unisel("say", "--voice", tts.voice.folder, "-o", "-")
-    output, errors = process.communicate(b"Through a pipe.")
+    output, errors = process.communicate("Through a pipe.".encode(encoding))
     assert (process.returncode, errors) == (0, b"")
     assert_speaks(io.BytesIO(output), tts, "Through a pipe.")
 
