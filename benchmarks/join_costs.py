@@ -3,29 +3,15 @@
 import json
 from collections.abc import Iterator
 
-import numpy as np
-
 from benchmarks.harness import UNISEL, Harness, print_table, run
-from costs import Edges, JoinCost
-from costs.kernel import Array
-from costs.registry import BUILT_IN_COSTS
+from costs.registry import JOIN_COSTS
 
 VOWELS = ("AA", "EH", "OW", "IY", "UW", "all")
 
 
-class NoSpectrum(JoinCost):
-    """No spectral term at all: the engine's pitch, energy and penalty are left."""
-
-    def embed(self, edges: Edges) -> Array:
-        return np.zeros((len(edges), 1), np.float32)
-
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-        return np.zeros((len(left), len(right)), np.float32)
-
-
 def rows(harness: Harness) -> Iterator[tuple[object, ...]]:
     voice = harness.voice("slt")
-    costs = {f"`{name}`": name for name in BUILT_IN_COSTS} | {"none": f"{__file__}:NoSpectrum"}
+    costs = {f"`{name}`": name for name in JOIN_COSTS.built_in}
     options = [part for cost in costs.values() for part in ("--join-cost", cost)]
     options.append("--json")
     compared = json.loads(run(*UNISEL, "costs", "compare", "--voice", voice, *options).output)

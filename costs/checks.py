@@ -1,10 +1,21 @@
 """A check that any join cost should pass, for its author's own tests."""
 
+import zlib
+
 import numpy as np
 
-from costs.join_cost import EDGE_SECONDS, Edges, JoinCost, checked_embed, checked_matrix
+from costs.join_cost import (
+    Edges,
+    JoinCost,
+    Side,
+    checked_embed,
+    checked_matrix,
+    edge_length,
+    touching_frames,
+)
 from costs.kernel import Array
 from costs.phones import CLASS_OF
+from costs.spectra import decibels
 from costs.state import learn, restore
 
 _PAIRS = 24  # of each phone
@@ -20,37 +31,63 @@ def check_join_cost(cost: JoinCost) -> None:
     """
     _require(isinstance(cost, JoinCost), "it must be an instance of a JoinCost subclass")
     for sample_rate in (16_000, 24_000):
-        random = np.random.default_rng(0)
-        natural = {phone: made_up_joins(random, _PAIRS, sample_rate) for phone in CLASS_OF}
         try:
-            learned = learn(cost, natural)
-        except TypeError as error:
-            raise AssertionError(f"what fit learns cannot be stored: {error}") from error
-        try:
-            _check_fitted(restore(cost, learned), *made_up_joins(random, _PAIRS, sample_rate))
+            _check_at(cost, sample_rate)
         except ValueError as error:
             raise AssertionError(str(error)) from error
 
 
-def made_up_joins(random: "np.random.Generator", count: int, rate: int) -> tuple[Edges, Edges]:
+def _check_at(cost: JoinCost, sample_rate: int) -> None:
+    random, length = np.random.default_rng(0), edge_length(cost, sample_rate)
+    natural = {phone: made_up_joins(random, _PAIRS, sample_rate, length) for phone in CLASS_OF}
+    try:
+        learned = learn(cost, natural)
+    except TypeError as error:
+        raise AssertionError(f"what fit learns cannot be stored: {error}") from error
+    _check_fitted(restore(cost, learned), *made_up_joins(random, _PAIRS, sample_rate, length))
+
+
+def made_up_joins(
+    random: "np.random.Generator", count: int, rate: int, length: int | None = None
+) -> tuple[Edges, Edges]:
     """Return the two sides of a natural join in each of `count` different steady vowels."""
-    length = round(EDGE_SECONDS * rate)
-    f0 = random.uniform(90, 260, (count, 1, 1))
-    harmonics = f0 * np.arange(1, 31)[:, None]
+    length = length or round(JoinCost.edge_seconds * rate)
+    f0 = random.uniform(90, 260, count)
+    harmonics = f0[:, None, None] * np.arange(1, 31)[:, None]
     formants = random.uniform((300, 900, 2300), (800, 2200, 3200), (count, 1, 3))
     gains = (1 / (1 + ((harmonics - formants) / 120) ** 2)).sum(axis=2, keepdims=True)
-    phases = 2 * np.pi * (harmonics * np.arange(2 * length) / rate + random.random(gains.shape))
-    waves = 0.05 * (gains * np.sin(phases)).sum(axis=1) + random.normal(
-        0, 1e-3, (count, 2 * length)
+    cycles, phases = harmonics / rate, random.random(gains.shape)
+    waves = random.normal(0, 1e-3, (count, 2 * length))
+    for k in range(gains.shape[1]):
+        turns = cycles[:, k] * np.arange(2 * length) + phases[:, k]
+        waves += 0.05 * gains[:, k] * np.sin(2 * np.pi * turns)
+    return edges_of_clips(waves, rate, "left", f0), edges_of_clips(waves, rate, "right", f0)
+
+
+def edges_of_clips(clips: Array, sample_rate: int, side: Side, f0: Array) -> Edges:
+    """Treat each row of `clips` as a recording, and cut it in the middle."""
+    clips = clips.astype(np.float32)
+    before, after = np.hsplit(clips, 2)
+    samples, beyond = (before, after) if side == "left" else (after, before)
+    names = [f"made_up_{zlib.crc32(clip.tobytes()):08x}" for clip in clips]
+    return Edges(
+        samples,
+        beyond,
+        sample_rate,
+        side,
+        f0=f0.astype(np.float32),
+        energy=decibels(touching_frames(samples, sample_rate, side)),
+        recording=np.array(names),
+        time=np.full(len(clips), before.shape[1] / sample_rate),
+        audio_of=dict(zip(names, clips, strict=True)).__getitem__,
     )
-    left, right = np.hsplit(waves.astype(np.float32), 2)
-    pitch = f0.ravel().astype(np.float32)
-    return Edges.measure(left, rate, "left", pitch), Edges.measure(right, rate, "right", pitch)
 
 
 def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
     one, other = _embed(cost, left), _embed(cost, right)
     _require(np.array_equal(_embed(cost, left), one), "embed must give the same every time")
+    if cost.same_on_both_sides:
+        _require(np.array_equal(one, other), "same_on_both_sides is set, but the sides differ")
     whole = _matrix(cost, one, other, ("AA", "AA"))
     same = np.array_equal(_matrix(cost, one, other, ("AA", "AA")), whole)
     _require(same, "matrix must give the same every time")
@@ -70,7 +107,7 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
 
     for name, change in (("digital silence", np.zeros_like), ("clipped frames", np.sign)):
         odd = [
-            _embed(cost, Edges.measure(change(e.samples), e.sample_rate, e.side, 0 * e.f0))
+            _embed(cost, edges_of_clips(change(e.around), e.sample_rate, e.side, 0 * e.f0))
             for e in (left, right)
         ]
         for pair in (odd, (odd[0], other), (one, odd[1])):

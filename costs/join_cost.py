@@ -3,45 +3,58 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 
 from costs.kernel import Array
-from costs.spectra import decibels, frame_length
+from costs.spectra import FRAME_SECONDS, frame_length
 from costs.state import PlugIn
 
-EDGE_SECONDS = 0.04
+LONGEST_EDGE = 10  # seconds
 Side = Literal["left", "right"]
 
 
 @dataclass(frozen=True)
 class Edges:
-    """The ends of n units that would stand left of a join, or the starts of n to its right."""
+    """The ends of n units that would stand left of a join, or the starts of n to its right.
 
-    samples: Array  # (n, 40 ms) float32 in time order: up to a left edge, or from a right one
+    A cross-fade mixes both sides of each cut, so an edge has the audio inside its unit, `samples`,
+    and the audio that its recording goes on with, `beyond`. Both are float32 in time order.
+    """
+
+    samples: Array  # (n, length): up to a left edge, or from a right one
+    beyond: Array  # (n, length): after a left edge, or before a right one
     sample_rate: int
     side: Side
     f0: Array  # (n,) Hz in the frame that touches the join; 0 where unvoiced
     energy: Array  # (n,) dB below full scale in that frame
-
-    @classmethod
-    def measure(cls, samples: Array, sample_rate: int, side: Side, f0: Array) -> Self:
-        """Make edges whose energy is that of their frames."""
-        edges = cls(samples, sample_rate, side, f0, energy=f0)
-        return replace(edges, energy=decibels(edges.frames))
+    recording: Array  # (n,) the name of each edge's recording
+    time: Array  # (n,) seconds from the start of that recording to the cut
+    audio_of: Callable[[str], Array]  # gives all the float32 samples of a recording, by name
 
     def __getitem__(self, rows: slice | Array) -> Self:
-        return replace(self, samples=self.samples[rows], f0=self.f0[rows], energy=self.energy[rows])
+        arrays = {n: v[rows] for n, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, **cast(dict[str, Any], arrays))
 
     def __len__(self) -> int:
         return len(self.samples)
 
     @property
     def frames(self) -> Array:
-        """The (n, 20 ms) samples that touch the join."""
-        length = frame_length(self.sample_rate)
-        return self.samples[:, -length:] if self.side == "left" else self.samples[:, :length]
+        """The (n, 20 ms) of `samples` that touch the join."""
+        return touching_frames(self.samples, self.sample_rate, self.side)
+
+    @property
+    def around(self) -> Array:
+        """The (n, 2 * length) samples of the recording, with the cut in their middle."""
+        sides = (self.samples, self.beyond) if self.side == "left" else (self.beyond, self.samples)
+        return np.hstack(sides)
+
+
+def touching_frames(samples: Array, sample_rate: int, side: Side) -> Array:
+    length = frame_length(sample_rate)
+    return samples[:, -length:] if side == "left" else samples[:, :length]
 
 
 #: For each phone, pairs of frames that were neighbours inside it: the left ones and the right.
@@ -69,6 +82,10 @@ class JoinCost(PlugIn):
     covers_prosody = False
     #: A factor on the search's candidates and beam, for a cost that is slow to compute.
     search_width = 1.0
+    #: The length of `Edges.samples`, and of `Edges.beyond`.
+    edge_seconds = 0.04
+    #: Say so if `embed` reads only `Edges.around`. A cut is then embedded once, not once a side.
+    same_on_both_sides = False
 
     def fit(self, natural: NaturalJoins) -> Self:
         """Learn from a voice, before `embed` is called. Optional."""
@@ -88,6 +105,13 @@ class JoinCost(PlugIn):
     def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         """Return what `unisel costs compare` ranks joins by, if that differs from `matrix`."""
         return self.matrix(left, right, phones)
+
+
+def edge_length(cost: JoinCost, sample_rate: int) -> int:
+    """Return how many samples a cost asks to see on each side of a cut."""
+    if not FRAME_SECONDS <= cost.edge_seconds <= LONGEST_EDGE:
+        raise ValueError(f"edge_seconds must be from {FRAME_SECONDS} to {LONGEST_EDGE}")
+    return round(cost.edge_seconds * sample_rate)
 
 
 def checked_embed(cost: JoinCost, edges: Edges) -> Array:

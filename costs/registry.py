@@ -1,4 +1,4 @@
-"""Join costs by name: built in, installed as entry points, or in a file."""
+"""Plug-ins by name: built in, installed as entry points, or in a file."""
 
 import ast
 import hashlib
@@ -8,10 +8,12 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from costs.builtin.combined import Average
+from costs.builtin.none import NoSpectrum
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
 from costs.builtin.spectral import (
     Euclidean,
@@ -22,64 +24,94 @@ from costs.builtin.spectral import (
 )
 from costs.errors import UniselError
 from costs.join_cost import JoinCost
-from costs.state import default_settings
+from costs.state import PlugIn, default_settings
 
-ENTRY_POINT_GROUP = "unisel.join_costs"
+Kind = TypeVar("Kind", bound=PlugIn)
+
+
+@dataclass(frozen=True)
+class Registry(Generic[Kind]):
+    """The plug-ins of one kind."""
+
+    noun: str  # for messages
+    base: Any  # the abstract class that they extend
+    entry_point_group: str
+    built_in: dict[str, type[Kind]]
+
+    def names(self) -> list[str]:
+        """Return the built-in names, and then the installed ones. No plug-in is imported."""
+        return list(dict.fromkeys([*self.built_in, *sorted(self._entry_points().names)]))
+
+    def make(self, request: str | Kind) -> Kind:
+        """Make the plug-in for "NAME" or "file.py:Class", followed by any ",setting=value".
+
+        >>> JOIN_COSTS.make("occ-gmm,rejection=0.1").rejection
+        0.1
+        """
+        if isinstance(request, self.base):
+            return request
+        if not isinstance(request, str):
+            raise UniselError(
+                f"a {self.noun} is a name or an instance of a {self.base.__name__}, not {request!r}"
+            )
+        name, *assignments = re.split(r",\s*(?=\w+\s*=)", request)
+        kind = self.find(name)
+        known, settings = default_settings(kind), {}
+        for key, _, written in (assignment.partition("=") for assignment in assignments):
+            if (key := key.strip()) not in known:
+                others = ", ".join(known) or "none"
+                raise UniselError(f"{name} has no setting {key!r}; it has {others}")
+            settings[key] = _value(key, written.strip(), known[key])
+        with blamed_on(name, self.noun):
+            return kind(**settings)
+
+    def find(self, name: str) -> type[Kind]:
+        if name in self.built_in:
+            return self.built_in[name]
+        file, _, class_name = name.rpartition(":")
+        if file.endswith(".py") and not Path(file).is_file():
+            raise UniselError(f"there is no file {file} for the {self.noun} {name}")
+        if not file.endswith(".py") and name not in self.names():
+            choices = f"{', '.join(self.names())} or FILE.py:CLASS"
+            raise UniselError(f"there is no {self.noun} {name!r}; choose from {choices}")
+        with blamed_on(name, self.noun):
+            if file.endswith(".py"):
+                kind = getattr(import_file(Path(file).resolve()), class_name)
+            else:
+                kind = self._entry_points()[name].load()
+            if not (isinstance(kind, type) and issubclass(kind, self.base)):
+                raise TypeError(f"it is not a subclass of {self.base.__name__}")
+        return kind
+
+    def _entry_points(self) -> Any:
+        from importlib.metadata import entry_points
+
+        return entry_points(group=self.entry_point_group)
+
+
 DEFAULT_JOIN_COST = "euclidean"
-BUILT_IN_COSTS: dict[str, type[JoinCost]] = {
-    "euclidean": Euclidean,
-    "mahalanobis": Mahalanobis,
-    "kl": KullbackLeibler,
-    "kl-lpc": KullbackLeiblerLpc,
-    "itakura": Itakura,
-    "average": Average,
-    "occ-gmm": OccGmm,
-    "occ-gmm-hard": OccGmmHard,
-    "occ-gmm-total": OccGmmTotal,
-}
-
-
-def join_cost_names() -> list[str]:
-    """Return the built-in names, and then the installed ones. No plug-in is imported."""
-    return list(dict.fromkeys([*BUILT_IN_COSTS, *sorted(_entry_points().names)]))
-
-
-def make_join_cost(request: str) -> JoinCost:
-    """Make the cost for "NAME" or "file.py:Class", followed by any ",setting=value"."""
-    name, *assignments = re.split(r",\s*(?=\w+\s*=)", request)
-    kind = join_cost_class(name)
-    known = default_settings(kind)
-    settings = {}
-    for key, _, written in (assignment.partition("=") for assignment in assignments):
-        if (key := key.strip()) not in known:
-            raise UniselError(f"{name} has no setting {key!r}; it has {', '.join(known) or 'none'}")
-        settings[key] = _value(key, written.strip(), known[key])
-    with blamed_on(name):
-        return kind(**settings)
-
-
-def join_cost_class(name: str) -> type[JoinCost]:
-    if name in BUILT_IN_COSTS:
-        return BUILT_IN_COSTS[name]
-    file, _, class_name = name.rpartition(":")
-    if file.endswith(".py") and not Path(file).is_file():
-        raise UniselError(f"there is no file {file} for the join cost {name}")
-    if not file.endswith(".py") and name not in join_cost_names():
-        names = ", ".join(join_cost_names())
-        raise UniselError(f"there is no join cost {name!r}; choose from {names} or FILE.py:CLASS")
-    with blamed_on(name):
-        if file.endswith(".py"):
-            kind = getattr(_import_file(Path(file).resolve()), class_name)
-        else:
-            kind = _entry_points()[name].load()
-        if not (isinstance(kind, type) and issubclass(kind, JoinCost)):
-            raise TypeError("it is not a subclass of costs.JoinCost")
-    return kind
+JOIN_COSTS: Registry[JoinCost] = Registry(
+    "join cost",
+    JoinCost,
+    "unisel.join_costs",
+    {
+        "euclidean": Euclidean,
+        "mahalanobis": Mahalanobis,
+        "kl": KullbackLeibler,
+        "kl-lpc": KullbackLeiblerLpc,
+        "itakura": Itakura,
+        "average": Average,
+        "occ-gmm": OccGmm,
+        "occ-gmm-hard": OccGmmHard,
+        "occ-gmm-total": OccGmmTotal,
+        "none": NoSpectrum,
+    },
+)
 
 
 @contextmanager
-def blamed_on(name: str) -> Iterator[None]:
-    """Turn whatever a cost's own code raises into a message that names the cost and the line."""
+def blamed_on(name: str, noun: str = "join cost") -> Iterator[None]:
+    """Turn whatever a plug-in's own code raises into a message that names it and the line."""
     try:
         yield
     except UniselError:
@@ -93,7 +125,7 @@ def blamed_on(name: str) -> Iterator[None]:
         theirs = [frame for frame in frames if not frame.filename.startswith(plumbing)]
         where = f" ({theirs[0].filename}, line {theirs[0].lineno})" if theirs else ""
         cause = f"{type(error).__name__}: {error}"
-        raise UniselError(f"the join cost {name} failed: {cause}{where}") from error
+        raise UniselError(f"the {noun} {name} failed: {cause}{where}") from error
 
 
 def _value(key: str, written: str, default: object) -> object:
@@ -110,7 +142,7 @@ def _value(key: str, written: str, default: object) -> object:
     return value
 
 
-def _import_file(path: Path) -> object:
+def import_file(path: Path) -> object:
     name = f"unisel_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     specification = importlib.util.spec_from_file_location(name, path)
     assert specification, "a .py file always has one"
@@ -122,9 +154,3 @@ def _import_file(path: Path) -> object:
     finally:
         sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(str(path.parent)))
     return module
-
-
-def _entry_points() -> Any:
-    from importlib.metadata import entry_points
-
-    return entry_points(group=ENTRY_POINT_GROUP)

@@ -10,7 +10,7 @@ import numpy as np
 from costs.errors import UniselError
 from costs.join_cost import JoinCost
 from costs.progress import Progress, silent
-from costs.registry import DEFAULT_JOIN_COST, make_join_cost
+from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.conversions import converter_for
 from synth.rendering import delivery, intonation, waveform
 from synth.selection.bans import banned_units, read_bans
@@ -61,11 +61,7 @@ class Synthesizer:
         pruning: Pruning = Pruning(),  # noqa: B008
         progress: Progress = silent,
     ) -> None:
-        cost = make_join_cost(join_cost) if isinstance(join_cost, str) else join_cost
-        if not isinstance(cost, JoinCost):
-            raise UniselError(
-                f"join_cost must be a name or an instance of a JoinCost, not {cost!r}"
-            )
+        cost = JOIN_COSTS.make(join_cost)
         self.lexicon = read_lexicon(lexicon)
         self._progress = progress
         self.voice = open_voice(voice, progress)

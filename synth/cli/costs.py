@@ -44,9 +44,9 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _list(options: common.Options) -> None:
-    for name in registry.join_cost_names():
+    for name in registry.JOIN_COSTS.names():
         try:
-            kind = registry.join_cost_class(name)
+            kind = registry.JOIN_COSTS.find(name)
         except UniselError as error:
             log.warning("%s", error)
             continue
@@ -66,9 +66,9 @@ def _compare(options: common.Options) -> None:
     if options.plot:
         plots.require_figure_path(options.plot)
     costs = {}
-    for name in options.join_cost or registry.join_cost_names():
+    for name in options.join_cost or registry.JOIN_COSTS.names():
         try:
-            costs[name] = registry.make_join_cost(name)
+            costs[name] = registry.JOIN_COSTS.make(name)
         except UniselError as error:
             if options.join_cost:
                 raise

@@ -9,7 +9,7 @@ import numpy as np
 
 from costs import state
 from costs.errors import UniselError
-from costs.join_cost import JoinCost, pairwise_costs
+from costs.join_cost import JoinCost, edge_length, pairwise_costs
 from costs.kernel import Array
 from costs.phones import PHONE_IDS, PHONES, VOWELS
 from costs.progress import Progress, silent
@@ -64,8 +64,9 @@ def compare(
         try:
             for size in CORPUS_SIZES:
                 training = np.isin(recordings, unused[: -(-len(unused) * size // 100)])
-                natural = NaturalFrames(voice, training & _vowels(voice))
                 with blamed_on(name):
+                    length = edge_length(cost, voice.sample_rate)
+                    natural = NaturalFrames(voice, training & _vowels(voice), length)
                     curves = _curves(voice, state.restore(cost, state.learn(cost, natural)), joins)
                 result.percents[size][name] = {v: roc.percent_at() for v, roc in curves.items()}
                 result.curves.setdefault(name, curves[ALL_VOWELS])
@@ -112,11 +113,12 @@ def _has_both_kinds(continuous: Array) -> bool:
 
 def _curves(voice: Voice, cost: JoinCost, joins: Joins) -> dict[str, Roc]:
     vowels = np.array([phone.name for phone in PHONES])[voice.phone_ids[joins.left]]
+    length = edge_length(cost, voice.sample_rate)
     scores, curves = np.empty(len(vowels)), {}
     for vowel in np.unique(vowels).tolist():
         own = vowels == vowel
-        left = cost.embed(edges_at(voice, voice.phone_cuts[joins.left[own]], "left"))
-        right = cost.embed(edges_at(voice, voice.phone_cuts[joins.right[own]], "right"))
+        left = cost.embed(edges_at(voice, voice.phone_cuts[joins.left[own]], "left", length))
+        right = cost.embed(edges_at(voice, voice.phone_cuts[joins.right[own]], "right", length))
         scores[own] = pairwise_costs(
             partial(cost.discontinuity, phones=(vowel, vowel)), left, right
         )

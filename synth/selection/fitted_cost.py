@@ -1,12 +1,13 @@
-"""A join cost made ready for one voice: fitted, embedded, put on a common scale, and cached."""
+"""A cost made ready for one voice: fitted, embedded, put on a common scale, and cached."""
 
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
-from costs import state
+from costs import join_cost, spectra, state
 from costs.fingerprint import fingerprint
-from costs.join_cost import JoinCost, Side, checked_embed, checked_matrix
+from costs.join_cost import JoinCost, Side, checked_embed, checked_matrix, edge_length
 from costs.kernel import Array
 from costs.progress import Progress
 from costs.registry import blamed_on
@@ -14,8 +15,28 @@ from synth.selection import edges
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
-_BATCH = 1024  # edges embedded at a time
+_BATCH_SAMPLES = 2**19  # on one side of the edges that are embedded at a time
 _CALIBRATION_EXAMPLES = 50  # of each phone
+
+
+def cached_for(
+    voice: Voice, cost: state.PlugIn, kind: str, prepare: Callable[[], dict[str, Array]]
+) -> dict[str, Array]:
+    """Return what `prepare` gives, from the cache while the voice and the cost stay the same."""
+    name = type(cost).__qualname__
+
+    def make() -> dict[str, Array]:
+        from threadpoolctl import threadpool_limits
+
+        # On one thread, so that rounding does not depend on the number of cores.
+        with blamed_on(name, kind), threadpool_limits(1):
+            return prepare()
+
+    if not (key := fingerprint(cost)):
+        return make()
+    engine = [__file__, edges.__file__, join_cost.__file__, spectra.__file__, state.__file__]
+    entry = f"{kind} {name} in {sys.modules[type(cost).__module__].__file__}"
+    return voice.derived(entry, make, code=engine, key=key)
 
 
 class FittedCost:
@@ -23,22 +44,9 @@ class FittedCost:
 
     def __init__(self, cost: JoinCost, voice: Voice, progress: Progress) -> None:
         self.name = type(cost).__qualname__
-
-        def make() -> dict[str, Array]:
-            from threadpoolctl import threadpool_limits
-
-            # On one thread, so that rounding does not depend on the number of cores.
-            with blamed_on(self.name), threadpool_limits(1):
-                return _prepare(cost, voice, progress)
-
-        if key := fingerprint(cost):
-            engine = [__file__, edges.__file__, state.__file__]
-            name = f"join cost {self.name} in {sys.modules[type(cost).__module__].__file__}"
-            arrays = voice.derived(name, make, code=engine, key=key)
-        else:
-            arrays = make()
+        arrays = cached_for(voice, cost, "join cost", lambda: _prepare(cost, voice, progress))
         self.cost = state.restore(cost, arrays)
-        self.left, self.right = arrays["left"], arrays["right"]  # one row for each unit
+        self.left, self.right = _sides(arrays)  # one row for each unit
         self.natural, self.scale = arrays["calibration"].tolist()
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
@@ -47,19 +55,34 @@ class FittedCost:
 
 
 def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, Array]:
-    learned = state.learn(unfitted, edges.NaturalFrames(voice, progress=progress))
+    length = edge_length(unfitted, voice.sample_rate)
+    learned = state.learn(unfitted, edges.NaturalFrames(voice, length=length, progress=progress))
     cost = state.restore(unfitted, learned)
-    places: dict[Side, Array] = {"left": voice.unit_starts[1:], "right": voice.unit_starts[:-1]}
-    rows: dict[str, Array] = {}
-    firsts = range(0, len(voice.measures), _BATCH)
-    for first in progress(firsts, "preparing the join cost", len(firsts)):
-        for side, every in places.items():
-            batch = edges.edges_at(voice, every[first : first + _BATCH], side)
+
+    def embed_all(places: Array, side: Side) -> Array:
+        size = max(_BATCH_SAMPLES // length, 1)
+        firsts = range(0, len(places), size)
+        for first in progress(firsts, "preparing the join cost", len(firsts)):
+            batch = edges.edges_at(voice, places[first : first + size], side, length)
             embedded = checked_embed(cost, batch)
             if not first:
-                rows[side] = np.empty((len(every), embedded.shape[1]), embedded.dtype)
-            rows[side][first : first + _BATCH] = embedded
-    return {**rows, **learned, "calibration": _calibrate(cost, voice, rows["left"], rows["right"])}
+                rows = np.empty((len(places), embedded.shape[1]), embedded.dtype)
+            rows[first : first + size] = embedded
+        return rows
+
+    cuts = voice.unit_starts
+    if cost.same_on_both_sides:
+        rows = {"cuts": embed_all(cuts, "right")}
+    else:
+        rows = {"left": embed_all(cuts[1:], "left"), "right": embed_all(cuts[:-1], "right")}
+    return {**rows, **learned, "calibration": _calibrate(cost, voice, *_sides(rows))}
+
+
+def _sides(rows: dict[str, Array]) -> tuple[Array, Array]:
+    """Return the embeddings of each unit's end, and of its start."""
+    return (
+        (rows["cuts"][1:], rows["cuts"][:-1]) if "cuts" in rows else (rows["left"], rows["right"])
+    )
 
 
 def _calibrate(cost: JoinCost, voice: Voice, left: Array, right: Array) -> Array:

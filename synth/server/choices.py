@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from costs.registry import join_cost_names
+from costs.registry import JOIN_COSTS
 from synth import conversions
 from synth.server.errors import RequestError
 from voices import catalogue
@@ -43,10 +43,10 @@ class Choices:
         )
         self._default_names = {
             "voice": catalogue.name_of(voice),
-            "join_cost": join_cost if join_cost in join_cost_names() else "default",
+            "join_cost": join_cost if join_cost in JOIN_COSTS.names() else "default",
             "convert": NO_CONVERSION if convert is None else Path(convert).name,
         }
-        self._costs = list(dict.fromkeys([*join_cost_names(), self._default_names["join_cost"]]))
+        self._costs = list(dict.fromkeys([*JOIN_COSTS.names(), self._default_names["join_cost"]]))
 
     def listing(self) -> dict[str, Any]:
         return {

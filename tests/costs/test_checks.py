@@ -3,13 +3,13 @@ import pytest
 
 from costs import check_join_cost
 from costs.builtin.spectral import Euclidean
-from costs.registry import BUILT_IN_COSTS
+from costs.registry import JOIN_COSTS
 from costs.roc import Roc
 
 
-@pytest.mark.parametrize("name", BUILT_IN_COSTS)
+@pytest.mark.parametrize("name", [name for name in JOIN_COSTS.built_in if name != "none"])
 def test_built_in_costs_pass(name):
-    check_join_cost(BUILT_IN_COSTS[name]())
+    check_join_cost(JOIN_COSTS.built_in[name]())
 
 
 embed, matrix = Euclidean().embed, Euclidean().matrix
@@ -31,6 +31,8 @@ embed, matrix = Euclidean().embed, Euclidean().matrix
             "same every time",
         ),
         ({"matrix": lambda _, *a: -matrix(*a)}, "natural joins must cost less"),
+        ({"same_on_both_sides": True}, "the sides differ"),
+        ({"edge_seconds": 0.001}, "edge_seconds must be"),
         ({"fit": lambda self, _: setattr(self, "mean", 1)}, "name it mean_"),
         ({"fit": lambda self, _: setattr(self, "model_", object())}, "model_ must be an array"),
     ],

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from costs import distances, lpc, spectra
 from costs.builtin.combined import Average
 from costs.checks import made_up_joins
-from costs.registry import make_join_cost
+from costs.registry import JOIN_COSTS
 
 PHONES = ("AA", "AA")
 SETTINGS = {16_000: (320, 512, 18), 24_000: (480, 768, 27)}  # frame, FFT, LPC order
@@ -25,7 +25,7 @@ def joins(request):
 
 
 def matrix(name, left, right):
-    cost = make_join_cost(name).fit({"AA": (left, right)})
+    cost = JOIN_COSTS.make(name).fit({"AA": (left, right)})
     return cost.matrix(cost.embed(left)[:7], cost.embed(right)[:9], PHONES)
 
 
@@ -94,7 +94,7 @@ def test_lpc_recovers_a_known_filter():
 def test_average_is_the_mean_of_the_five_on_a_common_scale(joins):
     parts = []
     for name in ("kl", "kl-lpc", "euclidean", "mahalanobis", "itakura"):
-        cost = make_join_cost(name).fit({"AA": joins})
+        cost = JOIN_COSTS.make(name).fit({"AA": joins})
         whole = cost.matrix(*map(cost.embed, joins), PHONES)
         parts.append(whole / whole.diagonal().mean())
     average = Average().fit({"AA": joins})

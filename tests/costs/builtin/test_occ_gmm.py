@@ -4,8 +4,8 @@ from sklearn.mixture import GaussianMixture
 
 from costs.builtin import mixture
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
-from costs.checks import made_up_joins
-from costs.join_cost import Edges, pairwise_costs
+from costs.checks import edges_of_clips, made_up_joins
+from costs.join_cost import pairwise_costs
 from costs.phones import PHONES
 from costs.state import learn, restore
 
@@ -63,7 +63,7 @@ def test_the_threshold_rejects_15_percent_of_natural_joins(natural, learned):
 @pytest.mark.parametrize("kind", [OccGmm, OccGmmHard])
 def test_identical_frames_are_outliers_to_the_paper_but_free_in_the_search(learned, kind):
     cost, (left, _) = restore(kind(), learned), joins(20, 5)
-    same = Edges.measure(np.roll(left.samples, 320, axis=1), 16_000, "right", left.f0)
+    same = edges_of_clips(np.roll(left.around, 320, axis=1), 16_000, "right", left.f0)
     rows = cost.embed(left), cost.embed(same)
     assert (cost.discontinuity(*rows, AA).diagonal() > 0).all()
     np.testing.assert_allclose(cost.matrix(*rows, AA).diagonal(), 0, atol=0.01)
@@ -84,9 +84,9 @@ def test_the_total_cost_hears_pitch_and_energy(natural):
     cost, (left, right) = OccGmmTotal(most_components=2).fit(natural), joins(30, 5)
 
     def cost_of(samples, f0):
-        changed = Edges.measure(samples, 16_000, "right", f0)
+        changed = edges_of_clips(samples, 16_000, "right", f0)
         return np.median(cost.matrix(cost.embed(left), cost.embed(changed), AA).diagonal())
 
-    usual = cost_of(right.samples, right.f0)
-    assert cost_of(right.samples, right.f0 * 1.2) > usual + 1
-    assert cost_of(right.samples / 4, right.f0) > usual + 1
+    usual = cost_of(right.around, right.f0)
+    assert cost_of(right.around, right.f0 * 1.2) > usual + 1
+    assert cost_of(right.around / 4, right.f0) > usual + 1

@@ -42,7 +42,7 @@ def test_say_through_pipes(start_unisel, tts, encoding):
         ([" ...?! ", "-o", "old.wav"], "nothing to say"),
         (["Hi", "-o", "old.wav", "--voice", "nobody"], "no voice 'nobody'; installed: lj"),
         (["Hi", "-o", "old.wav", "--voice", "."], "is not a voice"),
-        (["Hi", "-o", "old.wav", "--join-cost", "none"], "no join cost 'none'"),
+        (["Hi", "-o", "old.wav", "--join-cost", "some"], "no join cost 'some'"),
         (["--file", "missing.txt", "-o", "old.wav"], "cannot read missing.txt"),
         (["--file", "latin.txt", "-o", "old.wav"], "not UTF-8"),
         (["--lines", "lines.txt", "--out-dir", "out"], "line 3 of lines.txt"),

@@ -7,7 +7,7 @@ import soundfile
 
 from costs import check_join_cost
 from costs.builtin.spectral import Euclidean
-from costs.registry import BUILT_IN_COSTS, make_join_cost
+from costs.registry import JOIN_COSTS
 from synth import Synthesizer, UniselError
 from synth.evaluation.benchmark import SAMPLE_LINES
 from voices import cache
@@ -51,7 +51,7 @@ def chosen(voice, cost, text=TEXT):
     return [(unit.recording, unit.source_start) for unit in units]
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN_COSTS if name != "euclidean"])
+@pytest.mark.parametrize("name", [name for name in JOIN_COSTS.built_in if name != "euclidean"])
 def test_every_cost_speaks_in_its_own_way_and_the_same_from_the_cache(voice, name):
     request = name + ",most_components=2" * name.startswith("occ")
     text = " ".join(SAMPLE_LINES)  # on one sentence, two costs may well agree
@@ -92,7 +92,7 @@ def test_the_cache_notices_code_and_settings(voice, plug_in):
         return (plug_in.parent / "log").read_text().count("fit")
 
     assert [fits(), fits(), fits(",bands=9"), fits(", label=x,bands=9")] == [1, 1, 2, 2]
-    assert make_join_cost(f"{plug_in}:Mine,label=a,b").label == "a,b"
+    assert JOIN_COSTS.make(f"{plug_in}:Mine,label=a,b").label == "a,b"
     plug_in.write_text(plug_in.read_text().replace("sum(", "max("))
     assert [fits(",bands=9"), fits(",bands=9")] == [3, 3]
     next(plug_in.parent.glob("test_*.py")).write_text("POWER = 0.3")
@@ -137,7 +137,7 @@ def test_entry_points_are_found_and_a_broken_one_stops_no_other(
     monkeypatch.syspath_prepend(plug_in.parent)
     code, output, errors = unisel("costs", "list")
     assert code == 0
-    assert {*BUILT_IN_COSTS, "mine"} <= {line.split()[0] for line in output.splitlines()}
+    assert {*JOIN_COSTS.built_in, "mine"} <= {line.split()[0] for line in output.splitlines()}
     assert "the join cost bad failed: ModuleNotFoundError" in errors
     assert chosen(voice, "mine") == chosen(voice, f"{plug_in}:Mine")
 
@@ -145,7 +145,7 @@ def test_entry_points_are_found_and_a_broken_one_stops_no_other(
 def test_the_tutorials_cost_passes_the_check_and_speaks(unisel, voice, tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "your-own-cost.md").read_text(encoding="utf-8")
     (path := tmp_path / "bands.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
-    check_join_cost(make_join_cost(f"{path}:Bands"))
+    check_join_cost(JOIN_COSTS.make(f"{path}:Bands"))
     options = ("--voice", voice.folder, "--join-cost", f"{path}:Bands,count=12")
     assert unisel("say", TEXT, *options, "-o", tmp_path / "a.wav")[0] == 0
     assert soundfile.info(tmp_path / "a.wav").duration > 2
