@@ -125,10 +125,14 @@ def checked_embed(cost: JoinCost, edges: Edges) -> Array:
 
 
 def checked_matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-    """Call a cost's `matrix`, and return it as the float32 array that the search reads."""
-    matrix = np.ascontiguousarray(cost.matrix(left, right, phones), np.float32)
-    if matrix.shape != (len(left), len(right)):
-        raise ValueError(f"matrix must have the shape {len(left), len(right)}, not {matrix.shape}")
+    return as_cost_matrix(cost.matrix(left, right, phones), (len(left), len(right)))
+
+
+def as_cost_matrix(costs: Array, shape: tuple[int, int]) -> Array:
+    """Return what a plug-in's `matrix` gave as the float32 array that kernels can safely read."""
+    matrix = np.ascontiguousarray(costs, np.float32)
+    if matrix.shape != shape:
+        raise ValueError(f"matrix must have the shape {shape}, not {matrix.shape}")
     return matrix
 
 

@@ -22,7 +22,7 @@ from costs.builtin.spectral import (
     KullbackLeiblerLpc,
     Mahalanobis,
 )
-from costs.errors import UniselError
+from costs.errors import SystemFault, UniselError, is_system_fault
 from costs.join_cost import JoinCost
 from costs.state import PlugIn, default_settings
 
@@ -117,6 +117,8 @@ def blamed_on(name: str, noun: str = "join cost") -> Iterator[None]:
     except UniselError:
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, OSError) and is_system_fault(error):
+            raise SystemFault(f"cannot use the {noun} {name}: {error.strerror}") from error
         import traceback
 
         frames = traceback.extract_tb(error.__traceback__)

@@ -5,11 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from costs.errors import UniselError
+    from synth.selection.target_cost import TargetCost
+    from synth.selection.weights import Pruning, Weights
     from synth.speech import Speech
     from synth.synthesizer import Synthesizer
 
-__all__ = ["Speech", "Synthesizer", "UniselError"]
+__all__ = ["Pruning", "Speech", "Synthesizer", "TargetCost", "UniselError", "Weights"]
 _HOMES = {
+    "Pruning": "synth.selection.weights",
+    "Weights": "synth.selection.weights",
+    "TargetCost": "synth.selection.target_cost",
     "Speech": "synth.speech",
     "Synthesizer": "synth.synthesizer",
     "UniselError": "costs.errors",

@@ -50,6 +50,12 @@ class Speech:
         return list(self.timeline.marks())
 
     @property
+    def cost(self) -> float:
+        """The sum of all the units' target costs and join costs."""
+        selections = (sentence.selection for sentence in self.timeline.sentences)
+        return float(sum(s.target_costs.sum(dtype=float) + s.join_costs.sum() for s in selections))
+
+    @property
     def joins_scored(self) -> int:
         """How many pairs of units the search weighed."""
         return sum(sentence.selection.joins_scored for sentence in self.timeline.sentences)

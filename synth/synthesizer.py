@@ -3,7 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -14,10 +16,12 @@ from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.conversions import converter_for
 from synth.rendering import delivery, intonation, waveform
 from synth.selection.bans import banned_units, read_bans
+from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
 from synth.selection.selector import Selector, StepDone, untimed
+from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
 from synth.speech import Speech
-from synth.timeline import Timeline
+from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
 from vc import Model
 from voices.catalogue import BUILT_IN, open_voice
@@ -32,17 +36,18 @@ from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
 
+MOST_PATHS = 1000
 LONG_TEXT = 10_000  # characters, which take about a second
 
 
 class Synthesizer:
     """Speaks with one voice and one join cost. The same text always gives the same samples.
 
-    `voice` is a voice's folder or an installed name, and `convert` likewise a conversion model.
-    `join_cost` is an instance, or text as `--join-cost` takes it. `lexicon` is a file of
-    pronunciations, or a dict of words and phones. `bans` is a file, or (recording, seconds) pairs.
-    `progress` shows long texts, and the work that is done on the first use of a voice or cost.
-    Threads can share a synthesizer.
+    `voice` is a voice's folder or an installed name. `convert` is a conversion's file, its
+    installed name, or a `vc.Model`. `join_cost` and `target_cost` are instances, or text as the
+    command line takes it. `lexicon` is a file of pronunciations, or a dict of words and phones.
+    `bans` is a file, or (recording, seconds) pairs. `progress` shows long texts, and the work that
+    is done on the first use of a voice or cost. Threads can share a synthesizer.
 
     >>> speech = Synthesizer().synthesize("Hello, world.")
     >>> [word.text for word in speech.words]
@@ -57,11 +62,12 @@ class Synthesizer:
         *,
         lexicon: LexiconSource = None,
         bans: str | os.PathLike[str] | Iterable[tuple[str, float]] = (),
+        target_cost: str | TargetCost = DEFAULT_TARGET_COST,
         weights: Weights = Weights(),  # noqa: B008 (it is frozen)
         pruning: Pruning = Pruning(),  # noqa: B008
         progress: Progress = silent,
     ) -> None:
-        cost = JOIN_COSTS.make(join_cost)
+        costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
         self.lexicon = read_lexicon(lexicon)
         self._progress = progress
         self.voice = open_voice(voice, progress)
@@ -69,7 +75,7 @@ class Synthesizer:
         listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
         banned = banned_units(self.voice, listed)
         self._habits = Habits.of(self.voice)
-        self._selector = Selector(self.voice, cost, weights, pruning, banned, progress)
+        self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
 
     @property
     def sample_rate(self) -> int:
@@ -109,25 +115,57 @@ class Synthesizer:
         """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
         utterance = self.utterance(sentence)
         done("read")
-        for name, stage in (
-            ("select", partial(self._select, done=done)),
-            ("render", self._render),
-            ("convert", self._convert),
-            ("deliver", self._deliver),
-        ):
-            stage(utterance)
-            done(name)
-        audio = utterance.audio
-        del utterance.audio  # a book's timeline must not hold on to its samples
-        return Speech(audio, Timeline(self.voice, [utterance]))
+        utterance.selection = self._selector.select(utterance, done)
+        done("select")
+        return self._sound(utterance, done)
+
+    def lattice(self, text: str) -> list[list[Candidate]]:
+        """Return the search's candidates for each half-phone of one sentence, the best first.
+
+        >>> columns = Synthesizer().lattice("Hi.")
+        >>> [column[0].phone for column in columns]
+        ['PAU', 'HH', 'HH', 'AY', 'AY', 'PAU']
+        """
+        return candidates_of(self._selector.lattice(self._one_utterance(text)), self.voice)
+
+    def n_best(self, text: str, count: int) -> list[Speech]:
+        """Speak the `count` cheapest paths through the lattice of one sentence, the best first.
+
+        No beam is used, so the first may cost less than what `synthesize` finds.
+
+        >>> best, second = Synthesizer().n_best("Hi.", 2)
+        >>> best.cost <= second.cost
+        True
+        """
+        if not 1 <= count <= MOST_PATHS:
+            raise UniselError(f"n_best gives from 1 to {MOST_PATHS} paths, not {count}")
+        utterance, spoken = self._one_utterance(text), []
+        for selection in self._selector.n_best(utterance, count):
+            version = replace(utterance)
+            version.selection = selection
+            spoken.append(self._sound(version))
+        return spoken
 
     def utterance(self, sentence: Sentence) -> Utterance:
         """Finish reading: say the little words as the speaker does, and describe each phone."""
         words = self._habits.apply(sentence.words)
         return Utterance(words, sentence.cues, contexts(with_pauses(words)))
 
-    def _select(self, utterance: Utterance, done: StepDone) -> None:
-        utterance.selection = self._selector.select(utterance, done)
+    def _one_utterance(self, text: str) -> Utterance:
+        first, *others = islice(self.read(text), 2)
+        if others:
+            raise UniselError("the search takes a sentence at a time: give just one")
+        return self.utterance(first)
+
+    def _sound(self, utterance: Utterance, done: StepDone = untimed) -> Speech:
+        """Run the stages that follow the selection."""
+        stages = {"render": self._render, "convert": self._convert, "deliver": self._deliver}
+        for name, stage in stages.items():
+            stage(utterance)
+            done(name)
+        audio = utterance.audio
+        del utterance.audio  # a book's timeline must not hold on to its samples
+        return Speech(audio, Timeline(self.voice, [utterance]))
 
     def _render(self, utterance: Utterance) -> None:
         voice, units = self.voice, utterance.selection.units

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array
+from costs.phones import PHONES
+from synth.selection.lattice import Lattice
 from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.cues import Cue
 from voices.language.utterance import Word
@@ -39,6 +41,16 @@ class SpokenUnit(NamedTuple):
     target_cost: float
     join_cost: float  # from the unit before
     joined: bool  # or else it follows that unit in the recording, or starts a sentence
+
+
+class Candidate(NamedTuple):
+    """A unit that the search weighed."""
+
+    phone: str  # without stress
+    recording: str
+    source_start: float
+    source_end: float
+    target_cost: float
 
 
 class SpokenMark(NamedTuple):
@@ -87,19 +99,14 @@ class Timeline:
             yield from map(SpokenPhone, sentence.phones, edges, edges[1:])
 
     def units(self) -> Iterator[SpokenUnit]:
-        voice = self.voice
         for sentence, times in self._timed():
             selection = sentence.selection
-            recordings = voice.recordings_of(selection.units)
-            first = voice.recording_starts[recordings]
             yield from map(
                 SpokenUnit,
                 [phone for phone in sentence.phones for _ in range(HALVES)][SPOKEN_HALVES],
                 times[:-1].tolist(),
                 times[1:].tolist(),
-                [voice.names[i] for i in recordings],
-                ((voice.unit_starts[selection.units] - first) / voice.sample_rate).tolist(),
-                ((voice.unit_starts[selection.units + 1] - first) / voice.sample_rate).tolist(),
+                *_sources(selection.units, self.voice),
                 selection.target_costs.tolist(),
                 selection.join_costs.tolist(),
                 selection.joined.tolist(),
@@ -111,3 +118,23 @@ class Timeline:
         for sentence in self.sentences:
             yield sentence, (before + sentence.offsets) / self.voice.sample_rate
             before += sentence.offsets[-1]
+
+
+def candidates_of(lattice: Lattice, voice: Voice) -> list[list[Candidate]]:
+    """List each column of a lattice, from the lowest target cost up."""
+    columns = []
+    for units, costs, size in zip(*lattice, strict=True):
+        order = np.argsort(costs[:size], kind="stable")
+        phones = [PHONES[phone].name for phone in voice.phone_ids[units[order] // HALVES]]
+        sources = _sources(units[order], voice)
+        columns.append(list(map(Candidate, phones, *sources, costs[order].tolist())))
+    return columns
+
+
+def _sources(units: Array, voice: Voice) -> tuple[list[str], list[float], list[float]]:
+    """Return each unit's recording, and the seconds at which it starts and ends there."""
+    recordings = voice.recordings_of(units)
+    first = voice.recording_starts[recordings]
+    starts = (voice.unit_starts[units] - first) / voice.sample_rate
+    ends = (voice.unit_starts[units + 1] - first) / voice.sample_rate
+    return [voice.names[number] for number in recordings], starts.tolist(), ends.tolist()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from costs.kernel import Array
 from costs.phones import PAUSE_ID
-from synth.selection.viterbi import Selection
 from voices.language.context import COLUMN
 from voices.language.cues import Cue
 from voices.language.utterance import Word, phones_of, with_pauses
@@ -16,6 +16,20 @@ from voices.store.units import HALVES
 #: A sentence starts in the middle of one pause and ends in the middle of another. This takes the
 #: halves of all its phones to the units that are spoken.
 SPOKEN_HALVES = slice(1, -1)
+
+
+class Selection(NamedTuple):
+    """A path through the lattice, with one item for each column."""
+
+    units: Array
+    target_costs: Array
+    join_costs: Array  # into each unit from the one before
+    joins_scored: int  # how many pairs of units the search weighed
+
+    @property
+    def joined(self) -> Array:
+        """Whether each unit meets a join, rather than following the one before in its recording."""
+        return np.append(False, np.diff(self.units) != 1)
 
 
 @dataclass(eq=False)

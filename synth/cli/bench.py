@@ -1,11 +1,13 @@
 """unisel bench"""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from costs.registry import DEFAULT_JOIN_COST
 from synth.cli import common
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
+from synth.synthesizer import Synthesizer
 from voices.language.reading import require_words
 from voices.language.scanning import scan
 from voices.language.user_lexicon import UserLexicon
@@ -34,6 +36,7 @@ def add_to(commands: common.Commands) -> None:
         metavar="NAME",
         help=f"may be repeated (default: {DEFAULT_JOIN_COST})",
     )
+    common.add_search_options(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, not a table")
     parser.set_defaults(run=_run)
 
@@ -45,7 +48,13 @@ def _run(options: common.Options) -> None:
         require_words(scan(line, UserLexicon()), source)
     lines = list(numbered.values()) or SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
-    reports = {name: benchmark(options.voice, name, lines, common.progress) for name in names}
+    settings = common.search_settings(options)
+    reports = {
+        name: benchmark(
+            partial(Synthesizer, options.voice, name, **settings), lines, common.progress
+        )
+        for name in names
+    }
     if options.json:
         print(json.dumps(reports, indent=2))
         return

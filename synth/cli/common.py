@@ -6,11 +6,13 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from costs.errors import UniselError
 from costs.progress import Step
 from costs.registry import DEFAULT_JOIN_COST
+from synth.selection.builtin_targets import DEFAULT_TARGET_COST
+from synth.selection.weights import from_names
 from voices.catalogue import BUILT_IN
 from voices.text_files import decode, read_text
 
@@ -43,6 +45,35 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--convert", metavar="MODEL", help="another identity: a model's file or installed name"
     )
+
+
+def add_search_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target-cost",
+        default=DEFAULT_TARGET_COST,
+        metavar="NAME",
+        help="a name or FILE.py:CLASS, as for a join cost (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--weight",
+        action="append",
+        default=[],
+        metavar="NAME=X",
+        help="change a weight or a size of the search, such as beam=8; may be repeated",
+    )
+
+
+def search_settings(options: Options) -> dict[str, Any]:
+    """Return what `add_search_options` was given, as arguments for a `Synthesizer`."""
+    values = {}
+    for assignment in options.weight:
+        name, _, number = assignment.partition("=")
+        try:
+            values[name.strip().lower().replace("-", "_")] = float(number)
+        except ValueError:
+            raise UniselError(f"--weight takes such as join=0.5, not {assignment!r}") from None
+    weights, pruning = from_names(values)
+    return {"target_cost": options.target_cost, "weights": weights, "pruning": pruning}
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:
@@ -80,8 +111,11 @@ def given_text(options: Options) -> str:
 def input_files(options: Options) -> list[Path]:
     """Return every file that a command's options may name for reading, for `require_outputs`."""
     names = [getattr(options, option, None) for option in _INPUT_OPTIONS]
-    plug_in = str(getattr(options, "join_cost", "")).partition(".py:")[0] + ".py"
-    return [Path(name) for name in (*names, plug_in, "/dev/stdin") if name]
+    for option in ("join_cost", "target_cost", "scorer"):
+        given = getattr(options, option, None) or []
+        requests = [given] if isinstance(given, str) else given
+        names += [request.partition(".py:")[0] + ".py" for request in requests]
+    return [Path(name) for name in (*names, "/dev/stdin") if name]
 
 
 def numbered_lines(text: str, path: Path) -> dict[str, str]:

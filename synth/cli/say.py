@@ -54,6 +54,7 @@ def add_to(commands: common.Commands) -> None:
     add("--format", choices=audio.FORMATS, type=str.lower, help="default: the extension, or wav")
     add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
     common.add_engine_options(parser)
+    common.add_search_options(parser)
     add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
     add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
     add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
@@ -69,7 +70,13 @@ def _run(options: common.Options) -> None:
     lexicon = read_lexicon(options.lexicon)
     bans = read_bans(options.ban) if options.ban else []
     make = partial(
-        Synthesizer, options.voice, options.join_cost, options.convert, lexicon=lexicon, bans=bans
+        Synthesizer,
+        options.voice,
+        options.join_cost,
+        options.convert,
+        lexicon=lexicon,
+        bans=bans,
+        **common.search_settings(options),
     )
     text = None if _is_live(options) else common.given_text(options)
     lines = common.numbered_lines(text or "", options.lines) if options.lines else {}

@@ -4,7 +4,7 @@ import multiprocessing
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -32,20 +32,20 @@ SAMPLE_LINES = (
 
 
 def benchmark(
-    voice: str, join_cost: str, lines: Sequence[str], progress: Progress
+    make: Callable[..., Synthesizer], lines: Sequence[str], progress: Progress
 ) -> dict[str, float]:
     """Speak each line to a file, on one thread of a new process, and report what that took.
 
     Work that is done only on the first use of a voice or cost happens here, and is not counted.
     """
-    Synthesizer(voice, join_cost, progress=progress).synthesize(_WARM_UP)
+    make(progress=progress).synthesize(_WARM_UP)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, voice, join_cost, lines).result()
+        return pool.submit(_measure, make, lines).result()
 
 
-def _measure(voice: str, join_cost: str, lines: Sequence[str]) -> dict[str, float]:
+def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str, float]:
     began = time.perf_counter()
-    tts = Synthesizer(voice, join_cost)
+    tts = make()
     tts.synthesize(_WARM_UP)
     load_s = time.perf_counter() - began
 

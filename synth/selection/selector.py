@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from costs.join_cost import JoinCost
+from costs import state
+from costs.join_cost import JoinCost, as_cost_matrix
 from costs.progress import Progress, silent
+from costs.registry import blamed_on
 from synth.rendering import intonation
-from synth.selection.fitted_cost import FittedCost
-from synth.selection.search import Search, usual_join_costs
-from synth.selection.target_cost import TargetCost
-from synth.selection.viterbi import Selection
+from synth.selection.fitted_cost import FittedCost, cached_for
+from synth.selection.lattice import Lattice, build_lattice
+from synth.selection.search import Search
+from synth.selection.target_cost import Candidates, TargetCost, Targets, Units
+from synth.selection.unit_index import UnitIndex
 from synth.selection.weights import Pruning, Weights
-from synth.utterance import Utterance
+from synth.utterance import Selection, Utterance
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -27,29 +30,58 @@ def untimed(step: str) -> None:
 
 
 class Selector:
+    """Owns a voice's target cost and its search."""
+
     def __init__(
         self,
         voice: Voice,
+        target_cost: TargetCost,
         join_cost: JoinCost,
         weights: Weights,
         pruning: Pruning,
         banned: Sequence[int] = (),
         progress: Progress = silent,
     ) -> None:
-        pruning = pruning.with_width(join_cost.search_width)
+        self._voice, self._weights = voice, weights
+        self._pruning = pruning.with_width(join_cost.search_width)
+        self._index = UnitIndex.of(voice)
         self._banned = banned
-        self._target_cost = TargetCost(voice, weights, pruning, banned)
-        self._search = Search(voice, FittedCost(join_cost, voice, progress), weights, pruning.beam)
+        self._banned_ranks = np.flatnonzero(np.isin(self._index.units, banned))
+        self._target_cost = _fitted(target_cost, voice)
+        self._search = Search(voice, FittedCost(join_cost, voice, progress), weights)
 
     def select(self, utterance: Utterance, done: StepDone = untimed) -> Selection:
-        targets = self._target_cost.targets(utterance.contexts)
-        if rising := intonation.rising_units(utterance.contexts):
-            intonation.aim_high(targets.means[rising])
-        done("target_model")
-        join_weights = self._search.join_weights(len(utterance.phone_of_unit))
-        lattice = self._target_cost.lattice(targets, usual_join_costs(join_weights))
-        done("target_cost")
-        selection = self._search.best_path(lattice, utterance.phone_of_unit, join_weights)
+        """Return the cheapest path that the beam finds."""
+        lattice = self.lattice(utterance, done)
+        selection = self._search.best_path(lattice, utterance.phone_of_unit, self._pruning.beam)
         if self._banned and np.isin(selection.units, self._banned).any():
             log.warning("a banned unit was used, since the voice has no other for its sound")
         return selection
+
+    def n_best(self, utterance: Utterance, count: int) -> list[Selection]:
+        """Return the `count` cheapest paths through the lattice, with no beam."""
+        return self._search.n_best(self.lattice(utterance), utterance.phone_of_unit, count)
+
+    def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
+        targets = Targets(utterance.contexts, self._voice.model, self._weights)
+        if rising := intonation.rising_units(utterance.contexts):
+            intonation.aim_high(targets.means[rising])
+        done("target_model")
+        windows = self._index.windows(targets.symbols, self._pruning.scanned)
+        candidates = Candidates(self._voice, self._index, windows)
+        with blamed_on(type(self._target_cost).__qualname__, "target cost"):
+            costs = as_cost_matrix(self._target_cost.matrix(targets, candidates), candidates.shape)
+            if not np.isfinite(costs.sum()):
+                raise ValueError("matrix must be finite")
+        join_costs = self._search.usual_join_costs(len(costs))
+        most = self._pruning.candidates
+        lattice = build_lattice(candidates, costs, join_costs, most, self._banned_ranks)
+        done("target_cost")
+        return lattice
+
+
+def _fitted(cost: TargetCost, voice: Voice) -> TargetCost:
+    if type(cost).fit is TargetCost.fit:  # it learns nothing, and so needs no place in the cache
+        return cost
+    learned = cached_for(voice, cost, "target cost", lambda: state.learn(cost, Units(voice)))
+    return state.restore(cost, learned)

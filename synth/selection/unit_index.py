@@ -29,19 +29,20 @@ SYMBOLS = (
     *(f"{who}_{t}" for who in ("partner", "far") for t in _TRAITS),
     *POSITIONS,
     "after_s",
+    "half",
 )
 _COLUMNS = np.array(
     [
         [
             COLUMN[name.replace("partner", partner).replace("far", far)]
-            for name in (*SYMBOLS[:-1], "phone")
+            for name in (*SYMBOLS[:-2], "phone", "phone")  # the last two are worked out below
         ]
         for partner, far in (("previous", "next"), ("next", "previous"))
     ]
 )
 _LARGEST = np.array([POSITIONS.get(name, 255) for name in SYMBOLS], np.uint8)
 _ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
-_PHONE, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "partner_phone", "far_phone"))
+_PHONE, _HALF, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "half", "partner_phone", "far_phone"))
 _KEY_SHAPE = (len(PHONES), HALVES, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
@@ -51,6 +52,7 @@ def half_symbols(contexts: Array) -> Array:
     phones, previous = contexts[:, COLUMN["phone"]], contexts[:, COLUMN["previous_phone"]]
     after_s = _ASPIRATED[phones] & (previous == PHONE_IDS["S"])
     symbols[:, :, SYMBOLS.index("after_s")] = after_s[:, None]
+    symbols[:, :, _HALF] = range(HALVES)
     return symbols.reshape(-1, len(SYMBOLS))
 
 
@@ -70,7 +72,7 @@ class UnitIndex:
         return cls(**voice.derived("unit index", lambda: _sort(voice), code=[__file__]))
 
     def windows(self, symbols: Array, size: int) -> Array:
-        """Return the (start, end) ranks to scan for each half of a phone string.
+        """Return the (start, end) ranks to scan for each of some half-phones.
 
         Ranks are sorted by phone, half, partner and far neighbour. So the exact context lies
         inside its diphone's run of ranks, and that lies inside its half-phone's.
@@ -95,10 +97,7 @@ class UnitIndex:
 
 
 def _keys(phones: Array, symbols: Array) -> Array:
-    halves = np.arange(len(symbols)) % HALVES
-    return np.ravel_multi_index(
-        (phones, halves, symbols[:, _PARTNER], symbols[:, _FAR]), _KEY_SHAPE
-    )
+    return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), _KEY_SHAPE)
 
 
 def _sort(voice: Voice) -> dict[str, Array]:

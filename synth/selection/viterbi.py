@@ -1,50 +1,37 @@
 """The Viterbi search: Python calls the join cost on each column, and a kernel does the rest."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from costs.kernel import Array, kernel
-from synth.selection.target_cost import Lattice
+from synth.selection.lattice import Lattice
+from synth.utterance import Selection
+from voices.store import units as measures
+
+#: The columns of `Joins.weights`.
+TERMS = PENALTY, SPECTRUM, NATURAL, PITCH, ENERGY = range(5)
 
 
-class Selection(NamedTuple):
-    """A path through the lattice, with one item for each column."""
+class Joins(NamedTuple):
+    """What joins cost in one sentence. Going from unit u to u + 1 is free, and any other join is
 
-    units: Array
-    target_costs: Array
-    join_costs: Array  # into each unit from the one before
-    joins_scored: int  # how many pairs of units the search weighed
-
-    @property
-    def joined(self) -> Array:
-        """Whether each unit meets a join, rather than following the one before in its recording."""
-        return np.append(False, np.diff(self.units) != 1)
-
-
-#: The columns of `join_weights`, which has a row for each step from one column to the next.
-PENALTY, SPECTRUM, NATURAL, PITCH, ENERGY = range(5)
-
-
-def best_path(
-    lattice: Lattice,
-    spectral_costs: Callable[[int, Array, Array], Array],
-    prosody: Array,
-    join_weights: Array,
-    beam: int,
-) -> Selection:
-    """Find the cheapest path that stays among each column's `beam` best.
-
-    `spectral_costs(step, left_units, right_units)` gives a float32 matrix. `prosody` is
-    (units, 2, 3): the energy, pitch and voicing at each unit's start and end. Going from unit u
-    to u + 1 is free, and any other join costs
-
-        PENALTY + SPECTRUM * max(spectral - NATURAL, 0)
-                + PITCH * |pitch step| * both voicings + ENERGY * |energy step|
+    PENALTY + SPECTRUM * max(spectral - NATURAL, 0)
+            + PITCH * |pitch step| * both voicings + ENERGY * |energy step|
     """
+
+    spectral: Callable[[int, Array, Array], Array]  # (step, left units, right units) to a matrix
+    prosody: Array  # as `Voice.prosody`
+    weights: Array  # (steps, TERMS): a row for each step from one column to the next
+
+
+def best_path(lattice: Lattice, joins: Joins, beam: int) -> Selection:
+    """Find the cheapest path that stays among each column's `beam` best."""
     units, target_costs, sizes = lattice
-    totals = target_costs.astype(np.float64)
+    spectral_costs, prosody, weights = joins
+    totals = target_costs.astype(np.float64)  # of the cheapest path to each candidate
     came_from = np.zeros(units.shape, np.int32)
     alive = np.empty(units.shape[1], np.int32)  # the survivors' places in their column
     left = _prune(totals[0, : sizes[0]], units[0], beam, alive)
@@ -52,56 +39,99 @@ def best_path(
     for step, size in enumerate(sizes[1:].tolist()):
         spectral = spectral_costs(step, left, units[step + 1, :size])
         joins_scored += spectral.size
-        left = _step(step, spectral, units, totals, came_from, alive, prosody, join_weights, beam)
+        left = _step(step, spectral, left, units, totals, came_from, alive, prosody, weights, beam)
+    places = _trace_back(came_from, totals[-1, : sizes[-1]])
+    return _selection(lattice, places, totals[np.arange(len(units)), places], joins_scored)
 
-    columns, places = np.arange(len(units)), _trace_back(came_from, totals[-1, : sizes[-1]])
-    chosen, chosen_costs = units[columns, places], target_costs[columns, places]
-    joins = np.diff(totals[columns, places], prepend=0) - chosen_costs
-    joins[np.diff(chosen, prepend=chosen[0] - 1) == 1] = 0  # exactly, whatever the rounding
-    return Selection(chosen, chosen_costs, joins, joins_scored)
+
+def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
+    """Find the `count` cheapest paths exactly, by keeping that many to every candidate."""
+    units, target_costs, sizes = lattice
+    totals = [target_costs[0, : sizes[0], None].astype(float)]  # each is (candidates, paths)
+    came_from = []  # each path's place among the flattened totals of the column before
+    for step, (before, size) in enumerate(pairwise(sizes)):
+        left, right = units[step, :before], units[step + 1, :size]
+        spectral = joins.spectral(step, left, right)
+        costs = _join_costs(spectral, left, right, joins.prosody, joins.weights[step])
+        extended = (totals[-1] + costs.T[:, :, None]).reshape(size, -1)
+        came_from.append(np.argsort(extended, axis=1, kind="stable")[:, :count].copy())
+        kept = np.take_along_axis(extended, came_from[-1], axis=1)
+        totals.append(kept + target_costs[step + 1, :size, None])
+
+    paths, joins_scored = [], int(sizes[:-1] @ sizes[1:])
+    for last in np.argsort(totals[-1], axis=None, kind="stable")[:count]:
+        spots = [last]
+        for sources in reversed(came_from):
+            spots.insert(0, sources.flat[spots[0]])
+        places = np.array(spots) // [column.shape[1] for column in totals]
+        so_far = np.array([column.flat[spot] for column, spot in zip(totals, spots, strict=True)])
+        paths.append(_selection(lattice, places, so_far, joins_scored))
+    return paths
+
+
+def _selection(lattice: Lattice, places: Array, totals: Array, joins_scored: int) -> Selection:
+    """Describe the path through one place in each column, given what it has cost up to each."""
+    columns = np.arange(len(places))
+    units, target_costs = lattice.units[columns, places], lattice.target_costs[columns, places]
+    join_costs = np.zeros(len(places))
+    join_costs[1:] = totals[1:] - totals[:-1] - target_costs[1:]
+    join_costs[1:][units[1:] == units[:-1] + 1] = 0  # exactly, whatever the rounding
+    return Selection(units, target_costs, join_costs, joins_scored)
+
+
+@kernel
+def _join_costs(
+    spectral: Array, left: Array, right: Array, prosody: Array, weights: Array
+) -> Array:
+    check = np.float32(0)
+    for value in spectral.ravel():
+        check += value
+    if not abs(check) < np.inf:
+        raise ValueError("matrix must be finite")
+    starts = np.empty((prosody.shape[2], len(right)), np.float32)
+    for j in range(len(right)):
+        for k in range(len(starts)):
+            starts[k, j] = prosody[right[j], measures.START, k]
+    costs = np.empty(spectral.shape, np.float32)
+    penalty, spectrum, natural = weights[PENALTY], weights[SPECTRUM], weights[NATURAL]
+    for i in range(len(left)):
+        end, successor = prosody[left[i], measures.END], left[i] + 1
+        energy, pitch = end[measures.ENERGY], end[measures.PITCH]
+        energy_weight, pitch_weight = weights[ENERGY], weights[PITCH] * end[measures.VOICING]
+        for j in range(len(right)):
+            join = penalty + spectrum * max(spectral[i, j] - natural, np.float32(0))
+            join += energy_weight * abs(energy - starts[measures.ENERGY, j])
+            step = abs(pitch - starts[measures.PITCH, j])
+            join += pitch_weight * starts[measures.VOICING, j] * step
+            costs[i, j] = np.float32(0) if right[j] == successor else join
+    return costs
 
 
 @kernel
 def _step(
     step: int,
     spectral: Array,
+    left: Array,
     units: Array,
     totals: Array,
     came_from: Array,
     alive: Array,
     prosody: Array,
-    join_weights: Array,
+    weights: Array,
     beam: int,
 ) -> Array:
-    survivors, size = spectral.shape
-    check = np.float32(0)
-    for value in spectral.ravel():
-        check += value
-    if not abs(check) < np.inf:
-        raise ValueError("matrix must be finite")
-    right, weights = units[step + 1], join_weights[step]
-    penalty, spectrum, natural = weights[PENALTY], weights[SPECTRUM], weights[NATURAL]
-    starts = np.empty((3, size), np.float32)
-    for j in range(size):
-        for k in range(3):
-            starts[k, j] = prosody[right[j], 0, k]
+    size = spectral.shape[1]
+    right, source = units[step + 1, :size], came_from[step + 1]
+    costs = _join_costs(spectral, left, right, prosody, weights[step])
     best = np.empty(size, np.float32)
-    source = came_from[step + 1]
     for j in range(size):
         best[j], source[j] = np.inf, alive[0]
-
     base = totals[step, alive[0]]  # taken off, so that float32 stays exact in a long sentence
-    for i in range(survivors):
+    for i in range(len(left)):
         place = alive[i]
-        so_far, successor = np.float32(totals[step, place] - base), units[step, place] + 1
-        end = prosody[successor - 1, 1]
-        energy, pitch = end[0], end[1]
-        energy_weight, pitch_weight = weights[ENERGY], weights[PITCH] * end[2]
+        so_far = np.float32(totals[step, place] - base)
         for j in range(size):
-            join = penalty + spectrum * max(spectral[i, j] - natural, np.float32(0))
-            join += energy_weight * abs(energy - starts[0, j])
-            join += pitch_weight * starts[2, j] * abs(pitch - starts[1, j])
-            total = so_far if right[j] == successor else so_far + join
+            total = so_far + costs[i, j]
             source[j] = place if total < best[j] else source[j]
             best[j] = total if total < best[j] else best[j]
     for j in range(size):

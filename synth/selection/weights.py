@@ -1,10 +1,15 @@
 """What the search trades against what, and how much of the voice it looks at."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from math import ceil
-from typing import Self
+from numbers import Integral, Real
+from typing import Any, Self
 
-_HEAVIEST = 1e6  # so that the sum along a path stays finite in float32
+from costs.errors import UniselError
+
+_HEAVIEST = 1000  # far beyond any use
+_WIDEST = 10_000  # candidates or paths; a column's joins take memory as their product
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,9 @@ class Weights:
     join_energy: float = 0.05  # per dB
 
     def __post_init__(self) -> None:
-        if not all(0 <= weight < _HEAVIEST for weight in vars(self).values()):
-            raise ValueError("weights must lie between 0 and a million")
+        for name, weight in vars(self).items():
+            if not (isinstance(weight, Real) and 0 <= float(weight) <= _HEAVIEST):
+                raise UniselError(f"the weight {name} must be from 0 to {_HEAVIEST}, not {weight}")
 
 
 @dataclass(frozen=True)
@@ -47,9 +53,29 @@ class Pruning:
     beam: int = 16  # paths that survive each column
 
     def __post_init__(self) -> None:
-        if min(self.scanned, self.candidates, self.beam) < 1:  # the kernels rely on this
-            raise ValueError("scanned, candidates and beam must be at least 1")
+        for name, size in vars(self).items():  # the kernels rely on this
+            if not (isinstance(size, Integral) and 1 <= int(size) <= _WIDEST):
+                raise UniselError(f"{name} must be a whole number from 1 to {_WIDEST}, not {size}")
 
     def with_width(self, factor: float) -> Self:
-        candidates, beam = (max(ceil(factor * size), 1) for size in (self.candidates, self.beam))
+        candidates, beam = (
+            min(max(ceil(factor * size), 1), _WIDEST) for size in (self.candidates, self.beam)
+        )
         return replace(self, candidates=candidates, beam=beam)
+
+
+def from_names(values: Mapping[str, float]) -> tuple[Weights, Pruning]:
+    """Return the default weights and pruning sizes, with some changed by name.
+
+    >>> weights, pruning = from_names({"join_pitch": 1, "beam": 4})
+    >>> weights.join_pitch, pruning.beam
+    (1, 4)
+    """
+    weights, sizes = ([field.name for field in fields(kind)] for kind in (Weights, Pruning))
+    if unknown := [name for name in values if name not in weights + sizes]:
+        choices = ", ".join(weights + sizes)
+        raise UniselError(f"there is no weight {unknown[0]!r}; choose from {choices}")
+    whole: dict[str, Any] = {
+        n: int(v) if v % 1 == 0 else v for n, v in values.items() if n in sizes
+    }
+    return Weights(**{n: v for n, v in values.items() if n in weights}), Pruning(**whole)

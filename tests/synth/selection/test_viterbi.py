@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synth.selection import viterbi
-from synth.selection.target_cost import Lattice
+from synth.selection.lattice import Lattice
 
 UNITS = 9  # so few that natural neighbours are common
 
@@ -26,11 +26,14 @@ class Problem:
         self.prosody = uniform(UNITS, 2, 3)
         self.weights = uniform(columns - 1, 5)
 
-    def search(self, beam):
+    def joins(self):
         def spectral(step, left, right):
             return self.spectral[step][np.ix_(left, right)]
 
-        return viterbi.best_path(self.lattice, spectral, self.prosody, self.weights, beam)
+        return viterbi.Joins(spectral, self.prosody, self.weights)
+
+    def search(self, beam):
+        return viterbi.best_path(self.lattice, self.joins(), beam)
 
     def join(self, step, left, right):
         if right == left + 1:
@@ -72,3 +75,15 @@ def test_a_beam_keeps_exactly_the_best_paths(seed, beam):
         extended = [min(((*p, place) for p in paths), key=problem.cost) for place in range(size)]
         paths = sorted(extended, key=problem.cost)[:beam]
     assert total(problem.search(beam)) == pytest.approx(problem.cost(paths[0]), abs=1e-4)
+
+
+@given(st.integers(0, 2**32), st.integers(1, 5), st.integers(1, 4), st.integers(1, 30))
+def test_the_n_best_paths_equal_brute_force(seed, columns, width, count):
+    problem = Problem(seed, columns, width)
+    paths = viterbi.n_best(problem.lattice, problem.joins(), count)
+    cheapest = sorted(map(problem.cost, product(*map(range, problem.lattice.sizes))))[:count]
+    assert list(map(total, paths)) == pytest.approx(cheapest, abs=1e-4)
+    assert len({tuple(path.units) for path in paths}) == len(paths)
+    for path in paths:
+        joins = [problem.join(t, *pair) for t, pair in enumerate(pairwise(path.units))]
+        np.testing.assert_allclose(path.join_costs, [0, *joins], atol=1e-5)
