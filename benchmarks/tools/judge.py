@@ -5,8 +5,14 @@
 
 `speech` pairs line N of SENTENCES.txt with the Nth audio file in name order and prints
   wer          word error rate, %, of wav2vec2-base-960h (no language model, so strict)
-  wer_whisper  the same with whisper-base (only with --whisper)
-  mos          mean Distill-MOS, 1 to 5: a model's prediction, not a listening test
+  wer_whisper  the same with whisper-base (only if asked for)
+  natural      mean NISQA-TTS naturalness, 1 to 5; it hears joins. Compare within one speaker.
+  mos          mean Distill-MOS, 1 to 5; it hears noise and distortion, but hardly joins
+  cer          with --language, in place of wer: character error rate, %, of whisper-small
+  margin       half the width of each figure's 95% interval, over sentences
+  change       from the first folder, sentence by sentence: [difference, margin]
+`natural` and `mos` are models' predictions, not a listening test.
+
 `speaker` prints the mean cosine between the GE2E embedding (Resemblyzer) of each file and
 each named speaker, and the share of files that lie nearest to each.
 """
@@ -16,6 +22,7 @@ import contextlib
 import json
 import sys
 import types
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -24,40 +31,51 @@ import soxr
 import torch
 
 RATE = 16_000
-Clips = list[np.ndarray]
+#: Gives a clip's score and its weight in the mean, from the clip and its sentence.
+Measure = Callable[[np.ndarray, str], tuple[float, float]]
 
 
-def load(folder: Path, most: int | None = None) -> Clips:
+def load(folder: Path, most: int | None = None) -> list[np.ndarray]:
     """Read a folder's audio in name order, as 16 kHz mono at one peak level."""
     clips = []
-    for path in sorted(p for p in folder.iterdir() if p.suffix in {".wav", ".flac"})[:most]:
+    for path in sorted(p for p in folder.iterdir() if p.suffix in {".wav", ".flac", ".ogg"})[:most]:
         audio, rate = soundfile.read(path, dtype="float32", always_2d=True)
         audio = soxr.resample(audio.mean(axis=1), rate, RATE)
         clips.append(0.7 * audio / max(float(np.abs(audio).max()), 1e-4))
     if not clips:
-        sys.exit(f"no .wav or .flac files in {folder}")
+        sys.exit(f"no .wav, .flac or .ogg files in {folder}")
     return clips
 
 
-def word_error_rate(model: str, sentences: list[str], clips: Clips, verbose: bool) -> float:
+def error_rate(model: str, language: str, verbose: bool) -> Measure:
+    """Count wrong words in English, and wrong letters in any other language."""
     import jiwer
     import transformers
+    from whisper_normalizer.basic import BasicTextNormalizer
     from whisper_normalizer.english import EnglishTextNormalizer
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     listen = transformers.pipeline("automatic-speech-recognition", model=model)
-    options = {"generate_kwargs": {"language": "en", "num_beams": 1}} if "whisper" in model else {}
-    normalize = EnglishTextNormalizer()
-    said = [normalize(sentence) for sentence in sentences]
-    heard = [normalize(listen(np.pad(clip, RATE // 5), **options)["text"]) for clip in clips]
-    for one, other in zip(said, heard, strict=True):
-        if verbose and one != other:
-            print(f"said  {one}\nheard {other}", file=sys.stderr)
-    return round(100 * jiwer.wer(said, heard), 1)
+    settings = {"language": language, "num_beams": 1, "max_new_tokens": 120}
+    options = {"generate_kwargs": settings} if "whisper" in model else {}
+    english = language == "en"
+    normalize = EnglishTextNormalizer() if english else BasicTextNormalizer()
+
+    def measure(clip: np.ndarray, sentence: str) -> tuple[float, float]:
+        said = normalize(sentence).strip()
+        heard = normalize(listen(np.pad(clip, RATE // 5), **options)["text"]).strip()
+        if verbose and said != heard:
+            print(f"said  {said}\nheard {heard}", file=sys.stderr)
+        if english:
+            return 100 * jiwer.wer(said, heard), len(said.split())
+        said, heard = said.replace(" ", ""), heard.replace(" ", "")
+        return 100 * min(jiwer.cer(said, heard), 1), len(said)  # Whisper can run on and on
+
+    return measure
 
 
-def predicted_mos(clips: Clips) -> float:
+def distill_mos() -> Measure:
     # distillmos imports torchaudio for its own command line only.
     sys.modules["torchaudio"] = types.ModuleType("torchaudio")
     import distillmos
@@ -65,25 +83,47 @@ def predicted_mos(clips: Clips) -> float:
     del sys.modules["torchaudio"]
     with contextlib.redirect_stdout(None):
         model = distillmos.ConvTransformerSQAModel().eval()
-    return round(float(np.mean([model(torch.from_numpy(clip)[None]).item() for clip in clips])), 2)
+    return lambda clip, _: (model(torch.from_numpy(clip)[None]).item(), 1)
+
+
+def naturalness() -> Measure:
+    from naturalness import Naturalness
+
+    model = Naturalness()
+    return lambda clip, _: (model(clip), 1)
+
+
+def mean_and_margin(scores: np.ndarray, weights: np.ndarray) -> list[float]:
+    mean = np.average(scores, weights=weights)
+    error = np.linalg.norm(weights * (scores - mean)) / weights.sum()
+    return [round(float(mean), 3), round(float(1.96 * error), 3)]
 
 
 def judge_speech(args: argparse.Namespace) -> None:
+    makers: dict[str, Callable[[], Measure]] = {
+        "wer": lambda: error_rate("facebook/wav2vec2-base-960h", "en", args.verbose),
+        "wer_whisper": lambda: error_rate("openai/whisper-base", "en", args.verbose),
+        "cer": lambda: error_rate("openai/whisper-small", args.language, args.verbose),
+        "natural": naturalness,
+        "mos": distill_mos,
+    }
+    usual = ["wer" if args.language == "en" else "cer", "natural", "mos"]
+    measures = {name: makers[name]() for name in args.only or usual}
     sentences = args.sentences.read_text(encoding="utf-8").splitlines()
+    first: dict[str, np.ndarray] = {}
     for folder in args.folders:
         clips = load(folder)
         if len(clips) != len(sentences):
             sys.exit(f"{folder} has {len(clips)} audio files for {len(sentences)} sentences")
-        scores = {
-            "wer": word_error_rate("facebook/wav2vec2-base-960h", sentences, clips, args.verbose)
-        }
-        if args.whisper:
-            scores["wer_whisper"] = word_error_rate(
-                "openai/whisper-base", sentences, clips, args.verbose
-            )
-        print(
-            json.dumps({"folder": str(folder), **scores, "mos": predicted_mos(clips)}), flush=True
-        )
+        figures, margins, changes, each = {}, {}, {}, {}
+        for name, measure in measures.items():
+            scores, weights = np.array(list(map(measure, clips, sentences))).T
+            figures[name], margins[name] = mean_and_margin(scores, weights)
+            each[name] = scores.round(4).tolist()
+            if first.setdefault(name, scores) is not scores:
+                changes[name] = mean_and_margin(scores - first[name], weights)
+        line = {"folder": str(folder), **figures, "margin": margins, "change": changes}
+        print(json.dumps(line | {"each": each} if args.each else line), flush=True)
 
 
 def judge_speaker(args: argparse.Namespace) -> None:
@@ -123,7 +163,14 @@ def main() -> None:
     speech = commands.add_parser("speech")
     speech.add_argument("sentences", type=Path)
     speech.add_argument("folders", type=Path, nargs="+")
-    speech.add_argument("--whisper", action="store_true", help="also score with whisper-base")
+    speech.add_argument("--language", default="en", help="a two-letter code, such as de")
+    speech.add_argument(
+        "--only",
+        action="append",
+        choices=["wer", "wer_whisper", "cer", "natural", "mos"],
+        help="give just this figure; may be repeated",
+    )
+    speech.add_argument("--each", action="store_true", help="also give each sentence's scores")
     speech.add_argument("--verbose", action="store_true", help="show each misheard sentence")
     speech.set_defaults(run=judge_speech)
     speaker = commands.add_parser("speaker")
