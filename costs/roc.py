@@ -6,6 +6,8 @@ import numpy as np
 
 from costs.kernel import Array
 
+_RESAMPLES = 400
+
 
 class Roc(NamedTuple):
     """Shares from 0 to 1, as the highest accepted score rises."""
@@ -22,3 +24,26 @@ class Roc(NamedTuple):
     def percent_at(self, false_positives: float = 0.1) -> float:
         """Return TP in percent. Between two points of the curve, ties are accepted at random."""
         return 100 * float(np.interp(false_positives + 1e-12, *self))
+
+
+def percent_margin(scores: Array, continuous: Array, groups: Array) -> float:
+    """Return half the width of the 95% interval of `Roc.percent_at()`, by the bootstrap.
+
+    The three arrays have an item for each join, and both kinds of join must be among them.
+    Joins of one group, such as a recording, are alike. So whole groups are drawn, not joins.
+    """
+    names, group_of = np.unique(groups, return_inverse=True)
+    levels, level_of = np.unique(scores, return_inverse=True)
+    random = np.random.default_rng(0)
+    percents: list[float] = []
+    while len(percents) < _RESAMPLES:
+        draws = np.bincount(random.integers(len(names), size=len(names)), minlength=len(names))
+        # How many joins of each kind are accepted, from none up to every level of the score.
+        bad, good = (
+            np.bincount(level_of[kind] + 1, draws[group_of[kind]], len(levels) + 1).cumsum()
+            for kind in (~continuous, continuous)
+        )
+        if bad[-1] and good[-1]:
+            percents.append(Roc(bad / bad[-1], good / good[-1]).percent_at())
+    low, high = np.quantile(percents, [0.025, 0.975])
+    return float(high - low) / 2

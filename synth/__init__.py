@@ -5,12 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from costs.errors import UniselError
+    from synth.evaluation.splice_comparison import compare_splices
     from synth.selection.target_cost import TargetCost
     from synth.selection.weights import Pruning, Weights
     from synth.speech import Speech
     from synth.synthesizer import Synthesizer
 
-__all__ = ["Pruning", "Speech", "Synthesizer", "TargetCost", "UniselError", "Weights"]
+__all__ = [
+    "Pruning",
+    "Speech",
+    "Synthesizer",
+    "TargetCost",
+    "UniselError",
+    "Weights",
+    "compare_splices",
+]
 _HOMES = {
     "Pruning": "synth.selection.weights",
     "Weights": "synth.selection.weights",
@@ -18,6 +27,7 @@ _HOMES = {
     "Speech": "synth.speech",
     "Synthesizer": "synth.synthesizer",
     "UniselError": "costs.errors",
+    "compare_splices": "synth.evaluation.splice_comparison",
 }
 
 

@@ -4,6 +4,7 @@ import json
 
 from costs.errors import UniselError
 from synth.cli import common
+from synth.cli.tables import print_table
 from synth.evaluation import listening, preferences
 from synth.evaluation.sheets import read_sheet
 
@@ -31,7 +32,5 @@ def report(options: common.Options) -> None:
         return
     rows = [["A", "B", "prefer A", "prefer B", "neither", "listeners", "p"]]
     rows += [[a, b, *map(str, counts), f"{p:.2g}"] for a, b, *counts, p in results]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_table(rows)
     print(f"\n{_CAPTION}")

@@ -10,8 +10,8 @@ import numpy as np
 from costs.errors import UniselError
 from costs.kernel import Array
 from costs.phones import PAUSE, PHONES, VOWELS
-from synth.evaluation.comparison import Joins, splices
 from synth.evaluation.sheets import Row, read_sheet
+from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import waveform
 from voices.cache import digest
