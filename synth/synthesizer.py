@@ -15,6 +15,7 @@ from costs.progress import Progress, silent
 from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.conversions import converter_for
 from synth.rendering import delivery, intonation, waveform
+from synth.rendering.room_tone import room_tone
 from synth.selection.bans import banned_units, read_bans
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
 from synth.selection.selector import Selector, StepDone, untimed
@@ -75,6 +76,7 @@ class Synthesizer:
         listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
         banned = banned_units(self.voice, listed)
         self._habits = Habits.of(self.voice)
+        self._room_tone = room_tone(self.voice)
         self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
 
     @property
@@ -169,13 +171,13 @@ class Synthesizer:
 
     def _render(self, utterance: Utterance) -> None:
         voice, units = self.voice, utterance.selection.units
+        starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
         utterance.audio, utterance.offsets = waveform.render(
             voice.audio,
             voice.sample_rate,
-            voice.unit_starts[units],
-            voice.unit_starts[units + 1],
+            waveform.Spans(starts, ends, voice.prosody[units]),
             delivery.pause_lengths(utterance),
-            voice.prosody[units],
+            self._room_tone,
         )
         if rising := intonation.rising_units(utterance.contexts):
             start = utterance.offsets[rising.start]
@@ -186,7 +188,7 @@ class Synthesizer:
             utterance.audio = self.converter.convert(utterance.audio, self.sample_rate)
 
     def _deliver(self, utterance: Utterance) -> None:
-        delivery.deliver(utterance, self.sample_rate)
+        delivery.deliver(utterance, self.sample_rate, self._room_tone)
 
     @cached_property
     def _usual_hertz(self) -> float:

@@ -23,7 +23,7 @@ class SetSilence(NamedTuple):
 
     unit: int
     seconds: float
-    speed: float  # of its word
+    style: Style  # of its word
     far_edge: int  # which of the utterance's offsets is its end away from the word
 
 
@@ -32,12 +32,12 @@ def pause_lengths(utterance: Utterance) -> Array:
     seconds = np.where(utterance.is_pause, _PHRASE_PAUSE / 2, 0)
     seconds[0], seconds[-1] = _OPENING_PAUSE, _CLOSING_PAUSE
     for silence in _set_silences(utterance):
-        before_speeding = silence.seconds * silence.speed
+        before_speeding = silence.seconds * silence.style.speed
         seconds[silence.unit] = np.clip(before_speeding, _SHORTEST_PAUSE, seconds[silence.unit])
     return seconds
 
 
-def deliver(utterance: Utterance, sample_rate: int) -> None:
+def deliver(utterance: Utterance, sample_rate: int, room_tone: Array) -> None:
     """Change the utterance's audio as its cues ask, and move its offsets with it."""
     silences = _set_silences(utterance)
     if any(cue.style != Style() for cue in utterance.cues):
@@ -52,7 +52,7 @@ def deliver(utterance: Utterance, sample_rate: int) -> None:
         units = _units_at_frames(utterance.offsets, len(utterance.audio) // hop + 1, hop)
         utterance.audio = amplify(utterance.audio, sample_rate, gains[units])
     for silence in silences:  # only now, to spare all else the work
-        _lengthen(utterance, sample_rate, silence)
+        _lengthen(utterance, sample_rate, silence, room_tone)
 
 
 def amplify(audio: Array, sample_rate: int, gains: Array | float = 1.0) -> Array:
@@ -91,17 +91,19 @@ def _set_silences(utterance: Utterance) -> list[SetSilence]:
     for cue, (first, end) in zip(utterance.cues, utterance.word_units.tolist(), strict=True):
         before, after = cue.silences
         if before is not None and is_pause[first - 1]:
-            silences.append(SetSilence(first - 1, before, cue.style.speed, far_edge=first - 1))
+            silences.append(SetSilence(first - 1, before, cue.style, far_edge=first - 1))
         if after is not None and is_pause[end]:
-            silences.append(SetSilence(end, after, cue.style.speed, far_edge=end + 1))
+            silences.append(SetSilence(end, after, cue.style, far_edge=end + 1))
     return silences
 
 
-def _lengthen(utterance: Utterance, sample_rate: int, silence: SetSilence) -> None:
+def _lengthen(
+    utterance: Utterance, sample_rate: int, silence: SetSilence, room_tone: Array
+) -> None:
     offsets = utterance.offsets
     length = offsets[silence.unit + 1] - offsets[silence.unit]
     missing = max(round(silence.seconds * sample_rate) - length, 0)
-    added = np.zeros(missing, np.float32)
+    added = np.resize(room_tone, missing) * np.float32(min(silence.style.gain, 1))
     utterance.audio = np.insert(utterance.audio, offsets[silence.far_edge], added)
     offsets[silence.unit + 1 :] += missing
 

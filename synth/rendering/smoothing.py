@@ -9,15 +9,20 @@ from costs.audio import FULL_SCALE
 from costs.kernel import Array, kernel
 from voices.store.units import END, PITCH, START, VOICING
 
-RAMP_SECONDS = 0.04  # a bend fades out over this, or by the middle of a shorter run
+RAMP_SECONDS = 0.03  # a bend fades out over this, or by the middle of a shorter run
 _MOST_OCTAVES = 1.5 / 12  # for each side
 _TRACKING_ERROR = 5 / 12  # a larger step is more likely creak or a wrong octave
-_MOST_DECIBELS = 4
+_MOST_DECIBELS = 6
 _CEILING = 0.99 * FULL_SCALE
 _TAPS, _PHASES = 8, 64
 _DISTANCES = np.arange(_PHASES)[:, None] / _PHASES - (np.arange(_TAPS) - _TAPS // 2 + 1)
 _SINC = np.sinc(_DISTANCES) * np.sinc(_DISTANCES / (_TAPS / 2))  # Lanczos
 _SINC = (_SINC / _SINC.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def voiced_joins(prosody: Array) -> Array:
+    """Tell, from each unit to the next, whether both sides are voiced."""
+    return prosody[:-1, END, VOICING] * prosody[1:, START, VOICING] > 0.5
 
 
 def bends(prosody: Array) -> Array:
@@ -27,7 +32,7 @@ def bends(prosody: Array) -> Array:
     """
     before, after = prosody[:-1, END], prosody[1:, START]
     steps = (after - before)[:, :VOICING]
-    steps[before[:, VOICING] * after[:, VOICING] <= 0.5] = 0
+    steps[~voiced_joins(prosody)] = 0
     steps[np.abs(steps[:, PITCH]) >= _TRACKING_ERROR, PITCH] = 0
     limits = np.array([_MOST_DECIBELS, _MOST_OCTAVES])
     factors = np.ones((len(prosody), 2, 2))

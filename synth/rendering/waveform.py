@@ -1,57 +1,96 @@
 """From chosen units to samples, by overlap-add at the lag where their periods agree."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from costs.audio import FULL_SCALE
+from costs.audio import FULL_SCALE, HIGHEST_SAMPLE
 from costs.kernel import Array, kernel
 from synth.rendering import smoothing
 
-FADE_SECONDS = 0.008  # on each side of a join
-_MATCH_SECONDS = 0.008  # compared on each side of a join
+# On each side of a join. Periods that are lined up can blend slowly, but a burst must stay sharp.
+FADE_SECONDS = 0.012
+VOICED_FADE_SECONDS = 0.018
+_MATCH_SECONDS = 0.01  # compared on each side of a join
 _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
-_ROOM_SECONDS = 0.1  # of a recorded pause that is kept beside speech
-_ROOM_FADE_SECONDS = 0.02
+_NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
+_OWN_PAUSE_SECONDS = 0.1  # of a recorded pause that is kept beside speech
+_PAUSE_FADE_SECONDS = 0.02  # between that and the room tone
+
+
+class Spans(NamedTuple):
+    """Stretches of a voice's audio, to be joined in this order."""
+
+    starts: Array  # samples
+    ends: Array
+    prosody: Array  # of each, as `Voice.prosody`
 
 
 def render(
-    audio: Array, sample_rate: int, starts: Array, ends: Array, pauses: Array, prosody: Array
+    audio: Array, sample_rate: int, spans: Spans, pauses: Array, room_tone: Array
 ) -> tuple[Array, Array]:
-    """Join the spans `starts[i]:ends[i]` of int16 `audio`, which lie between half-pauses.
+    """Join a sentence's spans of int16 `audio`, and fill its pauses with the room's tone.
 
-    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech, and
-    `prosody` is as `smoothing.bends` takes it. Returns the float32 samples, and the sample at which
-    each unit starts, with the total last.
+    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech.
+    Returns the float32 samples, and the sample at which each unit starts, with the total last.
     """
-    bends = smoothing.bends(prosody)
-    halves = np.flatnonzero(pauses)
     pieces, places, length = [], [], 0
-    for first, last in halves.reshape(-1, 2).tolist():
+    for first, last in np.flatnonzero(pauses).reshape(-1, 2).tolist():
         lead, trail = (round(pauses[i] * sample_rate) for i in (first, last))
-        span = slice(first, last + 1)
-        samples, offsets = _phrase(
-            audio, sample_rate, starts[span], ends[span], bends[span], lead, trail
-        )
+        own = Spans(*(column[first : last + 1] for column in spans))
+        samples, offsets = _between_pauses(audio, sample_rate, own, lead, trail, room_tone)
         pieces.append(samples)
         places.append(length + offsets)
         length += len(samples)
     return np.concatenate(pieces), np.concatenate([*places, [length]])
 
 
-def _phrase(
-    audio: Array, sample_rate: int, starts: Array, ends: Array, bends: Array, lead: int, trail: int
+def _between_pauses(
+    audio: Array, sample_rate: int, spans: Spans, lead: int, trail: int, room_tone: Array
 ) -> tuple[Array, Array]:
-    room, fade = round(_ROOM_SECONDS * sample_rate), round(_ROOM_FADE_SECONDS * sample_rate)
-    starts, ends = starts.copy(), ends.copy()
-    starts[0] = max(starts[0], ends[0] - min(lead, room))
-    ends[-1] = min(ends[-1], starts[-1] + min(trail, room))
-    speech, offsets = overlap_add(audio, sample_rate, starts, ends, bends)
+    """Render a phrase whose half-pauses last `lead` and `trail` samples."""
+    kept, fade = round(_OWN_PAUSE_SECONDS * sample_rate), round(_PAUSE_FADE_SECONDS * sample_rate)
+    starts, ends = spans.starts.copy(), spans.ends.copy()
+    starts[0] = max(starts[0], ends[0] - min(lead, kept))
+    ends[-1] = min(ends[-1], starts[-1] + min(trail, kept))
+    speech, offsets = overlap_add(audio, sample_rate, starts, ends, spans.prosody)
 
-    fade_ends(speech, min(fade, offsets[1]), min(fade, len(speech) - offsets[-1]))
-    before = max(lead - offsets[1], 0)
-    samples = np.zeros(before + max(offsets[-1] + trail, len(speech)), np.float32)
-    samples[before : before + len(speech)] = speech
-    offsets[1:] += before
-    return samples, offsets
+    # An edited recording may end in digital silence, which the room's tone takes the place of.
+    first, last = _sounding(speech, offsets[1], offsets[-1], room_tone[:fade].max() / 2)
+    first, last = max(first, offsets[1] - lead), min(last, offsets[-1] + trail)
+    rise, fall = min(fade, offsets[1] - first), min(fade, last - offsets[-1])
+    before, after = lead - (offsets[1] - first), trail - (last - offsets[-1])
+    offsets[1:] += before - first
+    return _in_room(speech[first:last], room_tone, before, rise, fall, after), offsets
+
+
+@kernel
+def _sounding(samples: Array, start: int, end: int, floor: float) -> tuple[int, int]:
+    # Returns the stretch that holds `start:end` and every sample that reaches `floor`.
+    first, last = 0, len(samples)
+    while first < start and abs(samples[first]) < floor:
+        first += 1
+    while last > end and abs(samples[last - 1]) < floor:
+        last -= 1
+    return first, last
+
+
+@kernel
+def _in_room(speech: Array, loop: Array, before: int, rise: int, fall: int, after: int) -> Array:
+    # Every phrase starts at the start of the loop and ends at its end, so that they meet cleanly.
+    out = np.empty(before + len(speech) + after, np.float32)
+    middle = out[before:]
+    for k in range(len(speech)):
+        middle[k] = speech[k]
+    for k in range(before + rise):
+        share = max(k - before, 0) / max(rise, 1)
+        own = out[k] * share if k >= before else 0
+        out[k] = own + loop[k % len(loop)] * np.sqrt(1 - share**2)
+    for k in range(after + fall):
+        share = max(k - after, 0) / max(fall, 1)
+        own = out[-1 - k] * share if k >= after else 0
+        out[-1 - k] = own + loop[-1 - k % len(loop)] * np.sqrt(1 - share**2)
+    return out
 
 
 def fade_ends(samples: Array, rise: int, fall: int) -> None:
@@ -61,15 +100,25 @@ def fade_ends(samples: Array, rise: int, fall: int) -> None:
 
 
 def overlap_add(
-    audio: Array, sample_rate: int, starts: Array, ends: Array, bends: Array | None = None
+    audio: Array, sample_rate: int, starts: Array, ends: Array, prosody: Array | None = None
 ) -> tuple[Array, Array]:
-    """Return the spans joined, and where each begins. Away from joins, nothing is changed."""
-    seconds = (FADE_SECONDS, _MATCH_SECONDS, _LAG_SECONDS, smoothing.RAMP_SECONDS)
-    fade, match, lag, ramp = (round(s * sample_rate) for s in seconds)
-    bends = np.ones((len(starts), 2, 2)) if bends is None else bends
-    runs, margin = _runs(starts, ends), max(fade, match) + lag + 1
-    bent = smoothing.bend_runs(audio, starts, ends, runs, bends, ramp, margin)
-    return _overlap_add(*bent, runs, fade, match, lag)
+    """Return the spans joined, and where each begins. Away from joins, nothing is changed.
+
+    With no `prosody`, every join is taken as unvoiced: it gets a short fade and no bending.
+    """
+    seconds = (FADE_SECONDS, VOICED_FADE_SECONDS, _MATCH_SECONDS, _LAG_SECONDS)
+    short, long, match, lag = (round(s * sample_rate) for s in seconds)
+    if prosody is None:
+        prosody = np.zeros((len(starts), 2, 3), np.float32)
+    # A long fade stays inside the two units, so that it brings in no other phone.
+    lengths = ends - starts
+    room = np.minimum(np.minimum(lengths[:-1], lengths[1:]), long)
+    fades = np.where(smoothing.voiced_joins(prosody), np.maximum(room, short), short)
+
+    runs, margin = _runs(starts, ends), max(long, match) + lag + 1
+    ramp = round(smoothing.RAMP_SECONDS * sample_rate)
+    bent = smoothing.bend_runs(audio, starts, ends, runs, smoothing.bends(prosody), ramp, margin)
+    return _overlap_add(*bent, runs, fades, match, lag)
 
 
 def _runs(starts: Array, ends: Array) -> Array:
@@ -81,7 +130,7 @@ def _runs(starts: Array, ends: Array) -> Array:
 
 @kernel
 def _overlap_add(
-    audio: Array, starts: Array, ends: Array, runs: Array, fade: int, match: int, most_lag: int
+    audio: Array, starts: Array, ends: Array, runs: Array, fades: Array, match: int, most_lag: int
 ) -> tuple[Array, Array]:
     length = 0
     for i in range(len(starts)):
@@ -103,15 +152,33 @@ def _overlap_add(
             copy[k] = source[k] * scale
         if first:
             # Both recordings run on past the join, and one fades into the other.
-            back = min(fade, at - faded)
-            ahead = min(fade, (end - start) // 2)
-            for k in range(-back, ahead):
-                x = (k + back + 0.5) / (back + ahead)
-                share = x * x * (3 - 2 * x)
-                out[at + k] = ((1 - share) * audio[before + k] + share * audio[start + k]) * scale
+            back, ahead = (
+                min(fades[first - 1], at - faded),
+                min(fades[first - 1], (end - start) // 2),
+            )
+            _cross_fade(audio[before - back :], audio[start - back :], out[at - back : at + ahead])
             faded = at + ahead
         at += end - start
     return out[:at], offsets
+
+
+@kernel
+def _cross_fade(one: Array, other: Array, out: Array) -> None:
+    # Two sounds that are unlike partly cancel as they mix, and so the middle is raised to match.
+    f32: Any = np.float32
+    product, one_energy, other_energy = f32(0), f32(1), f32(1)
+    for k in range(len(out)):
+        product += one[k] * other[k]
+        one_energy += one[k] ** 2
+        other_energy += other[k] ** 2
+    unlikeness = f32(1 - max(product / np.sqrt(one_energy) / np.sqrt(other_energy), 0))
+    step = f32(1 / max(len(out), 1))
+    for k in range(len(out)):
+        x = (f32(k) + f32(0.5)) * step
+        share = x * x * (f32(3) - f32(2) * x)
+        power = f32(1) - f32(2) * share * (f32(1) - share) * unlikeness
+        mixed = (one[k] + share * (other[k] - one[k])) / np.sqrt(power) * f32(1 / FULL_SCALE)
+        out[k] = min(max(mixed, f32(-HIGHEST_SAMPLE)), f32(HIGHEST_SAMPLE))
 
 
 @kernel
@@ -128,7 +195,7 @@ def _best_lag(audio: Array, left: int, right: int, match: int, most: int, most_l
         for k in range(len(model)):
             product += model[k] * shifted[k]
         # Of periods that match about equally, take the nearest.
-        score = product / np.sqrt(model_energy * energy) - 0.1 * abs(lag) / most
+        score = product / np.sqrt(model_energy * energy) - _NEARNESS * abs(lag) / most
         if score > best:
             best, best_lag = score, lag
         energy += np.float64(shifted[len(model)]) ** 2 - np.float64(shifted[0]) ** 2

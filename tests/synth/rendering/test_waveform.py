@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costs.pitch import track_pitch
-from synth.rendering.smoothing import bends
-from synth.rendering.waveform import FADE_SECONDS, overlap_add, render
+from synth.rendering.waveform import FADE_SECONDS, Spans, overlap_add, render
 
 RATE = 16_000
 FADE = round(FADE_SECONDS * RATE)
@@ -44,7 +43,7 @@ def test_pitch_and_loudness_meet_half_way_at_a_voiced_join():
     audio = np.append(4000 * np.sin(2 * np.pi * 200 * time), 8000 * np.sin(2 * np.pi * 224 * time))
     prosody = np.array([[[-20, np.log2(200), 1]] * 2, [[-14, np.log2(224), 1]] * 2])
     spans = np.array([1000, 10_000]), np.array([4000, 13_000])
-    samples, (_, at) = overlap_add(audio.astype(np.int16), RATE, *spans, bends(prosody))
+    samples, (_, at) = overlap_add(audio.astype(np.int16), RATE, *spans, prosody)
     f0 = track_pitch(samples, RATE)[5:-5]
     assert (f0[0], f0[-1]) == pytest.approx((200, 224), abs=1)
     assert np.abs(np.diff(f0)).max() < 6
@@ -55,25 +54,36 @@ def test_pitch_and_loudness_meet_half_way_at_a_voiced_join():
 def test_a_step_between_units_does_not_click():
     steps = np.repeat(np.int16([10_000, -10_000]), 10_000)
     samples, _ = join(steps, (1000, 3000), (15_000, 17_000))
-    assert np.abs(np.diff(samples)).max() < 20_000 / FADE
+    steepest = 1.5 * np.sqrt(2) / (2 * FADE)  # of a smooth step, raised to keep its power
+    assert np.abs(np.diff(samples)).max() <= 20_000 * steepest * 1.001
 
 
 @given(st.lists(st.tuples(st.integers(0, 400), st.integers(0, 400)), min_size=1), st.integers(0, 2))
 def test_any_spans_stay_in_range(pairs, place):
     spans = np.sort(pairs, axis=1) + (0, 9000, len(NOISE) - 400)[place]
     prosody = np.random.default_rng(len(pairs)).random((len(spans), 2, 3)) * (20, 0.4, 2)
-    samples, offsets = overlap_add(NOISE, RATE, *spans.T.copy(), bends(prosody))
+    samples, offsets = overlap_add(NOISE, RATE, *spans.T.copy(), prosody)
     assert np.abs(samples).max(initial=0) < 1
     assert offsets[0] == 0
     assert (np.diff([*offsets, len(samples)]) >= 0).all()
 
 
-def test_pauses_last_as_long_as_asked_and_fade_to_silence():
-    starts, ends = np.array([[0, 5000], [5000, 6000], [6000, 6100]]).T.copy()
-    samples, offsets = render(
-        NOISE, RATE, starts, ends, np.array([0.25, 0, 0.5]), np.zeros((3, 2, 3))
-    )
+def test_unlike_sounds_keep_their_power_through_a_fade():
+    quiet = NOISE // 4
+    fades = [
+        join(quiet, (1000, 2000 + n), (9000 + 7 * n, 12_000))[0][1000 + n - 20 :][:40]
+        for n in range(200)
+    ]
+    assert np.std(fades) == pytest.approx(quiet.std(), rel=0.05)
+
+
+def test_pauses_last_as_long_as_asked_and_are_filled_with_the_room():
+    audio = NOISE.copy()
+    audio[:4500] = 0  # as an editor leaves it
+    loop = np.random.default_rng(1).normal(0, 1e-3, 3000).astype(np.float32)
+    spans = Spans(np.array([0, 5000, 6000]), np.array([5000, 6000, 6100]), np.zeros((3, 2, 3)))
+    samples, offsets = render(audio, RATE, spans, np.array([0.25, 0, 0.5]), loop)
     assert offsets.tolist() == [0, 4000, 5000, 13_000]
     assert (samples[4000:5000] * 32768).tolist() == NOISE[5000:6000].tolist()
-    assert not samples[:2400].any()
-    assert not samples[5099:].any()
+    assert np.array_equal(samples[:3500], np.tile(loop, 2)[:3500])
+    assert np.array_equal(samples[5100:], np.tile(loop, 3)[-7900:])  # the next sentence loops on
