@@ -16,6 +16,12 @@ def euclidean(left: Array, right: Array) -> Array:
     return _euclidean(left, right)
 
 
+def squared_euclidean(left: Array, right: Array) -> Array:
+    """Return the squares of those distances."""
+    _require_same_width(left, right)
+    return _squared_euclidean(left, right)
+
+
 def code_spectra(powers: Array) -> Array:
     """Normalise each row of powers to sum to 1, and code it as uint16 for `symmetric_kl`."""
     logs = np.log(powers / powers.sum(axis=1, keepdims=True))
@@ -61,13 +67,20 @@ def _transposed(rows: Array) -> Array:
 
 
 @kernel
-def _euclidean(left: Array, right: Array) -> Array:
+def _squared_euclidean(left: Array, right: Array) -> Array:
     columns, distances = _transposed(right), np.zeros((len(left), len(right)), np.float32)
     for i in range(len(left)):
         for k in range(len(columns)):
             value = left[i, k]
             for j in range(len(right)):
                 distances[i, j] += (value - columns[k, j]) ** 2
+    return distances
+
+
+@kernel
+def _euclidean(left: Array, right: Array) -> Array:
+    distances = _squared_euclidean(left, right)
+    for i in range(len(left)):
         for j in range(len(right)):
             distances[i, j] = np.sqrt(distances[i, j])
     return distances

@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar
 from costs.builtin.combined import Average
 from costs.builtin.none import NoSpectrum
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
+from costs.builtin.overlap import Overlap
 from costs.builtin.spectral import (
     Euclidean,
     Itakura,
@@ -89,12 +90,13 @@ class Registry(Generic[Kind]):
         return entry_points(group=self.entry_point_group)
 
 
-DEFAULT_JOIN_COST = "euclidean"
+DEFAULT_JOIN_COST = "overlap"
 JOIN_COSTS: Registry[JoinCost] = Registry(
     "join cost",
     JoinCost,
     "unisel.join_costs",
     {
+        "overlap": Overlap,
         "euclidean": Euclidean,
         "mahalanobis": Mahalanobis,
         "kl": KullbackLeibler,

@@ -48,7 +48,8 @@ def mfcc(frames: Array, sample_rate: int, *, count: int = 12) -> Array:
     """Return (n, count) mel cepstra of (n, length) frames, without c0."""
     from scipy.fft import dct
 
-    bands = np.log(power_spectra(frames, sample_rate) @ _mel_filters(sample_rate))
+    filters = mel_filters(sample_rate, fft_size(sample_rate), MEL_BANDS, sample_rate / 2)
+    bands = np.log(power_spectra(frames, sample_rate) @ filters)
     return dct(bands, norm="ortho")[:, 1 : count + 1]
 
 
@@ -58,10 +59,11 @@ def decibels(frames: Array) -> Array:
 
 
 @cache
-def _mel_filters(sample_rate: int) -> Array:
+def mel_filters(sample_rate: int, size: int, bands: int, highest: float) -> Array:
+    """Return the (size / 2 + 1, bands) triangles that sum an FFT's powers up to `highest` Hz."""
     # librosa has these, but importing it would take longer than speaking.
-    mels = np.linspace(0, np.log1p(sample_rate / 2 / 700), MEL_BANDS + 2)
+    mels = np.linspace(0, np.log1p(highest / 700), bands + 2)
     corners = 700 * np.expm1(mels)
-    hertz = np.fft.rfftfreq(fft_size(sample_rate), 1 / sample_rate)
-    filters = [np.interp(hertz, corners[i : i + 3], (0, 1, 0)) for i in range(MEL_BANDS)]
+    hertz = np.fft.rfftfreq(size, 1 / sample_rate)
+    filters = [np.interp(hertz, corners[i : i + 3], (0, 1, 0)) for i in range(bands)]
     return np.array(filters, np.float32).T

@@ -141,8 +141,8 @@ def test_only_an_installed_voice_can_be_removed(unisel, new_home, name):
 
 def test_bench_accounts_for_its_time(unisel, tts, tmp_path):
     (path := tmp_path / "lines.txt").write_text("One line.\nAnd a second.\n")
-    arguments = ("bench", "--voice", tts.voice.folder, "--lines", path, "--join-cost", "euclidean")
-    report = json.loads(unisel(*arguments, "--json")[1])["euclidean"]
+    arguments = ("bench", "--voice", tts.voice.folder, "--lines", path, "--join-cost", "overlap")
+    report = json.loads(unisel(*arguments, "--json")[1])["overlap"]
     assert report["audio_s"] == len(tts.synthesize(path.read_text()).audio) / tts.sample_rate
     assert report["synth_cpu_s"] == pytest.approx(sum(report[f"{s}_cpu_s"] for s in STAGES))
     assert "joins scored a second" in unisel(*arguments)[1]
