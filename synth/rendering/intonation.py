@@ -10,6 +10,7 @@ from costs.phones import PAUSE_ID
 from costs.pitch import track_pitch
 from costs.psola import bridge_unvoiced, psola
 from synth.rendering.delivery import amplify
+from synth.selection.target_cost import Targets
 from synth.utterance import SPOKEN_HALVES
 from voices.language.context import COLUMN
 from voices.language.utterance import PUNCTUATION
@@ -19,8 +20,10 @@ _RISE_SEMITONES = 6  # above the pitch at which the rise starts
 _MOST_SEMITONES = 9  # of change; beyond it, little is left of each period
 _MOST_SYLLABLES_AFTER = 3  # the vowel on which the rise starts
 _LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
+_INSISTENCE = 8  # a factor on the weight of pitch and voicing there
 _VOWEL, _MAIN_STRESS, _CONTENT_WORD = 1, 1, 0  # as the columns of a context give them
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
+_VOICINGS = [i for i, name in enumerate(MEASURES) if name.endswith("voicing")]
 
 
 def rising_units(contexts: Array) -> slice | None:
@@ -41,9 +44,10 @@ def rising_units(contexts: Array) -> slice | None:
     return slice(first_half(int(choices[-1])) - unspoken, first_half(len(phones)) - unspoken)
 
 
-def aim_high(means: Array) -> None:
-    """Keep standardised targets' pitch up, in place: a statement's creaky end cannot be raised."""
-    means[:, _PITCHES] = np.maximum(means[:, _PITCHES], _LOWEST_AIM)
+def aim_high(targets: Targets, rising: slice) -> None:
+    """Insist on a high and voiced ending, since a statement's creaky one cannot be raised."""
+    targets.means[rising, _PITCHES] = np.maximum(targets.means[rising, _PITCHES], _LOWEST_AIM)
+    targets.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
 
 
 def raise_pitch(samples: Array, sample_rate: int) -> None:

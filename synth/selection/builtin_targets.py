@@ -7,7 +7,7 @@ import numpy as np
 from costs.kernel import Array, kernel
 from costs.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
-from synth.selection.unit_index import POSITIONS, STEPS, SYMBOLS
+from synth.selection.unit_index import STEPS, SYMBOLS, at_phone_edge
 from synth.selection.weights import Weights
 from voices.store.units import MEASURES
 
@@ -27,9 +27,18 @@ class Predicted(Context):
 
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:
         costs = super().matrix(targets, candidates)
-        wanted = targets.means * _contrasts(targets.weights) * STEPS
-        precisions = _measure_weights(targets.weights) / STEPS**2 / targets.variances
-        _add_errors(costs, candidates.windows, wanted, precisions, candidates.index.measures)
+        weights, index, windows = targets.weights, candidates.index, candidates.windows
+        precisions = 1 / (targets.variances * STEPS**2)
+        factors, shifts = _exaggeration(weights)
+        wanted = (targets.means * factors + shifts) * STEPS
+        _add_errors(costs, windows, wanted, precisions * _measure_weights(weights), index.measures)
+
+        # Two contexts suit each other if the model expects the same transition in both.
+        wanted = at_phone_edge(targets.means, targets.symbols) * STEPS
+        precisions = at_phone_edge(precisions, targets.symbols)
+        precisions *= weights.transition / len(index.transitions)
+        _add_errors(costs, windows, wanted, precisions, index.transitions)
+        _add_penalties(costs, windows, float(weights.ambiguity), index.ambiguities)
         return costs
 
 
@@ -40,25 +49,64 @@ TARGET_COSTS: Registry[TargetCost] = Registry(
 
 
 @lru_cache
-def _contrasts(weights: Weights) -> Array:
-    return np.array([weights.contrast if "mfcc" in name else 1 for name in MEASURES], np.float32)
+def _exaggeration(weights: Weights) -> tuple[Array, Array]:
+    """Return the factor on each predicted measure, and what is then added to it."""
+    contrasts = {
+        "mfcc": weights.contrast,
+        "energy": weights.energy_contrast,
+        "pitch": weights.pitch_contrast,
+    }
+    factors = [contrasts.get(_quantity(name), 1) for name in MEASURES]
+    shifts = [weights.lengthening if name == "duration" else 0 for name in MEASURES]
+    return np.array(factors, np.float32), np.array(shifts, np.float32)
 
 
 @lru_cache
 def _measure_weights(weights: Weights) -> Array:
-    groups = [name.split("_")[-1] for name in MEASURES]
-    groups = ["spectrum" if group.startswith("mfcc") else group for group in groups]
-    return np.array([getattr(weights, group) / groups.count(group) for group in groups], np.float32)
+    """Share each weight among the measures that it stands for."""
+
+    def weight_name(measure: str) -> str:
+        if _quantity(measure) != "mfcc":
+            return _quantity(measure)
+        return "spectrum" if measure.startswith("mean") else "spectrum_at_ends"
+
+    names = [weight_name(measure) for measure in MEASURES]
+    return np.array([getattr(weights, name) / names.count(name) for name in names], np.float32)
+
+
+def _quantity(measure: str) -> str:
+    """'start_mfcc3' -> 'mfcc'."""
+    return measure.rpartition("_")[2].rstrip("0123456789")
 
 
 @lru_cache
 def _symbol_weights(weights: Weights) -> Array:
-    shares = {"phone": 0.0, "half": 0.0, **dict.fromkeys(POSITIONS, weights.position)}
-    shares |= dict.fromkeys(("phones_before_in_word", "phones_after_in_word"), weights.word_edge)
-    shares |= {"stress": weights.stress, "after_s": weights.after_s}
-    for who, weight in (("partner", weights.diphone_partner), ("far", weights.far_neighbour)):
-        shares |= {f"{who}_{trait}": weight / 3 for trait in ("phone", "manner", "place")}
-    return np.array([shares[name] for name in SYMBOLS], np.float32)
+    by_symbol = {
+        "phone": 0,  # all of a column's candidates have the same phone and half
+        "half": 0,
+        "partner_phone": weights.partner,
+        "partner_manner": weights.partner,
+        "partner_place": weights.partner_place,
+        **dict.fromkeys(("far_phone", "far_manner", "far_place"), weights.far_neighbour / 3),
+        "stress": weights.stress,
+        "place_in_syllable": weights.place_in_syllable,
+        "phones_before_in_word": weights.word_start,
+        "phones_after_in_word": weights.word_end,
+        "word_class": weights.function_word,
+        "syllables_after_in_phrase": weights.phrase_end,
+        "syllables_before_in_phrase": weights.phrase_start,
+        "ending": weights.punctuation,
+        "after_s": weights.after_s,
+    }
+    return np.array([by_symbol[name] for name in SYMBOLS], np.float32)
+
+
+@kernel
+def _add_penalties(costs: Array, windows: Array, weight: float, penalties: Array) -> None:
+    for t in range(len(windows)):
+        row, values = costs[t], penalties[windows[t, 0] : windows[t, 1]]
+        for i in range(len(values)):
+            row[i] += weight * values[i]
 
 
 @kernel

@@ -12,7 +12,8 @@ from synth.selection.weights import Weights
 from synth.utterance import Selection
 from voices.store.voice import Voice
 
-_USUAL_DISTANCES = 0.7  # about what spectrum, pitch and energy add to the penalty of a fair join
+_FAIR_SPECTRUM = 0.1  # a fair join's spectral cost, as a share of a random join's
+_FAIR_PROSODY = 0.5  # what pitch and energy add to it
 
 
 class Search:
@@ -29,11 +30,14 @@ class Search:
         at_edge = in_phone.copy()
         at_edge[viterbi.PENALTY] += weights.phone_edge_join
         # A sentence starts with a second half, so its first step crosses a phone's edge.
+        self._fair_distances = np.float32(_FAIR_PROSODY)
+        if cost.scale:
+            self._fair_distances += _FAIR_SPECTRUM * weights.join_spectrum
         self._two_steps = np.stack([at_edge, in_phone])
 
     def usual_join_costs(self, columns: int) -> Array:
         """Guess what a join would cost at each step, before any units are compared."""
-        return self._weights(columns)[:, viterbi.PENALTY] + np.float32(_USUAL_DISTANCES)
+        return self._weights(columns)[:, viterbi.PENALTY] + self._fair_distances
 
     def best_path(self, lattice: Lattice, phones: Array, beam: int) -> Selection:
         with blamed_on(self._cost.name):

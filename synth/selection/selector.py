@@ -65,7 +65,7 @@ class Selector:
     def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
         targets = Targets(utterance.contexts, self._voice.model, self._weights)
         if rising := intonation.rising_units(utterance.contexts):
-            intonation.aim_high(targets.means[rising])
+            intonation.aim_high(targets, rising)
         done("target_model")
         windows = self._index.windows(targets.symbols, self._pruning.scanned)
         candidates = Candidates(self._voice, self._index, windows)

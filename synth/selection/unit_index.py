@@ -7,53 +7,63 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.phones import PAUSE_ID, PHONE_IDS, PHONES, difference
+from synth.selection import ambiguity
 from voices.language.context import COLUMN
-from voices.store.units import HALVES
+from voices.store.units import HALVES, MEASURES
 from voices.store.voice import Voice
 
 #: Scanning waits on memory, not on arithmetic, so measures are kept in one byte each.
 STEPS = 24
 _TRAITS = ("phone", "manner", "place")
 # Context columns that targets and units are compared on, each with the count at which it stops.
-POSITIONS = {
+_POSITIONS = {
     "stress": 3,
     "place_in_syllable": 2,
     "phones_before_in_word": 1,
     "phones_after_in_word": 1,
     "word_class": 1,
+    "syllables_before_in_phrase": 1,
     "syllables_after_in_phrase": 1,
 }
-#: What is compared. The partner is the other phone of a half's diphone.
-SYMBOLS = (
-    "phone",
-    *(f"{who}_{t}" for who in ("partner", "far") for t in _TRAITS),
-    *POSITIONS,
-    "after_s",
-    "half",
-)
+_COPIED = ("phone", *(f"{who}_{t}" for who in ("partner", "far") for t in _TRAITS), *_POSITIONS)
+#: What is compared. A half's partner is the other phone of its diphone, and its far neighbour is
+#: the phone on the other side.
+SYMBOLS = (*_COPIED, "after_s", "ending", "half")
 _COLUMNS = np.array(
     [
-        [
-            COLUMN[name.replace("partner", partner).replace("far", far)]
-            for name in (*SYMBOLS[:-2], "phone", "phone")  # the last two are worked out below
-        ]
+        [COLUMN[name.replace("partner", partner).replace("far", far)] for name in _COPIED]
         for partner, far in (("previous", "next"), ("next", "previous"))
     ]
 )
-_LARGEST = np.array([POSITIONS.get(name, 255) for name in SYMBOLS], np.uint8)
+_LARGEST = np.array([_POSITIONS.get(name, 255) for name in _COPIED], np.uint8)
 _ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
 _PHONE, _HALF, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "half", "partner_phone", "far_phone"))
+_START_CEPSTRA, _END_CEPSTRA = (
+    slice(MEASURES.index(f"{where}_mfcc1"), MEASURES.index(f"{where}_mfcc12") + 1)
+    for where in ("start", "end")
+)
 _KEY_SHAPE = (len(PHONES), HALVES, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
 def half_symbols(contexts: Array) -> Array:
     """Return the (2n, len(SYMBOLS)) symbols of n phones' halves."""
-    symbols = np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST)
+    symbols = np.empty((len(contexts), HALVES, len(SYMBOLS)), np.uint8)
+    symbols[:, :, : len(_COPIED)] = np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST)
     phones, previous = contexts[:, COLUMN["phone"]], contexts[:, COLUMN["previous_phone"]]
     after_s = _ASPIRATED[phones] & (previous == PHONE_IDS["S"])
     symbols[:, :, SYMBOLS.index("after_s")] = after_s[:, None]
+    # The last word of a phrase has the tune of its punctuation: a full stop falls, a comma not.
+    last_word = contexts[:, COLUMN["words_after_in_phrase"]] == 0
+    ending = np.where(last_word, contexts[:, COLUMN["phrase_end"]], 0)
+    symbols[:, :, SYMBOLS.index("ending")] = ending[:, None]
     symbols[:, :, _HALF] = range(HALVES)
     return symbols.reshape(-1, len(SYMBOLS))
+
+
+def at_phone_edge(measures: Array, symbols: Array) -> Array:
+    """Take the cepstra at which each half meets the next phone or the last: its transition."""
+    is_second = symbols[:, _HALF, None] == 1
+    return np.where(is_second, measures[:, _END_CEPSTRA], measures[:, _START_CEPSTRA])
 
 
 @dataclass(frozen=True)
@@ -63,13 +73,17 @@ class UnitIndex:
     units: Array  # the unit at each rank
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
     measures: Array  # (len(MEASURES), ranks) int8, in 1 / `STEPS` of a standard deviation
+    transitions: Array  # (cepstra, ranks) likewise: `at_phone_edge`, as its context predicts
+    ambiguities: Array  # (ranks,) from 0 to 1
     symbols: Array  # (len(SYMBOLS), ranks)
     first_ranks: Array  # of each key, and one past the last
     stand_ins: Array  # for each phone, itself or else the most alike that the voice has
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        return cls(**voice.derived("unit index", lambda: _sort(voice), code=[__file__]))
+        return cls(
+            **voice.derived("unit index", lambda: _sort(voice), code=[__file__, ambiguity.__file__])
+        )
 
     def windows(self, symbols: Array, size: int) -> Array:
         """Return the (start, end) ranks to scan for each of some half-phones.
@@ -100,12 +114,21 @@ def _keys(phones: Array, symbols: Array) -> Array:
     return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), _KEY_SHAPE)
 
 
+def _in_steps(standardised: Array) -> Array:
+    return np.rint(STEPS * standardised).clip(-127, 127).astype(np.int8)
+
+
 def _sort(voice: Voice) -> dict[str, Array]:
+    from threadpoolctl import threadpool_limits
+
     symbols = half_symbols(voice.contexts)
     keys = _keys(symbols[:, _PHONE], symbols)
     units = np.argsort(keys, kind="stable").astype(np.int32)
     ranks = np.pad(np.argsort(units), 1, constant_values=-1).astype(np.int32)
     measures = voice.model.standardise(voice.measures[units])
+    predicted, _ = voice.model.predict(voice.contexts)
+    with threadpool_limits(1):  # or rounding would depend on the number of cores
+        ambiguities = ambiguity.ambiguities(voice)
     present = np.unique(symbols[:, _PHONE]).tolist()
 
     def stand_in(phone: int) -> int:
@@ -115,7 +138,9 @@ def _sort(voice: Voice) -> dict[str, Array]:
     return {
         "units": units,
         "neighbours": np.stack([ranks[units], ranks[units + 2]]),
-        "measures": np.rint(STEPS * measures).clip(-127, 127).astype(np.int8).T,
+        "measures": _in_steps(measures).T,
+        "transitions": _in_steps(at_phone_edge(predicted, symbols)[units]).T,
+        "ambiguities": ambiguities[units],
         "symbols": symbols[units].T,
         "first_ranks": np.searchsorted(keys[units], np.arange(np.prod(_KEY_SHAPE) + 1)),
         "stand_ins": np.array([stand_in(phone) for phone in range(len(PHONES))]),

@@ -17,26 +17,39 @@ class Weights:
     """The terms of a path's cost. They add up along the path, one column for each half-phone."""
 
     # Target cost: squared errors against the target model, in its predicted deviations.
-    spectrum: float = 0.8  # shared among all the cepstra
-    energy: float = 0.1
-    pitch: float = 0.15
+    spectrum: float = 0.5  # the cepstra over the unit's length
+    spectrum_at_ends: float = 0.2
+    energy: float = 0.13
+    pitch: float = 0.04
     voicing: float = 0.1
-    duration: float = 0.4
-    # A factor on predicted cepstra. Predictions are averages, and duller than any clear unit.
-    contrast: float = 1.45
-    # Target cost: contexts that differ.
-    diphone_partner: float = 1.3  # the neighbour on this half's side
+    duration: float = 0.42
+    # Predictions are averages, and so are duller and briefer than any clear unit.
+    contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
+    energy_contrast: float = 1.3
+    pitch_contrast: float = 1.3
+    lengthening: float = 0.35  # deviations added to predicted durations
+    # Target cost: a unit that could be taken for another phone.
+    ambiguity: float = 4
+    # Target cost: contexts that differ. The partner is the neighbour on this half's side.
+    transition: float = 3.5  # between what the model predicts at the phone's edge in each
+    partner: float = 0.7  # each of being another phone, and having another manner
+    partner_place: float = 4
     far_neighbour: float = 0.15
-    word_edge: float = 0.8  # each of being first and being last in the word
-    stress: float = 0.45
-    position: float = 0.35  # each of place in the syllable, function word, and end of the phrase
-    after_s: float = 0.8  # P, T and K lose their aspiration there
+    stress: float = 1
+    place_in_syllable: float = 2.5
+    word_start: float = 3.5
+    word_end: float = 0.6
+    function_word: float = 1
+    phrase_start: float = 0.2
+    phrase_end: float = 0.4
+    punctuation: float = 0.6  # after the last word of a phrase
+    after_s: float = 8  # P, T and K lose their aspiration there
     # Join cost, unless the two units were neighbours in their recording.
-    join: float = 0.2
-    phone_edge_join: float = 1.3  # more, where the join splits a diphone
-    join_spectrum: float = 0.5  # a natural join's spectral cost is 0, and a random one's is 1
-    join_pitch: float = 0.45  # per semitone
-    join_energy: float = 0.05  # per dB
+    join: float = 0.3
+    phone_edge_join: float = 1.8  # more, where the join splits a diphone
+    join_spectrum: float = 20  # a natural join's spectral cost is 0, and a random one's is 1
+    join_pitch: float = 0.2  # per semitone
+    join_energy: float = 0.02  # per dB
 
     def __post_init__(self) -> None:
         for name, weight in vars(self).items():

@@ -4,6 +4,7 @@ import pytest
 from costs.phones import PHONES
 from synth import Synthesizer, TargetCost, UniselError, Weights
 from synth.selection import builtin_targets
+from synth.selection.ambiguity import ambiguities
 from synth.selection.builtin_targets import Predicted
 from synth.selection.lattice import build_lattice
 from synth.selection.target_cost import Candidates, Targets
@@ -11,6 +12,7 @@ from synth.selection.unit_index import STEPS, SYMBOLS, UnitIndex, half_symbols
 from voices.language import read
 from voices.language.context import contexts
 from voices.language.utterance import with_pauses
+from voices.store.units import MEASURES
 
 TEXT = "Seven quiet sailors, and a parrot, went north."
 SENTENCE = contexts(with_pauses(next(read(TEXT))))
@@ -26,14 +28,21 @@ def test_costs_equal_the_plain_formula(voice, scanned):
     targets, candidates = scan(voice, scanned)
     measures, symbols = voice.model.standardise(voice.measures), half_symbols(voice.contexts)
     measures = np.rint(measures * STEPS).clip(-127, 127) / STEPS
-    wanted = targets.means * builtin_targets._contrasts(Weights())
-    precisions = builtin_targets._measure_weights(Weights()) / targets.variances
+    weights, transitions = Weights(), voice.model.predict(voice.contexts)[0]
+    transitions = np.rint(transitions * STEPS).clip(-127, 127) / STEPS
+    factors, shifts = builtin_targets._exaggeration(weights)
+    precisions = builtin_targets._measure_weights(weights) / targets.variances
+    unclear = ambiguities(voice)
     for t, row in enumerate(Predicted().matrix(targets, candidates)):
         units = candidates.index.units[slice(*candidates.windows[t])]
-        expected = (measures[units] - wanted[t]) ** 2 @ precisions[t]
+        expected = (measures[units] - targets.means[t] * factors - shifts) ** 2 @ precisions[t]
         expected += (symbols[units] != targets.symbols[t]) @ builtin_targets._symbol_weights(
-            Weights()
+            weights
         )
+        edge = np.char.startswith(MEASURES, "start_mfcc" if t % 2 else "end_mfcc")
+        errors = (transitions[units] - targets.means[t]) ** 2 / targets.variances[t]
+        expected += weights.transition * errors[:, edge].mean(axis=1)
+        expected += weights.ambiguity * unclear[units]
         np.testing.assert_allclose(row[: len(units)], expected, rtol=1e-4)
 
 
