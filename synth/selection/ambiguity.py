@@ -8,7 +8,7 @@ from voices.store.voice import Voice
 
 _BORROWED_EXAMPLES = 200  # each phone's covariance leans this much on that of all phones
 _RIDGE = 0.01  # keeps a measure that never varies from having no variance
-_OVERCONFIDENCE = 2  # Gaussians are too sure of themselves, so their evidence is divided by this
+_OVERCONFIDENCE = 5  # Gaussians are too sure of themselves, so their evidence is divided by this
 _BLOCK = 8192  # units scored at a time
 
 
@@ -22,7 +22,10 @@ def ambiguities(voice: Voice) -> Array:
 
 
 def own_class_probabilities(rows: Array, labels: Array) -> Array:
-    """Fit one Gaussian to each label's rows, and return how probable each row's own label is."""
+    """Fit one Gaussian to each label's rows, and return how probable each row's own label is.
+
+    All labels count as equally common, so that a rare phone's units are not all doubted.
+    """
     _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
     means = np.array([rows[classes == k].mean(axis=0) for k in range(len(counts))])
     errors = rows - means[classes]
@@ -31,7 +34,7 @@ def own_class_probabilities(rows: Array, labels: Array) -> Array:
     examples = (counts + _BORROWED_EXAMPLES)[:, None, None]
     covariances = (scatters + _BORROWED_EXAMPLES * pooled) / examples
     whiteners = np.linalg.cholesky(np.linalg.inv(covariances)).astype(np.float32)
-    constants = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1) + np.log(counts)
+    constants = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1)
 
     probabilities = np.empty(len(rows))
     for first in range(0, len(rows), _BLOCK):

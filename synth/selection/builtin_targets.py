@@ -7,7 +7,7 @@ import numpy as np
 from costs.kernel import Array, kernel
 from costs.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
-from synth.selection.unit_index import STEPS, SYMBOLS, at_phone_edge
+from synth.selection.unit_index import STEPS, SYMBOLS
 from synth.selection.weights import Weights
 from voices.store.units import MEASURES
 
@@ -28,16 +28,10 @@ class Predicted(Context):
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:
         costs = super().matrix(targets, candidates)
         weights, index, windows = targets.weights, candidates.index, candidates.windows
-        precisions = 1 / (targets.variances * STEPS**2)
         factors, shifts = _exaggeration(weights)
         wanted = (targets.means * factors + shifts) * STEPS
-        _add_errors(costs, windows, wanted, precisions * _measure_weights(weights), index.measures)
-
-        # Two contexts suit each other if the model expects the same transition in both.
-        wanted = at_phone_edge(targets.means, targets.symbols) * STEPS
-        precisions = at_phone_edge(precisions, targets.symbols)
-        precisions *= weights.transition / len(index.transitions)
-        _add_errors(costs, windows, wanted, precisions, index.transitions)
+        precisions = _measure_weights(weights) / (targets.variances * STEPS**2)
+        _add_errors(costs, windows, wanted, precisions, index.measures)
         _add_penalties(costs, windows, float(weights.ambiguity), index.ambiguities)
         return costs
 
@@ -52,11 +46,11 @@ TARGET_COSTS: Registry[TargetCost] = Registry(
 def _exaggeration(weights: Weights) -> tuple[Array, Array]:
     """Return the factor on each predicted measure, and what is then added to it."""
     contrasts = {
-        "mfcc": weights.contrast,
+        "spectrum": weights.contrast,
         "energy": weights.energy_contrast,
         "pitch": weights.pitch_contrast,
     }
-    factors = [contrasts.get(_quantity(name), 1) for name in MEASURES]
+    factors = [contrasts.get(_weight_name(measure), 1) for measure in MEASURES]
     shifts = [weights.lengthening if name == "duration" else 0 for name in MEASURES]
     return np.array(factors, np.float32), np.array(shifts, np.float32)
 
@@ -64,19 +58,15 @@ def _exaggeration(weights: Weights) -> tuple[Array, Array]:
 @lru_cache
 def _measure_weights(weights: Weights) -> Array:
     """Share each weight among the measures that it stands for."""
-
-    def weight_name(measure: str) -> str:
-        if _quantity(measure) != "mfcc":
-            return _quantity(measure)
-        return "spectrum" if measure.startswith("mean") else "spectrum_at_ends"
-
-    names = [weight_name(measure) for measure in MEASURES]
+    names = [_weight_name(measure) for measure in MEASURES]
     return np.array([getattr(weights, name) / names.count(name) for name in names], np.float32)
 
 
-def _quantity(measure: str) -> str:
-    """'start_mfcc3' -> 'mfcc'."""
-    return measure.rpartition("_")[2].rstrip("0123456789")
+def _weight_name(measure: str) -> str:
+    where, _, quantity = measure.rpartition("_")
+    if quantity.startswith("mfcc"):
+        return "spectrum" if where == "mean" else "transition"
+    return quantity
 
 
 @lru_cache

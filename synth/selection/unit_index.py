@@ -38,10 +38,9 @@ _COLUMNS = np.array(
 _LARGEST = np.array([_POSITIONS.get(name, 255) for name in _COPIED], np.uint8)
 _ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
 _PHONE, _HALF, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "half", "partner_phone", "far_phone"))
-_START_CEPSTRA, _END_CEPSTRA = (
-    slice(MEASURES.index(f"{where}_mfcc1"), MEASURES.index(f"{where}_mfcc12") + 1)
-    for where in ("start", "end")
-)
+# One frame is a noisy measure of a transition. So for the cepstra at a unit's two ends, the index
+# holds what the target model predicts for the unit's own context, and not what was measured.
+_TRANSITIONS = [name.startswith(("start_mfcc", "end_mfcc")) for name in MEASURES]
 _KEY_SHAPE = (len(PHONES), HALVES, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
@@ -60,12 +59,6 @@ def half_symbols(contexts: Array) -> Array:
     return symbols.reshape(-1, len(SYMBOLS))
 
 
-def at_phone_edge(measures: Array, symbols: Array) -> Array:
-    """Take the cepstra at which each half meets the next phone or the last: its transition."""
-    is_second = symbols[:, _HALF, None] == 1
-    return np.where(is_second, measures[:, _END_CEPSTRA], measures[:, _START_CEPSTRA])
-
-
 @dataclass(frozen=True)
 class UnitIndex:
     """A *rank* is a place in the sorted order. Rows run along ranks, for the sake of SIMD."""
@@ -73,7 +66,6 @@ class UnitIndex:
     units: Array  # the unit at each rank
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
     measures: Array  # (len(MEASURES), ranks) int8, in 1 / `STEPS` of a standard deviation
-    transitions: Array  # (cepstra, ranks) likewise: `at_phone_edge`, as its context predicts
     ambiguities: Array  # (ranks,) from 0 to 1
     symbols: Array  # (len(SYMBOLS), ranks)
     first_ranks: Array  # of each key, and one past the last
@@ -114,10 +106,6 @@ def _keys(phones: Array, symbols: Array) -> Array:
     return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), _KEY_SHAPE)
 
 
-def _in_steps(standardised: Array) -> Array:
-    return np.rint(STEPS * standardised).clip(-127, 127).astype(np.int8)
-
-
 def _sort(voice: Voice) -> dict[str, Array]:
     from threadpoolctl import threadpool_limits
 
@@ -125,8 +113,8 @@ def _sort(voice: Voice) -> dict[str, Array]:
     keys = _keys(symbols[:, _PHONE], symbols)
     units = np.argsort(keys, kind="stable").astype(np.int32)
     ranks = np.pad(np.argsort(units), 1, constant_values=-1).astype(np.int32)
-    measures = voice.model.standardise(voice.measures[units])
     predicted, _ = voice.model.predict(voice.contexts)
+    measures = np.where(_TRANSITIONS, predicted, voice.model.standardise(voice.measures))
     with threadpool_limits(1):  # or rounding would depend on the number of cores
         ambiguities = ambiguity.ambiguities(voice)
     present = np.unique(symbols[:, _PHONE]).tolist()
@@ -138,8 +126,7 @@ def _sort(voice: Voice) -> dict[str, Array]:
     return {
         "units": units,
         "neighbours": np.stack([ranks[units], ranks[units + 2]]),
-        "measures": _in_steps(measures).T,
-        "transitions": _in_steps(at_phone_edge(predicted, symbols)[units]).T,
+        "measures": np.rint(STEPS * measures[units]).clip(-127, 127).astype(np.int8).T,
         "ambiguities": ambiguities[units],
         "symbols": symbols[units].T,
         "first_ranks": np.searchsorted(keys[units], np.arange(np.prod(_KEY_SHAPE) + 1)),

@@ -17,23 +17,22 @@ class Weights:
     """The terms of a path's cost. They add up along the path, one column for each half-phone."""
 
     # Target cost: squared errors against the target model, in its predicted deviations.
-    spectrum: float = 0.5  # the cepstra over the unit's length
-    spectrum_at_ends: float = 0.2
-    energy: float = 0.13
-    pitch: float = 0.04
+    spectrum: float = 0.7  # the cepstra over the unit's length
+    energy: float = 0.17
+    pitch: float = 0.06
     voicing: float = 0.1
     duration: float = 0.42
     # Predictions are averages, and so are duller and briefer than any clear unit.
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
     energy_contrast: float = 1.3
-    pitch_contrast: float = 1.3
-    lengthening: float = 0.35  # deviations added to predicted durations
+    pitch_contrast: float = 1.2
+    lengthening: float = 0.45  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
-    ambiguity: float = 4
+    ambiguity: float = 7
     # Target cost: contexts that differ. The partner is the neighbour on this half's side.
-    transition: float = 3.5  # between what the model predicts at the phone's edge in each
-    partner: float = 0.7  # each of being another phone, and having another manner
-    partner_place: float = 4
+    transition: float = 4  # between the cepstra that the model predicts at the ends of each
+    partner: float = 0.6  # each of being another phone, and having another manner
+    partner_place: float = 3.5
     far_neighbour: float = 0.15
     stress: float = 1
     place_in_syllable: float = 2.5

@@ -14,7 +14,11 @@ def test_with_nothing_borrowed_it_is_quadratic_discriminant_analysis(monkeypatch
     random = np.random.default_rng(0)
     labels = random.choice([2, 5, 9], 20_000, p=[0.2, 0.3, 0.5])
     rows = random.normal(labels[:, None] / 4, 1 + labels[:, None] / 9, (20_000, 3))
-    expected = QuadraticDiscriminantAnalysis().fit(rows, labels).predict_proba(rows)
+    expected = (
+        QuadraticDiscriminantAnalysis(priors=np.full(3, 1 / 3))
+        .fit(rows, labels)
+        .predict_proba(rows)
+    )
     own = expected[np.arange(len(rows)), np.searchsorted([2, 5, 9], labels)]
     np.testing.assert_allclose(ambiguity.own_class_probabilities(rows, labels), own, atol=1e-3)
 
@@ -27,4 +31,4 @@ def test_a_unit_with_another_phones_sound_stands_out(voice):
     measures[vowels[0]] = measures[hisses].mean(axis=0)
     found = ambiguity.ambiguities(replace(voice, measures=measures))
     assert found[vowels[0]] > 0.8
-    assert np.median(found[vowels]) < 0.2
+    assert np.median(found[vowels]) < 0.4

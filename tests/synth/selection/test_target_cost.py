@@ -27,9 +27,9 @@ def scan(voice, size):
 def test_costs_equal_the_plain_formula(voice, scanned):
     targets, candidates = scan(voice, scanned)
     measures, symbols = voice.model.standardise(voice.measures), half_symbols(voice.contexts)
-    measures = np.rint(measures * STEPS).clip(-127, 127) / STEPS
-    weights, transitions = Weights(), voice.model.predict(voice.contexts)[0]
-    transitions = np.rint(transitions * STEPS).clip(-127, 127) / STEPS
+    at_ends = [name.startswith(("start_mfcc", "end_mfcc")) for name in MEASURES]
+    measures[:, at_ends] = voice.model.predict(voice.contexts)[0][:, at_ends]
+    measures, weights = np.rint(measures * STEPS).clip(-127, 127) / STEPS, Weights()
     factors, shifts = builtin_targets._exaggeration(weights)
     precisions = builtin_targets._measure_weights(weights) / targets.variances
     unclear = ambiguities(voice)
@@ -39,9 +39,6 @@ def test_costs_equal_the_plain_formula(voice, scanned):
         expected += (symbols[units] != targets.symbols[t]) @ builtin_targets._symbol_weights(
             weights
         )
-        edge = np.char.startswith(MEASURES, "start_mfcc" if t % 2 else "end_mfcc")
-        errors = (transitions[units] - targets.means[t]) ** 2 / targets.variances[t]
-        expected += weights.transition * errors[:, edge].mean(axis=1)
         expected += weights.ambiguity * unclear[units]
         np.testing.assert_allclose(row[: len(units)], expected, rtol=1e-4)
 
