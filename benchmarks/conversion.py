@@ -6,7 +6,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import UNISEL, Harness, print_table, run
+from benchmarks.harness import JUDGED_TITLES, UNISEL, Harness, print_table, run
 from costs.audio_files import read_audio
 from synth.conversions import open_model
 from vc import Converter
@@ -17,8 +17,7 @@ HEADER = [
     "sentences",
     "nearest",
     "cosine",
-    "WER %",
-    "predicted MOS",
+    *JUDGED_TITLES,
     "training",
     "converting",
 ]
@@ -29,28 +28,28 @@ def rows(harness: Harness) -> Iterator[Row]:
     speakers = {name: harness.recordings(name)[0].parent for name in ("slt", *TARGETS)}
     voice = harness.voice("slt")
     with harness.scratch() as scratch:
-        plain = speak(harness, Path(scratch, "plain"), "--voice", voice)
+        plain = harness.speak(Path(scratch, "plain"), "--voice", voice)
         cosines = harness.likeness(plain, speakers)["cosine"]
         unconverted = " and ".join(f"{cosines[target]:.2f}" for target in TARGETS)
-        yield "not converted", "", "", unconverted, *harness.judge(plain), "", ""
+        yield "not converted", "", "", unconverted, *harness.figures(plain), "", ""
         for count, *settings in ((100,), (5,), (100, "--paper")):
             for target in TARGETS:
                 (folder := Path(scratch, f"{target}-{count}-{len(settings)}")).mkdir()
                 seconds = train(harness, voice, target, count, folder, settings)
                 model = folder / "model"
-                speech = speak(harness, folder / "speech", "--voice", voice, "--convert", model)
+                speech = harness.speak(folder / "speech", "--voice", voice, "--convert", model)
                 scores = harness.likeness(speech, speakers)
                 yield (
                     " ".join([target, *(f"`{setting}`" for setting in settings)]),
                     count,
                     f"{scores['nearest'][target]:.0%}",
                     f"{scores['cosine'][target]:.3f}",
-                    *harness.judge(speech),
+                    *harness.figures(speech),
                     f"{seconds:.0f} s",
                     f"{speed(model, plain):.0f}×",
                 )
-        john = speak(harness, Path(scratch, "john"), "--convert", "john")
-        yield "john, from lj", "", "", "", *harness.judge(john), "", ""
+        john = harness.speak(Path(scratch, "john"), "--convert", "john")
+        yield "john, from lj", "", "", "", *harness.figures(john), "", ""
 
 
 def train(
@@ -63,11 +62,6 @@ def train(
         settings = [*settings, "--exclude", path.stem]
     options = ("--voice", voice, "--target", recordings, "-o", folder / "model", *settings)
     return run(*UNISEL, "vc", "train", *options).wall_s
-
-
-def speak(harness: Harness, folder: Path, *options: object) -> Path:
-    run(*UNISEL, "say", "--lines", harness.sentences, "--out-dir", folder, *options)
-    return folder
 
 
 def speed(model: Path, speech: Path) -> float:
@@ -83,4 +77,4 @@ def speed(model: Path, speech: Path) -> float:
 
 
 if __name__ == "__main__":
-    print_table(HEADER, rows(Harness.from_command_line(__doc__)))
+    print_table(HEADER, rows(Harness.from_command_line(__doc__, first=100)))

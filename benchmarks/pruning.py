@@ -1,4 +1,4 @@
-"""Speed, word error rate and search errors on slt, as the candidates and the beam vary."""
+"""Speed, sound and search errors on slt, as the candidates and the beam vary."""
 
 import time
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.harness import Harness, print_table
+from benchmarks.harness import JUDGED_TITLES, Harness, cells, print_table
 from synth import Speech, Synthesizer
 from synth.selection.weights import Pruning
 
@@ -25,11 +25,11 @@ def speak(harness: Harness, candidates: int, beam: int) -> tuple[list[Speech], f
 
 
 def path_costs(speech: list[Speech]) -> list[float]:
-    return [sum(unit.target_cost + unit.join_cost for unit in s.units) for s in speech]
+    return [s.cost for s in speech]
 
 
 def main() -> None:
-    harness = Harness.from_command_line(__doc__)
+    harness = Harness.from_command_line(__doc__, first=100)
     best = np.array(path_costs(speak(harness, UNPRUNED, UNPRUNED)[0]))
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes, rows = figure.subplots(), []
@@ -39,28 +39,20 @@ def main() -> None:
         with harness.scratch() as folder:
             for number, sentence in enumerate(speech):
                 sentence.save(Path(folder, f"{number:04d}.wav"))
-            wer, mos = harness.judge(folder)
-        rows.append(
-            (
-                *size,
-                f"{speed:.0f}×",
-                wer,
-                mos,
-                f"{np.mean(excess > 1e-5):.0%}",
-                f"{excess.mean():.1%}",
-            )
-        )
-        axes.scatter(speed, wer, color="tab:red" if size == DEFAULT else "tab:blue")
-        axes.annotate("{}, {}".format(*size), (speed, wer), (5, 3), textcoords="offset points")
-    axes.set(xlabel="text to samples, × real time", ylabel="WER %", title="candidates, beam")
+            (verdict,) = harness.judge([folder])
+        errors = f"{np.mean(excess > 1e-5):.0%}"
+        rows.append((*size, f"{speed:.0f}×", *cells(verdict), errors, f"{excess.mean():.1%}"))
+        point = speed, verdict["natural"]
+        axes.scatter(*point, color="tab:red" if size == DEFAULT else "tab:blue")
+        axes.annotate("{}, {}".format(*size), point, (5, 3), textcoords="offset points")
+    axes.set(xlabel="text to samples, × real time", ylabel="natural", title="candidates, beam")
     axes.margins(0.15)
     figure.savefig(harness.work / "pruning.png", dpi=110)
     header = [
         "candidates",
         "beam",
         "speed",
-        "WER %",
-        "predicted MOS",
+        *JUDGED_TITLES,
         "search errors",
         "excess cost",
     ]

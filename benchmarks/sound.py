@@ -1,18 +1,59 @@
-"""Word error rate and predicted MOS of each voice, and of Festival Multisyn."""
+"""How each voice sounds to the judge, beside the speaker herself, Festival Multisyn and Piper."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
-from benchmarks.harness import PEER, Harness, print_table, run
+import soundfile
+
+from benchmarks.harness import JUDGED, JUDGED_TITLES, PEER, Harness, cells, print_table, run
+from recipes.piper import Piper, transcribe
+from voices.corpus.layouts import read_corpus
+from voices.language import words_of
+
+FIGURES = (*JUDGED, "mos")
+HELD_OUT = slice(-50, None)  # ARCTIC's b0490 to b0539
+Row = tuple[str, ...]
 
 
-def rows(harness: Harness) -> Iterator[tuple[object, ...]]:
-    yield "built-in", *harness.speak_and_judge()
-    for speaker in ("slt", "bdl"):
-        yield speaker, *harness.speak_and_judge("--voice", harness.voice(speaker))
-    with harness.scratch() as folder:
-        run(*PEER, "say", harness.peer_voice(), harness.sentences, folder)
-        yield "Festival Multisyn, slt", *harness.judge(folder)
+def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
+    folders = {
+        f"unisel, {speaker}": harness.speak(scratch / speaker, "--voice", harness.voice(speaker))
+        for speaker in ("lj", "slt", "bdl", "linda")
+    }
+    folders["Piper ljspeech-medium"] = piper(harness, scratch / "piper")
+    (festival := scratch / "festival").mkdir()
+    run(*PEER, "say", harness.peer_voice(), harness.sentences, festival)
+    folders["Festival Multisyn, slt"] = festival
+    for title, verdict in zip(folders, harness.judge([*folders.values()], FIGURES), strict=True):
+        yield title, *cells(verdict)
+
+
+def her_own_sentences(harness: Harness, scratch: Path) -> Iterator[Row]:
+    entries = read_corpus(harness.data / "corpora" / "slt").entries[HELD_OUT]
+    (sentences := scratch / "hers.txt").write_text("\n".join(e.text for e in entries), "utf-8")
+    (recorded := scratch / "recorded").mkdir()
+    for entry in entries:
+        (recorded / entry.audio.name).symlink_to(entry.audio)
+    harness = replace(harness, sentences=sentences)
+    spoken = harness.speak(scratch / "spoken", "--voice", harness.voice("slt"))
+    titles = ("slt's own recordings of 50 sentences", "unisel, slt, on those 50")
+    for title, verdict in zip(titles, harness.judge([recorded, spoken], FIGURES), strict=True):
+        yield title, *cells(verdict)
+
+
+def piper(harness: Harness, folder: Path) -> Path:
+    """Speak with Piper's own default settings, from the phones that unisel reads."""
+    voice = Piper("ljspeech", noise=0.667, slowness=1, timing_noise=0.8)
+    folder.mkdir()
+    for number, line in enumerate(harness.lines()):
+        audio = voice.render(transcribe(words_of(line)))
+        soundfile.write(folder / f"{number:04d}.wav", audio, voice.sample_rate, "FLOAT")
+    return folder
 
 
 if __name__ == "__main__":
-    print_table(["voice", "WER %", "predicted MOS"], rows(Harness.from_command_line(__doc__)))
+    bench = Harness.from_command_line(__doc__)
+    with bench.scratch() as work:
+        rows = (row for part in (harvard, her_own_sentences) for row in part(bench, Path(work)))
+        print_table(["", *JUDGED_TITLES, "predicted MOS"], rows)

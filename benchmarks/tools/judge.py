@@ -6,6 +6,7 @@
 `speech` pairs line N of SENTENCES.txt with the Nth audio file in name order and prints
   wer          word error rate, %, of wav2vec2-base-960h (no language model, so strict)
   wer_whisper  the same with whisper-base (only if asked for)
+  doubt        root of wav2vec2's CTC loss on the sentence; steadier than wer (only if asked for)
   natural      mean NISQA-TTS naturalness, 1 to 5; it hears joins. Compare within one speaker.
   mos          mean Distill-MOS, 1 to 5; it hears noise and distortion, but hardly joins
   cer          with --language, in place of wer: character error rate, %, of whisper-small
@@ -20,6 +21,7 @@ each named speaker, and the share of files that lie nearest to each.
 import argparse
 import contextlib
 import json
+import re
 import sys
 import types
 from collections.abc import Callable
@@ -75,6 +77,25 @@ def error_rate(model: str, language: str, verbose: bool) -> Measure:
     return measure
 
 
+def doubt() -> Measure:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    name = "facebook/wav2vec2-base-960h"
+    model = transformers.Wav2Vec2ForCTC.from_pretrained(name, ctc_loss_reduction="sum").eval()
+    letters = transformers.AutoTokenizer.from_pretrained(name).get_vocab()
+
+    def measure(clip: np.ndarray, sentence: str) -> tuple[float, float]:
+        text = "".join(f"{word}|" for word in re.findall("[A-Z']+", sentence.upper()))
+        labels = torch.tensor([[letters[letter] for letter in text]])
+        padded = torch.from_numpy(np.pad(clip, RATE // 5))
+        return model(
+            ((padded - padded.mean()) / padded.std())[None], labels=labels
+        ).loss.item() ** 0.5, 1
+
+    return measure
+
+
 def distill_mos() -> Measure:
     # distillmos imports torchaudio for its own command line only.
     sys.modules["torchaudio"] = types.ModuleType("torchaudio")
@@ -104,10 +125,11 @@ def judge_speech(args: argparse.Namespace) -> None:
         "wer": lambda: error_rate("facebook/wav2vec2-base-960h", "en", args.verbose),
         "wer_whisper": lambda: error_rate("openai/whisper-base", "en", args.verbose),
         "cer": lambda: error_rate("openai/whisper-small", args.language, args.verbose),
+        "doubt": doubt,
         "natural": naturalness,
         "mos": distill_mos,
     }
-    usual = ["wer" if args.language == "en" else "cer", "natural", "mos"]
+    usual = ["wer" if args.language == "en" else "cer", "doubt", "natural", "mos"]
     measures = {name: makers[name]() for name in args.only or usual}
     sentences = args.sentences.read_text(encoding="utf-8").splitlines()
     first: dict[str, np.ndarray] = {}
@@ -167,7 +189,7 @@ def main() -> None:
     speech.add_argument(
         "--only",
         action="append",
-        choices=["wer", "wer_whisper", "cer", "natural", "mos"],
+        choices=["wer", "wer_whisper", "cer", "doubt", "natural", "mos"],
         help="give just this figure; may be repeated",
     )
     speech.add_argument("--each", action="store_true", help="also give each sentence's scores")
