@@ -9,7 +9,7 @@ from costs.spectra import centred_frames, decibels, frame_length
 
 SPEECH_LEVEL = -20  # dB below full scale
 _HIGHEST_PEAK = 0.95
-_SILENT_LEVEL = -65
+SILENT_LEVEL = -65
 _SPEECH_RANGE = 30  # dB below the loudest frame; quieter frames do not count towards the level
 _SYLLABLE_FRAMES = 9  # a peak that lasts for most of these is speech, and a click is briefer
 _CLICK_HEIGHT = 2  # times the highest lasting peak
@@ -26,7 +26,7 @@ def levelled(audio: Array, sample_rate: int) -> Array:
     levels, peaks = decibels(frames), np.abs(frames).max(axis=1)
     around = sliding_window_view(np.pad(peaks, _SYLLABLE_FRAMES // 2), _SYLLABLE_FRAMES)
     speech = peaks <= _CLICK_HEIGHT * np.median(around, axis=1).max()
-    if not speech.any() or levels[speech].max() < _SILENT_LEVEL:
+    if not speech.any() or levels[speech].max() < SILENT_LEVEL:
         raise UniselError("it is silent")
 
     gain = _gain(levels, np.abs(audio).max())
