@@ -76,8 +76,8 @@ def train_conversion(
     """Learn to sound like the audio in `target`, from `voice` or else from the audio in `source`.
 
     `target` and `source` are audio files or folders of them, with at least 5 s of speech each and
-    no need of transcripts. `exclude` has glob patterns for the source's recordings. The model is
-    written to the file `destination`, and returned.
+    no need of transcripts. `target` may also be a voice. `exclude` has glob patterns for the
+    source's recordings. The model is written to the file `destination`, and returned.
 
     >>> import tempfile, soundfile
     >>> from synth import Synthesizer
@@ -91,7 +91,10 @@ def train_conversion(
     'the recordings in us.wav'
     """
     _require_place_for_model(path := Path(destination))
-    theirs = _folder_sounds(Path(target), ())
+    if catalogue.is_voice(target):
+        theirs = _voice_sounds(catalogue.open_voice(target, progress), ())
+    else:
+        theirs = _folder_sounds(Path(target), ())
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = _voice_sounds(opened, exclude)

@@ -26,6 +26,14 @@ def name_of(voice: str | os.PathLike[str]) -> str:
     return _find(voice).resolve().name
 
 
+def is_voice(given: str | os.PathLike[str]) -> bool:
+    """Is it a voice's folder, or an installed name that no file or folder here has?"""
+    with os_errors_as(f"cannot read {os.fspath(given)}"):
+        if Path(given).exists():
+            return Path(given, MANIFEST).is_file() or Path(given) == BUILT_IN_FOLDER
+    return os.fspath(given) in VOICES.names()
+
+
 def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Voice:
     """Open the voice at a path, or else the one with that name."""
     folder = _find(voice)
