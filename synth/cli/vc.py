@@ -1,21 +1,16 @@
 """unisel vc"""
 
-import logging
 import shlex
 import sys
 from dataclasses import fields
 from pathlib import Path
 
 import vc
-from costs.audio_files import read_audio
 from costs.errors import UniselError
 from synth import conversions
-from synth.cli import common
-from synth.export.audio import Encoding, format_of, save_audio, send_audio
+from synth.cli import common, vc_convert
 from voices.catalogue import BUILT_IN
-from voices.files import os_errors_as, require_outputs
 
-_SHORTEST_SPEECH = 0.01  # seconds: one frame of the analysis
 _MODEL_HELP = "a model's file or installed name"
 
 
@@ -26,11 +21,12 @@ def add_to(commands: common.Commands) -> None:
 
     parser = common.add_command(actions, "convert", "convert a recording of the model's source")
     parser.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
-    parser.add_argument("input", type=Path, metavar="IN", help="an audio file")
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="OUT", help="a file, or - for standard output"
-    )
-    parser.set_defaults(run=_convert)
+    add = parser.add_argument
+    add("input", metavar="IN", help="an audio file, a folder of them, or - for standard input")
+    output = "a file, or - for standard output; for a folder, another folder"
+    add("-o", "--output", "--out-dir", required=True, metavar="OUT", help=output)
+    add("--force", action="store_true", help="replace even your own files in the output folder")
+    parser.set_defaults(run=vc_convert.run)
 
     common.add_command(actions, "list", "list the installed models").set_defaults(run=_list)
 
@@ -49,7 +45,7 @@ def _add_train(actions: common.Commands) -> None:
     source.add_argument("--voice", help=f"the voice to convert from (default: {BUILT_IN})")
     source.add_argument("--source", type=Path, metavar="DIR", help="or else a folder of audio")
     add = parser.add_argument
-    add("--target", type=Path, required=True, metavar="DIR", help="the person's audio")
+    add("--target", required=True, metavar="DIR", help="the person's audio, or a voice of theirs")
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="MODEL", help="the file to make")
     where.add_argument("--name", help="install the model under this name")
@@ -88,35 +84,6 @@ def _train(options: common.Options) -> None:
     voice = f" --voice {shlex.quote(options.voice)}" if options.voice else ""
     say, convert = f'say "Hello."{voice} --convert {name}', f"vc convert {name} in.wav"
     print(f"Try: unisel {convert if options.source else say} -o out.wav", file=sys.stderr)
-
-
-def _convert(options: common.Options) -> None:
-    converter, path = vc.Converter(conversions.open_model(options.model)), Path(options.output)
-    format_of(path)
-    if options.output != "-":
-        require_outputs([path], common.input_files(options))
-    if options.output == "-" and sys.stdout.isatty():
-        raise UniselError("audio is not written to a terminal: pipe it to a player, or name a file")
-    with os_errors_as(f"cannot read {options.input}"):
-        options.input.stat()
-    audio, rate = read_audio(options.input, longest=conversions.LONGEST_RECORDING)
-    if len(audio) < _SHORTEST_SPEECH * rate:
-        raise UniselError(
-            f"{options.input} is too short to be speech: it lasts {1000 * len(audio) / rate:.0f} ms"
-        )
-    if converter.is_stranger(audio, rate):
-        logging.getLogger("unisel").warning(
-            "%s does not sound like %s, which the model was trained from; it may convert poorly",
-            options.input,
-            converter.model.source,
-        )
-    if options.output == "-":
-        with os_errors_as("cannot write to standard output"):
-            send_audio(
-                sys.stdout.buffer, converter.stream(audio, rate), rate, Encoding("wav", rate)
-            )
-    else:
-        save_audio(path, converter.stream(audio, rate), rate)
 
 
 def _list(options: common.Options) -> None:
