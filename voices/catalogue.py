@@ -23,7 +23,7 @@ VOICES = Installed("voice", BUILT_IN_FOLDER, marker=MANIFEST)
 
 
 def name_of(voice: str | os.PathLike[str]) -> str:
-    return _find(voice).resolve().name
+    return folder_of(voice).resolve().name
 
 
 def is_voice(given: str | os.PathLike[str]) -> bool:
@@ -36,14 +36,14 @@ def is_voice(given: str | os.PathLike[str]) -> bool:
 
 def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Voice:
     """Open the voice at a path, or else the one with that name."""
-    folder = _find(voice)
+    folder = folder_of(voice)
     if folder == BUILT_IN_FOLDER:
         return packed.unpack(folder, progress)
     return Voice.open(folder, progress)
 
 
 def describe(voice: str | os.PathLike[str]) -> Summary:
-    folder = _find(voice)
+    folder = folder_of(voice)
     return packed.summary(folder) if folder == BUILT_IN_FOLDER else read_voice(folder).summary
 
 
@@ -65,7 +65,8 @@ def remove_voice(name: str) -> None:
             folder.rmdir()
 
 
-def _find(voice: str | os.PathLike[str]) -> Path:
+def folder_of(voice: str | os.PathLike[str]) -> Path:
+    """Return the folder at a path, or else that of the voice with that name."""
     name, path = os.fspath(voice), Path(voice)
     with os_errors_as(f"cannot open the voice {name}"):
         if name and (path / MANIFEST).exists():

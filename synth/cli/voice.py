@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from costs.errors import UniselError
-from synth.cli import common
+from synth.cli import common, sharing
 from voices import catalogue
 from voices.store.summary import Summary
 
@@ -49,6 +49,8 @@ def add_to(commands: common.Commands) -> None:
     parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
     parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
     parser.set_defaults(run=_script)
+
+    sharing.add_to(actions)
 
     common.add_command(actions, "list", "list the installed voices").set_defaults(run=_list)
 

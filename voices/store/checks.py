@@ -31,9 +31,12 @@ def check_files(folder: Path, checksums: Mapping[str, str]) -> None:
         _require(checksum(folder / name) == expected, f"{name} has been altered")
 
 
-def check_summary(summary: Summary) -> None:
-    rate = summary.sample_rate
+def check_sample_rate(rate: object) -> None:
     _require(type(rate) is int and rate in SAMPLE_RATES, "its sample rate is out of range")
+
+
+def check_summary(summary: Summary) -> None:
+    check_sample_rate(summary.sample_rate)
     str(summary)  # fails on a field of the wrong type
 
 
@@ -81,7 +84,7 @@ def check_derived(arrays: Mapping[str, Array], recordings: list[Recording]) -> N
     same_times = np.array_equal(phone_ends, arrays["unit_starts"][HALVES::HALVES])
     same_phones = np.array_equal(phone_ids, arrays["contexts"][:, COLUMN["phone"]])
     _require(same_times and same_phones, "its alignments differ")
-    _check_model(TargetModel.from_arrays(arrays, MODEL_PREFIX))
+    check_model(TargetModel.from_arrays(arrays, MODEL_PREFIX))
 
 
 def _check_array(
@@ -99,7 +102,7 @@ def _check_times(starts: Array, samples: int) -> None:
     _require(spans_audio and (starts[:-1] <= starts[1:]).all(), "its times are out of order")
 
 
-def _check_model(model: TargetModel) -> None:
+def check_model(model: TargetModel) -> None:
     for network in (model.means, model.log_variances):
         widths = [INPUTS, *map(len, network.biases)]
         chained = [weights.shape for weights in network.weights] == list(pairwise(widths))

@@ -1,5 +1,6 @@
 """Which files in a voice's folder are the voice's, and which are its user's."""
 
+import re
 from pathlib import Path
 
 from costs.errors import SystemFault, UniselError
@@ -9,6 +10,9 @@ from voices.store.manifest import ALIGNMENTS, MANIFEST, MODEL_PREFIX, read_manif
 # For when the manifest cannot say.
 _USUAL_ARRAYS = ("audio", "recording_starts", "unit_starts", "contexts", "measures", "f0")
 _USUAL_MODEL = ("centre", "spread", "means_layer?", "variances_layer?")
+#: What a licence that was copied from a corpus may be called.
+LICENCE_NAME = re.compile(r"(?i)(?:copying|licen[cs]e)[\w .-]{0,60}")
+_PLAIN_LICENCE_NAME = re.compile(r"(?i)(?:copying|licen[cs]e)(?:\.txt|\.md)?")
 
 
 def own_files(folder: Path) -> list[Path]:
@@ -33,3 +37,17 @@ def own_files(folder: Path) -> list[Path]:
 def users_files(folder: Path) -> list[Path]:
     """Return everything else in the folder, which must outlast the voice."""
     return sorted(set(folder.iterdir()) - set(own_files(folder)))
+
+
+def licence_files(folder: Path) -> list[Path]:
+    """Return the licences that the build copied, edited or not, and one that the user has added.
+
+    The user's must have a plain name, since "licence ideas.txt" is more likely a private note. A
+    link is passed over, since it could lead to any of the user's files.
+    """
+    copied = read_manifest(folder).get("licences")
+    names = set(filter(LICENCE_NAME.fullmatch, copied)) if isinstance(copied, dict) else set()
+    named = (
+        p for p in folder.iterdir() if p.name in names or _PLAIN_LICENCE_NAME.fullmatch(p.name)
+    )
+    return sorted(path for path in named if path.is_file() and not path.is_symlink())

@@ -1,19 +1,24 @@
 """A voice packed small enough to ship: Opus audio, alignments and the target model.
 
-Everything else is derived again when it is unpacked, into the user's cache.
+Everything else is derived again when it is unpacked. The built-in voice is such a folder, and an
+exported voice holds the same parts.
 """
 
+import io
 import json
 import lzma
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
 
-from costs.audio import HIGHEST_SAMPLE, to_float, to_pcm
-from costs.errors import UniselError
-from costs.progress import Progress
+from costs.audio import HIGHEST_SAMPLE, resample, to_float, to_pcm
+from costs.audio_files import OPUS_RATES
+from costs.formats import Format
+from costs.kernel import Array
+from costs.progress import Progress, silent
 from voices.cache import cached, digest
 from voices.files import sizes_and_dates
 from voices.store.derive import Analysis, analyse, derive_voice, in_threads
@@ -26,27 +31,43 @@ from voices.store.voice import Voice
 SUMMARY = "summary.json"
 MODEL = "model.npz"
 MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
+_BUILT_IN = Format("voice", 1, if_damaged="{name} is damaged ({cause}): install unisel again")
 _PER_PART = 64  # recordings; parts are decoded side by side
+_LARGEST_ALIGNMENTS = 8 * 2**20  # bytes of JSON in a part; a usual one has 50,000
+_MOST_XZ_MEMORY = 2**27  # bytes
 
 
 def pack_recordings(
-    recordings: list[Recording], sample_rate: int, folder: Path, *, compression: float
+    recordings: list[Recording],
+    sample_rate: int,
+    folder: Path,
+    *,
+    compression: float,
+    progress: Progress = silent,
 ) -> None:
     """Write parts, each an Opus file and its alignments. `compression` is soundfile's, 0 to 1."""
-    for number, first in enumerate(range(0, len(recordings), _PER_PART)):
-        part, path = recordings[first : first + _PER_PART], folder / f"{number:02d}.opus"
-        settings = {"format": "OGG", "subtype": "OPUS", "compression_level": compression}
-        with soundfile.SoundFile(path, "w", sample_rate, 1, **settings) as file:
+    coded_rate = _coded_rate(sample_rate)
+    settings = {"format": "OGG", "subtype": "OPUS", "compression_level": compression}
+
+    def pack_part(first: int) -> None:
+        part, coded = recordings[first : first + _PER_PART], io.BytesIO()
+        # In memory, because soundfile does not report a failed last write of Opus.
+        with soundfile.SoundFile(coded, "w", coded_rate, 1, **settings) as file:
             for recording in part:  # one huge write can crash libsndfile
-                file.write(to_float(recording.audio))
+                length = _coded_length(len(recording.audio), sample_rate)
+                file.write(_resampled(to_float(recording.audio), sample_rate, coded_rate, length))
+        path = folder / f"{first // _PER_PART:02d}.opus"
+        path.write_bytes(coded.getvalue())
         alignments = json.dumps([recording.to_json() for recording in part])
         path.with_suffix(".json.xz").write_bytes(lzma.compress(alignments.encode()))
+
+    list(in_threads(pack_part, range(0, len(recordings), _PER_PART), progress, "packing the voice"))
 
 
 def pack_model(folder: Path, description: str, scratch: Path, progress: Progress) -> None:
     """Train on the recordings as they sound after coding, and add the model and the summary."""
     rate = soundfile.info(folder / "00.opus").samplerate
-    analyses = _analyse_parts(folder, progress)
+    analyses = _analyse_built_in(folder, rate, progress)
     derive_voice(scratch, analyses, rate, description=description, progress=progress)
     voice = Voice.open(scratch)
     halved = {name: array.astype(np.float16) for name, array in voice.model.to_arrays().items()}
@@ -66,7 +87,7 @@ def unpack(folder: Path, progress: Progress) -> Voice:
         facts = summary(folder)
         derive_voice(
             draft,
-            _analyse_parts(folder, progress),
+            _analyse_built_in(folder, facts.sample_rate, progress),
             facts.sample_rate,
             description=facts.description,
             model=packed_model(folder),
@@ -85,26 +106,76 @@ def packed_model(folder: Path) -> TargetModel | None:
         return TargetModel.from_arrays(arrays)
 
 
-def read_part(path: Path) -> tuple[list[Recording], int]:
-    """Return the recordings in one Opus file, and their sample rate."""
+def parts(folder: Path) -> list[Path]:
+    """Return the Opus files in order."""
+    return sorted(folder.glob("*.opus"), key=lambda path: int(path.stem))
+
+
+def read_alignments(part: Path) -> list[dict[str, Any]]:
+    """Return a part's recordings as JSON, without its audio. Damage raises ValueError."""
+    path = part.with_suffix(".json.xz")
+    decompressor = lzma.LZMADecompressor(memlimit=_MOST_XZ_MEMORY)
+    try:
+        text = decompressor.decompress(path.read_bytes(), _LARGEST_ALIGNMENTS)
+    except lzma.LZMAError:
+        raise ValueError(f"{path.name} cannot be read") from None
+    if not decompressor.eof:
+        raise ValueError(f"{path.name} is truncated or too large")
+    return json.loads(text)
+
+
+def read_part(path: Path, sample_rate: int | None = None) -> tuple[list[Recording], int]:
+    """Return the recordings in one Opus file, and their sample rate. Damage raises ValueError.
+
+    Opus has only a few rates. A voice at another needs its `sample_rate`, and then every recording
+    comes back just as long as it was.
+    """
+    alignments, recordings = read_alignments(path), []
+    with path.open("rb") as stream:
+        if stream.read(4) != b"OggS":  # so that none of libsndfile's other decoders sees it
+            raise ValueError(f"{path.name} is not Opus")
     try:  # not read_audio: PyAV is slow to import, and its Opus decoder gives other samples
-        audio, sample_rate = soundfile.read(path, dtype="float32")
+        with soundfile.SoundFile(path) as file:
+            rate = sample_rate or file.samplerate
+            lengths = [_coded_length(fields["ends"][-1], rate) for fields in alignments]
+            found = (file.subtype, file.channels, file.samplerate, file.frames)
+            if found != ("OPUS", 1, _coded_rate(rate), sum(lengths)):
+                raise ValueError(f"{path.name} does not fit its alignments")
+            for fields, length in zip(alignments, lengths, strict=True):
+                if len(audio := file.read(length, "float32")) != length:
+                    raise ValueError(f"{path.name} is truncated")
+                audio = _resampled(audio, file.samplerate, rate, fields["ends"][-1])
+                limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
+                recordings.append(Recording.from_json(fields, to_pcm(limited)))
     except soundfile.LibsndfileError:
-        raise UniselError(f"{path} cannot be read: install unisel again") from None
-    alignments = json.loads(lzma.decompress(path.with_suffix(".json.xz").read_bytes()))
-    ends = np.cumsum([fields["ends"][-1] for fields in alignments])
-    if len(audio) != ends[-1]:
-        raise UniselError(f"{path} is damaged: install unisel again")
-    limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
-    pieces = np.split(to_pcm(limited), ends[:-1])
-    return list(map(Recording.from_json, alignments, pieces)), sample_rate
+        raise ValueError(f"{path.name} cannot be read") from None
+    return recordings, rate
 
 
-def _analyse_parts(folder: Path, progress: Progress) -> Iterator[Analysis]:
+def analyse_parts(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
+    """Decode and analyse every recording. The alignments must be known to be sound."""
+
     def analyse_part(path: Path) -> list[Analysis]:
-        recordings, sample_rate = read_part(path)
-        return [analyse(recording, sample_rate) for recording in recordings]
+        return [analyse(recording, sample_rate) for recording in read_part(path, sample_rate)[0]]
 
-    paths = sorted(folder.glob("*.opus"))
-    for part in in_threads(analyse_part, paths, progress, "unpacking the voice"):
+    for part in in_threads(analyse_part, parts(folder), progress, "unpacking the voice"):
         yield from part
+
+
+def _analyse_built_in(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
+    with _BUILT_IN.reading(folder):
+        yield from analyse_parts(folder, sample_rate, progress)
+
+
+def _coded_rate(sample_rate: int) -> int:
+    return next((rate for rate in OPUS_RATES if rate >= sample_rate), OPUS_RATES[-1])
+
+
+def _coded_length(samples: int, sample_rate: int) -> int:
+    return -(-samples * _coded_rate(sample_rate) // sample_rate)  # rounded up
+
+
+def _resampled(audio: Array, sample_rate: int, new_rate: int, length: int) -> Array:
+    """Resample to just `length` samples, however the resampler rounds."""
+    audio = resample(audio, sample_rate, new_rate)[:length]
+    return np.pad(audio, (0, length - len(audio)))

@@ -33,7 +33,23 @@ class StoredVoice:
 
 def read_voice(folder: Path) -> StoredVoice:
     """Map a voice's files. They are checked in full once for each size and date."""
-    folder = folder.resolve()
+    stored, checksums = _mapped(folder := folder.resolve())
+
+    def check(record: Path) -> None:
+        with FORMAT.reading(folder):
+            _check(stored, checksums)
+
+    cached(folder, "check", stored.fingerprint, check, str)  # an empty entry says that it passed
+    return stored if stored.is_current else _recounted(stored)
+
+
+def check_voice(folder: Path) -> None:
+    """Check a draft in full, raising as `checks` does, and leave nothing in the cache."""
+    _check(*_mapped(folder))
+
+
+def _mapped(folder: Path) -> tuple[StoredVoice, dict[str, str]]:
+    """Return a voice that is not yet checked, and the checksums that its files should have."""
     manifest = read_manifest(folder)
     if (language := manifest.get("language", "en")) != schema.SCHEMA["language"]:
         raise UniselError(
@@ -50,13 +66,7 @@ def read_voice(folder: Path) -> StoredVoice:
             arrays={path.stem: map_array(path) for path in files if path.suffix == ".npy"},
             is_current=schema.is_current(manifest),
         )
-
-    def check(record: Path) -> None:
-        with FORMAT.reading(folder):
-            _check(stored, manifest["files"])
-
-    cached(folder, "check", stored.fingerprint, check, str)  # an empty entry says that it passed
-    return stored if stored.is_current else _recounted(stored)
+    return stored, manifest["files"]
 
 
 def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:

@@ -1,0 +1,185 @@
+"""From a stranger's file to an installed voice."""
+
+import json
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.progress import Progress, silent
+from voices.catalogue import VOICES
+from voices.files import checksum, map_array, new_folder, os_errors_as
+from voices.sharing import archive
+from voices.sharing.limits import within_limits
+from voices.store import checks, packed
+from voices.store.derive import Analysis, derive_voice
+from voices.store.manifest import MODEL_PREFIX
+from voices.store.ownership import LICENCE_NAME, own_files, users_files
+from voices.store.reader import check_voice
+from voices.store.recording import Recording
+from voices.store.schema import SCHEMA, is_current
+from voices.store.summary import Summary
+from voices.store.target_model import TargetModel
+from voices.store.units import HALVES, MEASURES
+
+log = logging.getLogger("unisel")
+
+_LONGEST_DESCRIPTION = 2000  # characters
+_MOST_MODEL_NUMBERS = 10_000_000
+
+
+class Installation(NamedTuple):
+    name: str
+    summary: Summary
+    licences: list[Path]
+
+
+def install_voice(
+    file: str | os.PathLike[str],
+    name: str | None = None,
+    *,
+    force: bool = False,
+    progress: Progress = silent,
+) -> Installation:
+    """Check a file that `export_voice` wrote, and install it as `name` or under its own name.
+
+    A voice of that name is replaced only with `force`, and the user's files in its folder stay.
+    """
+    path = Path(file)
+    with os_errors_as(f"cannot read {path}"):
+        path.stat()
+    if not path.is_file():
+        raise UniselError(f"{path} is not a file: `unisel voice export` makes one from a voice")
+    with tempfile.TemporaryDirectory() as temporary, archive.FORMAT.reading(path):
+        archive.extract(path, scratch := Path(temporary))
+        header = json.loads((scratch / archive.HEADER).read_bytes())
+        archive.FORMAT.check_header(header, path)
+        folder = _own_place(header["name"]) if name is None else VOICES.place_for(name)
+        licences = sorted(p for p in scratch.iterdir() if LICENCE_NAME.fullmatch(p.name))
+        _files_to_keep(folder, licences, force)  # fails now, and not after the slow work
+        with new_folder(folder) as draft:
+            summary = _unpack(scratch, header, licences, draft, progress)
+            check_voice(draft)
+            for kept in _files_to_keep(folder, licences, force):
+                if os.path.lexists(draft / kept.name):
+                    raise _in_the_way(kept)
+                shutil.copy2(kept, draft, follow_symlinks=False)
+            replaces_one = folder.name in VOICES.names()
+    if replaces_one:
+        log.warning("replaced the voice %s", folder.name)
+    return Installation(folder.name, summary, [folder / licence.name for licence in licences])
+
+
+def _own_place(name: object) -> Path:
+    try:
+        return VOICES.place_for(str(name)[:100])
+    except UniselError as error:
+        raise UniselError(f"{error}; choose a name for this one with --name") from None
+
+
+def _files_to_keep(folder: Path, licences: list[Path], force: bool) -> list[Path]:
+    """Return what the user keeps in the folder, or refuse to replace it."""
+    with os_errors_as(f"cannot write {folder}"):
+        if not folder.exists():
+            return []
+        if own_files(folder) and not force:
+            raise UniselError(
+                f"there is a voice {folder.name} already: choose another name with --name, or"
+                " replace it with --force"
+            )
+        brought = {path.name: checksum(path) for path in licences}
+        kept = []
+        for path in users_files(folder):
+            if path.is_dir() or (path.name in brought and checksum(path) != brought[path.name]):
+                raise _in_the_way(path)
+            if path.name not in brought:
+                kept.append(path)
+        return kept
+
+
+def _in_the_way(path: Path) -> UniselError:
+    return UniselError(f"your {path} would be lost: move it out, or choose another --name")
+
+
+def _unpack(
+    scratch: Path, header: dict[str, Any], licences: list[Path], draft: Path, progress: Progress
+) -> Summary:
+    """Check all that the decoder and the analysis rely on, and only then run them."""
+    if header["schema"]["language"] != SCHEMA["language"]:
+        raise UniselError("the voice speaks a language that this unisel does not: upgrade unisel")
+    checks.check_sample_rate(rate := header["sample_rate"])
+    recordings = within_limits(_without_audio(scratch), rate)
+    names = [recording.name for recording in recordings]
+    checks.check_recordings(recordings, names)
+    if len(set(names)) < len(names):
+        raise ValueError("two recordings have one name")
+
+    # Arrays that were made under another schema mean something else, and are made afresh.
+    files = scratch.glob("*.npy") if is_current(header["schema"]) else ()
+    arrays = {path.stem: map_array(path) for path in files}
+    model = _model(arrays)
+    analyses = packed.analyse_parts(scratch, rate, progress)
+    if "measures" in arrays:
+        units = HALVES * sum(len(recording.ends) for recording in recordings)
+        analyses = _with_original_units(analyses, arrays, units)
+    # The description is printed, and a control character could command the terminal.
+    plain = (
+        c for c in header["description"][:_LONGEST_DESCRIPTION] if c.isprintable() or c == "\n"
+    )
+    return derive_voice(
+        draft,
+        analyses,
+        rate,
+        description="".join(plain),
+        licences=licences,
+        model=model,
+        progress=progress,
+    )
+
+
+def _without_audio(scratch: Path) -> Iterator[Recording]:
+    """Yield the recordings, each with silence of its stated length that takes no memory."""
+    for part in packed.parts(scratch):
+        if not (alignments := packed.read_alignments(part)):
+            raise ValueError(f"{part.name} has no recordings")
+        for fields in alignments:
+            name, text, ends = fields["name"], fields["text"], fields["ends"]
+            whole = all(type(end) is int for end in ends)
+            if not (type(name) is type(text) is str and name.isprintable() and whole):
+                raise ValueError(f"a recording in {part.name} is malformed")
+            yield Recording.from_json(fields, np.broadcast_to(np.int16(0), (ends[-1],)))
+
+
+def _model(arrays: Mapping[str, Array]) -> TargetModel | None:
+    if not (own := {n: a for n, a in arrays.items() if n.startswith(MODEL_PREFIX)}):
+        return None
+    too_large = sum(array.size for array in own.values()) > _MOST_MODEL_NUMBERS
+    if too_large or any(array.dtype != np.float16 for array in own.values()):
+        raise ValueError("its target model has the wrong type or size")
+    checks.check_model(model := TargetModel.from_arrays(own, MODEL_PREFIX))
+    return model
+
+
+def _with_original_units(
+    analyses: Iterable[Analysis], arrays: Mapping[str, Array], units: int
+) -> Iterator[Analysis]:
+    """Put in the exporter's cuts and measures. They are only stored, until `check_voice`."""
+    starts, measures = arrays["unit_starts"], arrays["measures"]
+    typed = starts.dtype == np.int64 and measures.dtype == np.float16
+    if not (typed and starts.shape == (units + 1,) and measures.shape == (units, len(MEASURES))):
+        raise ValueError("its units have the wrong type or shape")
+    first = 0
+    for analysis in analyses:
+        last = first + len(analysis.unit_ends)
+        yield analysis._replace(
+            unit_ends=starts[first + 1 : last + 1] - starts[first],
+            measures=measures[first:last].astype(np.float32),
+        )
+        first = last
