@@ -5,7 +5,8 @@ import random
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
+from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
 
@@ -31,11 +32,12 @@ _SHORT_WORD = 5  # phones
 _LETTER_FRAMES = ("{} {} {}.", "It is spelled {} {} {} {}.", "Was that {}, {}, or {}?")
 
 
-def script(*, for_a_machine: bool = False) -> Iterator[str]:
+def script(*, for_a_machine: bool = False, recorded: Collection[str] = ()) -> Iterator[str]:
     """Yield sentences, each the one that adds most to those before it for its length.
 
     A person gets only sentences that make sense. A machine starts with all the numbers and
-    letters, and also reads lists of words that meet in rare diphones.
+    letters, and also reads lists of words that meet in rare diphones. The texts that are `recorded`
+    already count as having come before, whether or not they are the script's.
     """
     chance = random.Random(0)
     pool = SENTENCES.read_text(encoding="utf-8").splitlines()
@@ -45,9 +47,9 @@ def script(*, for_a_machine: bool = False) -> Iterator[str]:
     else:
         pool, generated = pool + generated, []
     features = {text: _features(text) for text in [*generated, *pool]}
-    lengths = {text: len(phones_of(words_of(text))) for text in features}
+    lengths = {text: _length(text) for text in features}
     commonness = Counter(feature for found in features.values() for feature in found)
-    seen = Counter(feature for text in generated for feature in features[text])
+    seen = Counter(feature for text in [*generated, *recorded] for feature in _features(text))
 
     def loss(text: str) -> float:
         gain = sum(
@@ -57,7 +59,7 @@ def script(*, for_a_machine: bool = False) -> Iterator[str]:
         return -gain / lengths[text]
 
     yield from generated
-    queue = sorted((loss(text), text) for text in set(pool))
+    queue = sorted((loss(text), text) for text in set(pool) - set(recorded))
     while queue:
         # Gains only shrink, so a sentence that still leads when it is scored again is the best.
         _, text = heapq.heappop(queue)
@@ -68,6 +70,12 @@ def script(*, for_a_machine: bool = False) -> Iterator[str]:
             yield text
 
 
+@cache
+def _length(text: str) -> int:
+    return len(phones_of(words_of(text)))
+
+
+@cache  # the recorder asks for the script again after every take
 def _features(text: str) -> list[Hashable]:
     words = words_of(text)
     phones = phones_of(with_pauses(words))

@@ -29,9 +29,17 @@ def add_to(commands: common.Commands) -> None:
     parser.set_defaults(run=_run)
 
 
-def _run(options: common.Options) -> None:
+def require_server(user: str) -> None:
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-        raise UniselError('the server needs more packages: in the clone, pip install ".[serve]"')
+        raise UniselError(f'{user} needs more packages: in the clone, pip install ".[serve]"')
+
+
+def announce(address: str) -> None:
+    print(f"Listening on {address}", file=sys.stderr, flush=True)
+
+
+def _run(options: common.Options) -> None:
+    require_server("the server")
     from synth import server
 
     key = "" if options.no_api_key else options.api_key or os.environ.get(_KEY_VARIABLE, "")
@@ -48,8 +56,4 @@ def _run(options: common.Options) -> None:
         access = server.Access(
             key, [options.host, *options.allow_host], options.allow_origin, local
         )
-        server.serve(
-            server.make_app(engines, access),
-            socket,
-            lambda address: print(f"Listening on {address}", file=sys.stderr, flush=True),
-        )
+        server.serve(server.make_app(engines, access), socket, announce)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from costs.errors import UniselError
-from synth.cli import common, sharing
+from synth.cli import common, record, sharing
 from voices import catalogue
 from voices.store.summary import Summary
 
@@ -50,6 +50,7 @@ def add_to(commands: common.Commands) -> None:
     parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
     parser.set_defaults(run=_script)
 
+    record.add_to(actions)
     sharing.add_to(actions)
 
     common.add_command(actions, "list", "list the installed voices").set_defaults(run=_list)

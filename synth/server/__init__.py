@@ -18,11 +18,11 @@ _HIGHEST_PORT = 65535
 _BACKLOG = 2048  # connections that may wait to be accepted; uvicorn's own default
 
 
-def bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int, cure: str = "--host and --port choose others") -> socket.socket:
     """Take an address, without yet listening on it."""
     if not 0 <= port <= _HIGHEST_PORT:
         raise UniselError(f"a port is a number from 0 to {_HIGHEST_PORT}")
-    with os_errors_as(f"cannot listen on {host}, port {port} (--host and --port choose others)"):
+    with os_errors_as(f"cannot listen on {host}, port {port} ({cure})"):
         found = socket.getaddrinfo(
             host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
         )

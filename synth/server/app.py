@@ -1,9 +1,10 @@
 """The application: its routes, its errors and its guards."""
 
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
@@ -11,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from synth.server.engines import Engines
 from synth.server.errors import RequestError
-from synth.server.guard import Access, HostGuard, RequestGuard
+from synth.server.guard import Access, Body, HostGuard, RequestGuard
 from synth.server.page_api import page_routes
 from synth.server.queueing import Queue
 from synth.server.speech_api import speech_routes
@@ -24,9 +25,18 @@ _LONGEST_QUOTE = 100  # characters of an unknown path that a message repeats
 
 
 def make_app(engines: Engines, access: Access) -> FastAPI:
-    app, queue = FastAPI(openapi_url=None), Queue()  # FastAPI's docs load from other hosts
-    app.include_router(speech_routes(engines, queue))
-    app.include_router(page_routes(engines, queue))
+    queue = Queue()
+    routers = [speech_routes(engines, queue), page_routes(engines, queue)]
+    return guarded_app(routers, "index.html", access)
+
+
+def guarded_app(
+    routers: Sequence[APIRouter], home: str, access: Access, uploads: Mapping[str, Body] = {}
+) -> FastAPI:
+    """Serve the routes, and the page's file `home` at /. Only `uploads` take more than JSON."""
+    app = FastAPI(openapi_url=None)  # FastAPI's docs load from other hosts
+    for router in routers:
+        app.include_router(router)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -34,7 +44,7 @@ def make_app(engines: Engines, access: Access) -> FastAPI:
 
     @app.get("/")
     async def page() -> Response:
-        return _page_file("index.html")
+        return _page_file(home)
 
     @app.get("/page/{name}")
     async def page_file(name: str) -> Response:
@@ -44,7 +54,7 @@ def make_app(engines: Engines, access: Access) -> FastAPI:
 
     for kind in (RequestError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _error_response)
-    app.add_middleware(RequestGuard, access=access)
+    app.add_middleware(RequestGuard, access=access, uploads=uploads)
     if access.origins:
         origins = [origin.rstrip("/") for origin in access.origins]
         app.add_middleware(

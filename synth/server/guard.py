@@ -3,7 +3,7 @@
 import hmac
 import ipaddress
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from synth.server.errors import RequestError
 
-LARGEST_BODY = 1_000_000  # bytes
 _OPEN_PATH = re.compile(r"/|/health|/page/[\w.]+")  # the page must load to ask for the key
 _HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+?)\.?)(?::\d*)?")
 _SECURITY_HEADERS = [
@@ -32,6 +31,26 @@ class Access(NamedTuple):
     hosts: Sequence[str] = ()  # names besides localhost; * is any
     origins: Sequence[str] = ()  # pages that get CORS headers
     local: bool = True  # is the server on loopback?
+    own_page_only: bool = False  # refuse whatever a browser says that another page has sent
+
+
+class Body(NamedTuple):
+    """What a request may bring.
+
+    The type must not be a form's or plain text. A browser lets any site post those here, but
+    others only with our leave.
+    """
+
+    media_type: str = "application/json"
+    megabytes: int = 1
+
+    def require_room_for(self, size: int) -> None:
+        if size > self.megabytes * 1_000_000:
+            raise RequestError(
+                f"the body is larger than {self.megabytes} MB",
+                status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+                code="request_too_large",
+            )
 
 
 def is_loopback(address: str) -> bool:
@@ -82,17 +101,19 @@ class HostGuard:
 
 
 class RequestGuard:
-    """Refuses a request with the wrong key, or with a body that is too large or is not JSON."""
+    """Refuses a request with the wrong key, or with a body of the wrong size or type."""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._key = app, access.key.encode()
+    def __init__(self, app: ASGIApp, access: Access, uploads: Mapping[str, Body]) -> None:
+        self._app, self._key, self._uploads = app, access.key.encode(), uploads
+        self._own_page_only = access.own_page_only
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        allowed = self._uploads.get(scope["path"], Body())
         try:
-            self._check(scope, Headers(scope=scope))
-            unread = [await _whole_body(receive)]
+            self._check(scope, Headers(scope=scope), allowed)
+            unread = [await _whole_body(receive, allowed)]
         except RequestError as error:
             return await error.response()(scope, receive, send)
 
@@ -101,35 +122,36 @@ class RequestGuard:
 
         await self._app(scope, replay, send)
 
-    def _check(self, scope: Scope, headers: Headers) -> None:
-        if int(headers.get("content-length", 0)) > LARGEST_BODY:
-            raise _too_large()
+    def _check(self, scope: Scope, headers: Headers, allowed: Body) -> None:
+        allowed.require_room_for(int(headers.get("content-length", 0)))
+        if self._own_page_only and scope["path"] != "/" and _is_from_another_page(headers):
+            cause = "only this server's own page may use it"
+            raise RequestError(cause, status=HTTPStatus.FORBIDDEN, code="cross_site_request")
         if self._key and not _OPEN_PATH.fullmatch(scope["path"]):
             scheme, _, key = headers.get("authorization", "").partition(" ")
             right = hmac.compare_digest(key.encode("latin-1").strip(), self._key)
             if scheme.lower() != "bearer" or not right:
                 cause = "the API key is missing or wrong: send Authorization: Bearer KEY"
                 raise RequestError(cause, status=HTTPStatus.UNAUTHORIZED, code="invalid_api_key")
-        # A browser lets any site post a form or plain text here, but JSON only with our leave.
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
-        if scope["method"] == "POST" and kind != "application/json":
-            raise RequestError("send the body as Content-Type: application/json")
+        if scope["method"] == "POST" and kind != allowed.media_type:
+            raise RequestError(f"send the body as Content-Type: {allowed.media_type}")
 
 
-async def _whole_body(receive: Receive) -> Message:
+async def _whole_body(receive: Receive, allowed: Body) -> Message:
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
-            raise _too_large()
+        allowed.require_room_for(len(body))
         if not message.get("more_body"):
             return {"type": "http.request", "body": bytes(body)}
     return message
 
 
-def _too_large() -> RequestError:
-    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-    return RequestError("the body is larger than 1 MB", status=status, code="request_too_large")
+def _is_from_another_page(headers: Headers) -> bool:
+    own = f"http://{headers.get('host')}"
+    site = headers.get("sec-fetch-site", "none")  # "none" is the address bar
+    return headers.get("origin", own) != own or site not in ("same-origin", "none")
 
 
 def _host_name(host: str) -> str:

@@ -58,7 +58,7 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
     ) -> JSONResponse:
         def speak(engine: Engine) -> JSONResponse:
             with collect_warnings() as warnings:
-                speech = _speak(engine.tts, asked.text, require_client)
+                speech = speak_for_page(engine.tts, asked.text, require_client)
             distinct = list(dict.fromkeys([*engine.warnings, *warnings]))
             return JSONResponse({**describe(speech), "warnings": distinct})
 
@@ -102,7 +102,7 @@ def _voice_arguments(engines: Engines, may_see_paths: bool) -> dict[str, str | N
     return arguments
 
 
-def _speak(tts: Synthesizer, text: str, require_client: Callable[[], None]) -> Speech:
+def speak_for_page(tts: Synthesizer, text: str, require_client: Callable[[], None]) -> Speech:
     with blamed_on_client():
         sentences = list(tts.read(text))
     parts = []
@@ -115,7 +115,7 @@ def _speak(tts: Synthesizer, text: str, require_client: Callable[[], None]) -> S
 
 
 def _audio_only(speech: Speech) -> Json:
-    return {"audio": _wav_url(speech.audio, speech.sample_rate)}
+    return {"audio": wav_url(speech.audio, speech.sample_rate)}
 
 
 def _with_units(speech: Speech) -> Json:
@@ -139,7 +139,7 @@ def _source(voice: Voice, recording: str, time: float) -> Json:
     audio = to_float(voice.audio[start:end])
     fade = min(round(_FADE_SECONDS * voice.sample_rate), len(audio) // 2)
     fade_ends(audio, fade, fade)
-    return {"audio": _wav_url(audio, voice.sample_rate)}
+    return {"audio": wav_url(audio, voice.sample_rate)}
 
 
 def _spectrogram_url(speech: Speech) -> str:
@@ -153,7 +153,7 @@ def _spectrogram_url(speech: Speech) -> str:
     return _data_url("image/png", file)
 
 
-def _wav_url(audio: Array, sample_rate: int) -> str:
+def wav_url(audio: Array, sample_rate: int) -> str:
     encode(file := io.BytesIO(), [audio], sample_rate, Encoding("wav", sample_rate))
     return _data_url("audio/wav", file)
 

@@ -12,3 +12,9 @@ def test_the_start_of_the_script_covers_more_than_any_sentences_would():
     ordinary = SENTENCES.read_text().splitlines()[::25]
     chosen = islice(script(), 200)
     assert diphones_in_a_thousand_phones(chosen) > 1.1 * diphones_in_a_thousand_phones(ordinary)
+
+
+def test_the_script_goes_on_from_what_is_recorded():
+    start = list(islice(script(), 30))
+    assert list(islice(script(recorded=start[:20]), 10)) == start[20:]
+    assert next(script(recorded=[start[0].lower()])) != start[0]

@@ -10,18 +10,19 @@ export function onKeyRefused(listener) {
   keyRefused = listener;
 }
 
-/** GET `path`, or POST `body` to it, and return the JSON answer. */
+/** GET `path`, or POST `body` to it, as JSON unless it is a Blob. Return the JSON answer. */
 export async function ask(path, body, signal) {
-  const key = find("#key").value.trim();
-  const headers = { "Content-Type": "application/json" };
+  const key = find("#key")?.value.trim();
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const headers = { "Content-Type": body instanceof Blob ? body.type : "application/json" };
   // A header holds bytes, and the server compares them with its key in UTF-8.
   if (key) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
   let response, text;
   try {
-    response = await fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal });
+    response = await fetch(path, { method: body ? "POST" : "GET", headers, body: sent, signal });
     text = await response.text();
   } catch {
-    throw new Error("The server cannot be reached. Check that unisel serve is running, and try again.");
+    throw new Error(`The server cannot be reached. Check that ${document.body.dataset.command} is running, and try again.`);
   }
   const answer = parsed(text);
   if (response.ok && answer) return answer;
@@ -30,7 +31,7 @@ export async function ask(path, body, signal) {
     throw new Error(`The answer (HTTP ${response.status}) is not from unisel. ` +
       "A proxy may be unable to reach it, or may have stopped waiting. Try again.");
   }
-  if (response.status !== UNAUTHORIZED) throw new Error(cause);
+  if (response.status !== UNAUTHORIZED) throw Object.assign(new Error(cause), { code: answer.error.code });
   keyRefused();
   throw new Error(keyMessage(key));
 }

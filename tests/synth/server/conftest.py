@@ -51,21 +51,27 @@ def locked_address(serve):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_flags():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(browser_flags):
     chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not (chromium or "CI" in os.environ):
         pytest.skip("needs Chromium")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        flags = ["--disable-quic", *browser_flags]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture
-def open_page(browser, address):
-    """Open the page in a new profile. A script's error or a foreign request fails the test."""
+def open_url(browser):
+    """Open a page in a new profile. A script's error or a foreign request fails the test."""
     contexts, faults = [], []
 
-    def open_it(path="", phone=False):
+    def open_it(url, phone=False):
         small = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
         contexts.append(context := browser.new_context(**small if phone else {}))
         context.set_default_timeout(PATIENCE)
@@ -74,14 +80,23 @@ def open_page(browser, address):
         context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
         context.on("request", lambda request: request.url.startswith(own) or faults.append(request))
         page = context.new_page()
-        page.goto(f"{address}/{path}")
-        expect(page.locator("#voice")).to_have_value("voice")
+        page.goto(url)
         return page
 
     yield open_it
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def open_page(open_url, address):
+    def open_it(path="", phone=False):
+        page = open_url(f"{address}/{path}", phone)
+        expect(page.locator("#voice")).to_have_value("voice")
+        return page
+
+    return open_it
 
 
 class Held:
@@ -110,7 +125,7 @@ class Held:
 
 
 @pytest.fixture
-def hold(open_page):
+def hold(open_url):
     holds = []
 
     def hold_requests(page, path):

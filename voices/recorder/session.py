@@ -1,0 +1,126 @@
+"""A reader's work on a corpus: what to read next, which takes count, and how far it has got.
+
+All of it is read from the folder each time, so it outlasts a restart and follows the user's edits.
+"""
+
+import threading
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import soundfile
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.phones import PAUSE_ID, PHONE_IDS
+from voices.corpus.layouts import Entry, read_corpus
+from voices.language import words_of
+from voices.language.utterance import phones_of, with_pauses
+from voices.recorder.check import Verdict, check_take
+from voices.recorder.takes import TAKE_NAME, Takes
+from voices.script import script
+from voices.store.summary import coverage
+
+
+class Standing(NamedTuple):
+    sentence: str | None  # the most useful one to read next, or None at the script's end
+    recordings: int
+    seconds: float
+    diphones: int  # different ones that are recorded
+    script_diphones: int  # how many there would be after the whole script
+    missing_phones: list[str]
+
+
+class Session:
+    """Its methods may be called from any thread."""
+
+    def __init__(self, takes: Takes) -> None:
+        self.folder = takes.folder.resolve()
+        self.aligning = threading.Lock()  # a process has one aligner, which a build uses too
+        self._takes, self._files = takes, threading.Lock()
+        self._sentences = set(script())
+        self._doubtful: dict[str, str] = {}  # the text of each take that may be kept all the same
+
+    def standing(self) -> Standing:
+        with self._files:
+            entries, skipped = self._entries(), self._takes.skipped()
+        texts = [entry.text for entry in entries]
+        sentence = next((text for text in script(recorded=texts) if text not in skipped), None)
+        covered = _coverage(texts)
+        return Standing(
+            sentence,
+            len(entries),
+            sum(_seconds(entry.audio) for entry in entries),
+            covered["diphones"],
+            _coverage([*texts, *self._sentences])["diphones"],
+            covered["missing_phones"],
+        )
+
+    def add_take(self, text: str, audio: Array, sample_rate: int) -> tuple[str, Verdict]:
+        """Save a take and then check it. A good one takes the place of the sentence's others."""
+        self._require_sentence(text)
+        with self._files:
+            name = self._takes.add(text, audio, sample_rate)
+            path = self._takes.audio_of(name)
+        assert path
+        with self.aligning:
+            verdict = check_take(path, text, self.folder)
+        if verdict.usable:
+            self._doubtful[name] = text
+            if not verdict.faults:
+                self.keep(name)
+        return name, verdict
+
+    def keep(self, name: str) -> None:
+        """Use a take in spite of its faults. In a noisy room, there may be no better one."""
+        with self._files:
+            if name not in self._doubtful:
+                raise UniselError("that take cannot be kept: record the sentence again")
+            earlier = self._takes_of(self._doubtful[name])
+            self._takes.use(name)
+            del self._doubtful[name]
+            for other in earlier:
+                self._takes.set_aside(other)
+
+    def skip(self, text: str) -> None:
+        """Set aside the sentence's takes, and do not offer it again."""
+        self._require_sentence(text)
+        with self._files:
+            self._takes.skip(text)
+            for name in self._takes_of(text):
+                self._takes.set_aside(name)
+
+    def _require_sentence(self, text: str) -> None:
+        if text not in self._sentences:
+            raise UniselError("that sentence is not in the script: load the page again")
+
+    def _entries(self) -> list[Entry]:
+        return read_corpus(self.folder).entries
+
+    def _takes_of(self, text: str) -> list[str]:
+        """Name the recorder's own takes of a sentence. The user's other recordings never move."""
+        return [
+            entry.audio.stem
+            for entry in self._entries()
+            if entry.text == text
+            and TAKE_NAME.fullmatch(entry.audio.stem)
+            and entry.audio == self.folder / f"{entry.audio.stem}.wav"
+        ]
+
+
+def _coverage(texts: list[str]) -> dict[str, Any]:
+    return coverage(np.concatenate([[PAUSE_ID], *map(_phone_ids, texts)]))
+
+
+@cache
+def _phone_ids(text: str) -> Array:
+    return np.array([PHONE_IDS[phone] for phone in phones_of(with_pauses(words_of(text)))], int)
+
+
+def _seconds(path: Path) -> float:
+    """Go by the header, which is quick. A user's own file of a rarer format counts for nothing."""
+    with suppress(soundfile.LibsndfileError, UnicodeError):
+        return soundfile.info(path).duration
+    return 0
