@@ -140,10 +140,13 @@ export class Reading {
     find("span", buttons.record).textContent = this.#recording ? "Stop" : tried ? "Try again" : "Record";
     find("span", buttons.skip).textContent = this.#inUse ? "Reject and skip" : "Skip";
     buttons.record.classList.toggle("recording", this.#recording);
+    const done = !this.#recording && Boolean(this.#take) && this.#take.name === this.#inUse;
+    buttons.record.classList.toggle("main", !done);
+    buttons.next.classList.toggle("main", done);
     buttons.resend.hidden = !this.#unsaved || this.#busy;
     buttons.next.hidden = !this.#inUse;
     buttons.play.hidden = !this.#take;
-    buttons.keep.hidden = !this.#take?.usable || this.#take.name === this.#inUse;
+    buttons.keep.hidden = !this.#take?.usable || done;
     setUsable(buttons.record, this.#recording || (free && this.#sentence !== null));
     for (const button of [buttons.next, buttons.keep, buttons.skip]) setUsable(button, free);
   }
@@ -164,7 +167,7 @@ async function showStanding() {
   const { recordings, diphones, script_diphones: most, missing_phones: missing } = standing;
   const seconds = Math.round(standing.seconds);
   find("#amount").textContent = `${counted(recordings, "recording")}, ${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  find("#diphones").textContent = `${diphones} of ${most} pairs of sounds`;
+  find("#diphones").textContent = `${diphones} of the script's ${most} pairs of sounds`;
   find("#coverage").value = diphones / most;
   find("#missing").textContent = recordings && missing.length ? `Sounds not yet heard: ${missing.join(" ")}` : "";
   return standing;
