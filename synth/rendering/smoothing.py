@@ -12,7 +12,7 @@ from voices.store.units import END, PITCH, START, VOICING
 RAMP_SECONDS = 0.03  # a bend fades out over this, or by the middle of a shorter run
 _MOST_OCTAVES = 1.5 / 12  # for each side
 _TRACKING_ERROR = 5 / 12  # a larger step is more likely creak or a wrong octave
-_MOST_DECIBELS = 6
+_MOST_DECIBELS = 4
 _CEILING = 0.99 * FULL_SCALE
 _TAPS, _PHASES = 8, 64
 _DISTANCES = np.arange(_PHASES)[:, None] / _PHASES - (np.arange(_TAPS) - _TAPS // 2 + 1)

@@ -17,36 +17,36 @@ class Weights:
     """The terms of a path's cost. They add up along the path, one column for each half-phone."""
 
     # Target cost: squared errors against the target model, in its predicted deviations.
-    spectrum: float = 0.7  # the cepstra over the unit's length
-    energy: float = 0.17
+    spectrum: float = 1  # the cepstra over the unit's length
+    energy: float = 0.25
     pitch: float = 0.06
     voicing: float = 0.1
-    duration: float = 0.42
+    duration: float = 0.5
     # Predictions are averages, and so are duller and briefer than any clear unit.
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
     energy_contrast: float = 1.3
     pitch_contrast: float = 1.2
-    lengthening: float = 0.45  # deviations added to predicted durations
+    lengthening: float = 0.4  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
-    ambiguity: float = 7
+    ambiguity: float = 9
     # Target cost: contexts that differ. The partner is the neighbour on this half's side.
     transition: float = 4  # between the cepstra that the model predicts at the ends of each
     partner: float = 0.6  # each of being another phone, and having another manner
     partner_place: float = 3.5
     far_neighbour: float = 0.15
     stress: float = 1
-    place_in_syllable: float = 2.5
+    place_in_syllable: float = 3
     word_start: float = 3.5
-    word_end: float = 0.6
+    word_end: float = 0.8
     function_word: float = 1
-    phrase_start: float = 0.2
+    phrase_start: float = 0.4
     phrase_end: float = 0.4
     punctuation: float = 0.6  # after the last word of a phrase
     after_s: float = 8  # P, T and K lose their aspiration there
     # Join cost, unless the two units were neighbours in their recording.
     join: float = 0.3
     phone_edge_join: float = 1.8  # more, where the join splits a diphone
-    join_spectrum: float = 20  # a natural join's spectral cost is 0, and a random one's is 1
+    join_spectrum: float = 16  # a natural join's spectral cost is 0, and a random one's is 1
     join_pitch: float = 0.2  # per semitone
     join_energy: float = 0.02  # per dB
 
