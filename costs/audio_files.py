@@ -6,13 +6,14 @@ PyAV is large, so it is imported only when a file is read. Speaking never needs 
 import errno
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
+import soxr
 
 from costs.audio import resample
 from costs.errors import SystemFault, UniselError
@@ -48,8 +49,7 @@ def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:
     >>> audio.shape, float(audio[0]), sample_rate
     ((8000,), 0.25, 16000)
     """
-    with _opened(path) as (container, stream):
-        _require_whole(path, container, stream, longest)
+    seconds_of(path, longest=longest)
     with _opened(path) as (container, stream):
         blocks, length = [], 0
         for block in _decoded(path, container, stream):
@@ -57,9 +57,29 @@ def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:
             length += len(block)
             _require_short(path, length / stream.sample_rate, longest)  # in case the packets lied
         decoded_rate, recorded_rate = stream.sample_rate, _recorded_rate(stream)
-    if not all(np.isfinite(block).all() for block in blocks):
-        raise UniselError(f"{path.name} has samples that are not numbers")
-    return resample(_mono(blocks), decoded_rate, recorded_rate), recorded_rate
+    signs = _channel_signs(blocks)
+    mono = np.concatenate([np.zeros(0, np.float32), *(_mixed(block, signs) for block in blocks)])
+    return resample(mono, decoded_rate, recorded_rate), recorded_rate
+
+
+def stream_audio(path: Path) -> Iterator[Array]:
+    """Yield what `read_audio` would return in short blocks, so that memory stays flat."""
+    with _opened(path) as (container, stream):
+        signs = _channel_signs(_decoded(path, container, stream))
+    with _opened(path) as (container, stream):
+        blocks = (_mixed(block, signs) for block in _decoded(path, container, stream))
+        if stream.sample_rate == _recorded_rate(stream):
+            yield from blocks
+        else:
+            resampler = soxr.ResampleStream(stream.sample_rate, _recorded_rate(stream), 1)
+            yield from map(resampler.resample_chunk, blocks)
+            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+
+
+def seconds_of(path: Path, *, longest: float = math.inf) -> float:
+    """Return a file's length without decoding it. Refuse it as `read_audio` would."""
+    with _opened(path) as (container, stream):
+        return _whole_seconds(path, container, stream, longest)
 
 
 def sample_rate_of(path: Path) -> int:
@@ -92,9 +112,9 @@ def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
         ) from None
 
 
-def _require_whole(
+def _whole_seconds(
     path: Path, container: "InputContainer", stream: "AudioStream", longest: float
-) -> None:
+) -> float:
     """Measure the file by its packets, without decoding. A header's length may be a guess."""
     seconds = audio_end = any_end = 0.0
     first_byte, cut_packet = None, False
@@ -124,6 +144,7 @@ def _require_whole(
         truncated = _lacks_its_end(path)
     if truncated:
         raise UniselError(f"{path.name} is truncated")
+    return seconds
 
 
 def _lacks_its_end(path: Path) -> bool:
@@ -159,11 +180,17 @@ def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> 
             for frame in stream.decode(packet):
                 if (frame.sample_rate, frame.layout.nb_channels) == (sample_rate, channels):
                     for block in as_floats.resample(frame):
-                        yield block.to_ndarray().reshape(-1, channels)
+                        yield _finite(path, block.to_ndarray().reshape(-1, channels))
                 elif not passed_over or (strays := strays + 1) > _MOST_STRAY_FRAMES:
                     raise UniselError(
                         f"{path.name} changes its sample rate or channels midway: save it as WAV"
                     )
+
+
+def _finite(path: Path, samples: Array) -> Array:
+    if not np.isfinite(samples).all():
+        raise UniselError(f"{path.name} has samples that are not numbers")
+    return samples
 
 
 def _recorded_rate(stream: "AudioStream") -> int:
@@ -174,19 +201,22 @@ def _recorded_rate(stream: "AudioStream") -> int:
     return stream.sample_rate
 
 
-def _mono(blocks: list[Array]) -> Array:
-    """Average the channels. One that is upside down, as a miswired cable makes it, is turned over.
+def _channel_signs(blocks: Iterable[Array]) -> Array:
+    """Give -1 to a channel that is upside down, as a miswired cable makes it, and 1 to the others.
 
-    Otherwise it would cancel the others and leave silence.
+    Unless it is turned over, it cancels the others and leaves silence.
     """
-    if not blocks:
-        return np.zeros(0, np.float32)
-    if blocks[0].shape[1] == 1:
-        return np.concatenate(blocks)[:, 0]
-    centred = (block - block.mean(axis=0, dtype=float) for block in blocks if len(block))
-    covariances = np.sum([block.T @ block for block in centred], axis=0)
+    covariances = np.zeros((1, 1))
+    for block in filter(len, blocks):
+        if block.shape[1] == 1:
+            break
+        centred = block - block.mean(axis=0, dtype=float)
+        covariances = covariances + centred.T @ centred
     powers = covariances.diagonal()
     loudest = powers.argmax()
     inverted = covariances[loudest] < _INVERTED * np.sqrt(powers * powers[loudest])
-    signs = np.where(inverted, -1, 1).astype(np.float32)
-    return np.concatenate([(block * signs).mean(axis=1) for block in blocks])
+    return np.where(inverted, -1, 1).astype(np.float32)
+
+
+def _mixed(block: Array, signs: Array) -> Array:
+    return block[:, 0] if block.shape[1] == 1 else (block * signs).mean(axis=1)
