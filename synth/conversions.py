@@ -13,6 +13,7 @@ from costs.audio_files import AUDIO_SUFFIXES, read_audio
 from costs.errors import UniselError
 from costs.progress import Progress, silent
 from vc.speaker import Sound
+from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.layouts import matching
@@ -27,6 +28,7 @@ BUILT_IN_FILE = Path(__file__).parent / "data" / f"{BUILT_IN}.vc"
 CONVERSIONS = Installed("conversion", BUILT_IN_FILE, suffix=".vc")
 LONGEST_RECORDING = 4 * 3600  # seconds; a file is read whole
 _HEARD_SECONDS = 12  # of a voice, to tell whether it is a model's source
+_CHECKED_SECONDS = 2 * TARGET_SECONDS  # of a target's audio, to allow for pauses and faults
 PathLike = str | os.PathLike[str]
 
 
@@ -94,7 +96,7 @@ def train_conversion(
     if catalogue.is_voice(target):
         theirs = _voice_sounds(catalogue.open_voice(target, progress), ())
     else:
-        theirs = _folder_sounds(Path(target), ())
+        theirs = _checked_sounds(Path(target))
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = _voice_sounds(opened, exclude)
@@ -129,20 +131,31 @@ def _voice_sounds(voice: Voice, exclude: Sequence[str]) -> Iterator[Sound]:
 
 
 def _folder_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[Sound]:
+    return (sound for _, sound in _named_sounds(folder, exclude))
+
+
+def _checked_sounds(folder: Path) -> Iterator[Sound]:
+    """Read a target's audio, less the takes that a build would leave out."""
+    from voices.corpus.screening import good_sounds  # slow to import
+
+    return good_sounds(_named_sounds(folder, ()), _CHECKED_SECONDS)
+
+
+def _named_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Sound]]:
     if not folder.exists():
         raise UniselError(f"there is no folder {folder}")
     if folder.is_file():
-        return iter([read_audio(folder, longest=LONGEST_RECORDING)])
+        return iter([(folder.stem, read_audio(folder, longest=LONGEST_RECORDING))])
     paths = visible_files(folder)
     if not (files := FileIndex(folder, paths, AUDIO_SUFFIXES).by_name()):
         raise UniselError(f"{folder} has no audio: it needs {', '.join(AUDIO_SUFFIXES)} files")
-    return _readable([files[name][0] for name in _sampled(list(files), exclude)])
+    return _readable({name: files[name][0] for name in _sampled(list(files), exclude)})
 
 
-def _readable(paths: list[Path]) -> Iterator[Sound]:
-    for path in paths:
+def _readable(paths: dict[str, Path]) -> Iterator[tuple[str, Sound]]:
+    for name, path in paths.items():
         try:
-            yield read_audio(path, longest=LONGEST_RECORDING)
+            yield name, read_audio(path, longest=LONGEST_RECORDING)
         except UniselError as error:
             log.warning("left out: %s", error)
 

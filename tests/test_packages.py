@@ -57,8 +57,9 @@ def test_imports_run_one_way(package):
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     product = {path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py")}
     server = set(ROOT.glob("synth/server/**/*.py"))
-    assert libraries_imported_by(product) == declared_names("serve")
-    assert libraries_imported_by(product - server) <= declared_names()
+    whisper = {ROOT / "voices/corpus/whisper.py"}
+    assert libraries_imported_by(product) == declared_names("serve", "transcribe")
+    assert libraries_imported_by(product - server - whisper) <= declared_names()
     assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names("serve", "dev")
     assert libraries_imported_by(ROOT.glob("recipes/*.py")) <= declared_names("recipes")
 

@@ -14,10 +14,13 @@ from costs.progress import Progress, silent
 from voices.cache import loose_folder
 from voices.catalogue import VOICES
 from voices.corpus.aligner import require_aligner
-from voices.corpus.analysis import analyse_entries
-from voices.corpus.layouts import Entry, read_corpus
+from voices.corpus.cutting import cut_long_entries
+from voices.corpus.layouts import NO_TRANSCRIPT, Entry, read_corpus
+from voices.corpus.prepare import analyse_entry, examine
+from voices.corpus.transcription import Transcriber, with_missing_texts
+from voices.corpus.verdicts import judge
+from voices.corpus.workers import Workers
 from voices.files import new_folder, os_errors_as
-from voices.language import words_of
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
@@ -28,6 +31,10 @@ from voices.store.summary import Summary
 log = logging.getLogger("unisel")
 
 _REASONS_SHOWN = 3
+_WITHOUT_TRANSCRIPTS = (
+    "Put each text in a .txt file of the same name, or pass --transcribe to have Whisper write"
+    " them. `unisel vc train` needs no transcripts: it gives the built-in voice this person's sound"
+)
 
 
 def build_voice(
@@ -37,6 +44,7 @@ def build_voice(
     exclude: Sequence[str] = (),
     lexicon: LexiconSource = None,
     encoding: str | None = None,
+    transcribe: bool | str | Transcriber = False,
     jobs: int = -1,
     force: bool = False,
     progress: Progress = silent,
@@ -51,6 +59,9 @@ def build_voice(
     dict of pronunciations, and `encoding` that of the transcripts if it is not UTF-8. `jobs` is the
     number of processes, or -1 for one per core.
 
+    A long recording is cut into sentences. With `transcribe`, Whisper writes the transcripts that
+    are missing. It may also be a Whisper model's name, or a function from audio to text.
+
     >>> import tempfile, soundfile
     >>> from voices.catalogue import open_voice
     >>> take = open_voice("lj").recordings()[500]
@@ -64,42 +75,48 @@ def build_voice(
     corpus, output = Path(corpus), Path(output)
     user_lexicon = read_lexicon(lexicon)
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
-    entries, left_out = found.entries, dict(found.left_out)
-    realigned: dict[str, str] = {}
     _files_to_keep(output)  # fails now, and not after the slow work
-    if not all(entry.labels for entry in entries):
+    if not all(entry.labels for entry in found.entries) or (transcribe and found.untranscribed):
         require_aligner()
+    entries, left_out = with_missing_texts(corpus, found, transcribe, encoding, progress)
+    if NO_TRANSCRIPT in left_out.values():
+        if not entries:
+            raise UniselError(f"{corpus} has no transcripts. {_WITHOUT_TRANSCRIPTS}")
+        log.warning("some recordings have no transcript. %s", _WITHOUT_TRANSCRIPTS)
     sample_rate = _commonest_rate(entries)
+    workers = Workers(jobs, progress)
+    alignments = loose_folder(corpus.resolve(), "alignments")
 
-    def analyses() -> Iterator[Analysis]:
-        transcribed = ((entry, words_of(entry.text, user_lexicon)) for entry in entries)
-        alignments = loose_folder(corpus.resolve(), "alignments")
-        outcomes = analyse_entries(transcribed, sample_rate, encoding, alignments, jobs)
-        shown = progress(outcomes, "analysing", len(entries))
-        for (analysis, fault), entry in zip(shown, entries, strict=True):
-            if analysis is None:
-                left_out[entry.name] = fault
-                continue
-            if fault:
-                realigned[entry.name] = fault
-            yield analysis
-        usable = sum(entry.name not in left_out for entry in entries)
+    with new_folder(output) as draft:
+        pieces = draft / "pieces"
+        takes, lost = cut_long_entries(entries, user_lexicon, pieces, alignments, workers)
+        tasks = [(entry, words, sample_rate, encoding, alignments) for entry, words in takes]
+        findings = list(workers.run(examine, tasks, "checking", len(tasks)))
+        verdicts = judge(findings)
+        left_out |= lost | verdicts.left_out
+        usable = [finding for finding in findings if finding.entry.name not in left_out]
         if not usable:
             raise UniselError(f"{corpus} has no usable recording ({_reasons(left_out)})")
-        if usable < len(left_out) and (output / MANIFEST).exists() and not force:
+        if len(usable) < len(left_out) and (output / MANIFEST).exists() and not force:
             raise UniselError(
                 f"the voice {output} is not replaced, because {len(left_out)} of"
-                f" {usable + len(left_out)} recordings were left out ({_reasons(left_out)})."
+                f" {len(usable) + len(left_out)} recordings were left out ({_reasons(left_out)})."
                 " Mend them, choose another name, or pass --force"
             )
 
-    with new_folder(output) as draft:
+        def analyses() -> Iterator[Analysis]:
+            tasks = ((finding, sample_rate) for finding in usable)
+            yield from workers.run(analyse_entry, tasks, "analysing", len(usable))
+            if pieces.exists():
+                shutil.rmtree(pieces)  # before the voice's files are listed
+
         summary = derive_voice(
             draft,
             analyses(),
             sample_rate,
             left_out=left_out,
-            realigned=realigned,
+            realigned={each.entry.name: each.label_fault for each in usable if each.label_fault},
+            flawed=verdicts.flawed,
             licences=found.licences,
             progress=progress,
         )

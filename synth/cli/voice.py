@@ -9,6 +9,7 @@ from pathlib import Path
 from costs.errors import UniselError
 from synth.cli import common, record, sharing
 from voices import catalogue
+from voices.advice import advice_for, flaw_warnings
 from voices.store.summary import Summary
 
 _FORCE_HELP = "replace a voice even if most of the corpus is left out"
@@ -33,6 +34,12 @@ def add_to(commands: common.Commands) -> None:
         help="ignore recordings whose names match; may be repeated",
     )
     common.add_reading_options(parser)
+    parser.add_argument(
+        "--transcribe", action="store_true", help="have Whisper write the missing transcripts"
+    )
+    parser.add_argument(
+        "--whisper", metavar="MODEL", help="transcribe with this model, by hub name or folder"
+    )
     parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
     parser.set_defaults(run=_build)
 
@@ -73,6 +80,7 @@ def _build(options: common.Options) -> None:
         exclude=options.exclude,
         lexicon=options.lexicon,
         encoding=options.encoding,
+        transcribe=options.whisper or options.transcribe,
         force=options.force,
         progress=common.progress,
     )
@@ -98,7 +106,10 @@ def _report(summary: Summary, voice: str) -> None:
         logging.getLogger("unisel").warning("left out %s: %s", name, reason)
     for name, reason in summary.realigned.items():
         logging.getLogger("unisel").warning("aligned %s afresh: %s", name, reason)
+    for warning in flaw_warnings(summary.flawed):
+        logging.getLogger("unisel").warning("%s", warning)
     print(summary, flush=True)
+    print(advice_for(summary), file=sys.stderr)
     print(f'Try: unisel say "Hello." --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
 
 

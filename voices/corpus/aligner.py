@@ -14,27 +14,33 @@ from voices.language import lexicon
 from voices.language.utterance import Word
 from voices.store.recording import Segment
 
-_RATE = 16_000
-_FRAME_SECONDS = 0.01
+RATE = 16_000
+FRAME_SECONDS = 0.01
 _BOUNDARY_DELAY = 0.008  # frames are named by their start, but are 26 ms long
 _PADDING = 0.1  # seconds; the model expects silence at both ends
 _DITHER = 2e-4  # and has never met digital silence
 _LOUD_RANGE = 30  # dB below the loudest frame
 _MARGIN = 0.5  # seconds kept beyond the loud part, for a weak first or last sound
-# How far the aligned states score below the best ones, per frame, in pocketsphinx's units. In
-# ARCTIC, right transcripts give about 10, and another sentence's give 35 or more.
-_MOST_MISFIT = 24
-_MISMATCH = "its transcript does not match its audio"
+# How far the aligned phones score below the best of all sounds, per frame, in pocketsphinx's units.
+# Right transcripts give 20 to 40, and another sentence's give 75 or more.
+_MOST_MISFIT = 62
+MISMATCH = "its transcript does not match its audio"
 
 
-def require_aligner() -> None:
+def has_aligner() -> bool:
     try:
         import pocketsphinx  # noqa: F401
     except ImportError:
+        return False
+    return True
+
+
+def require_aligner() -> None:
+    if not has_aligner():
         raise UniselError(
             "aligning recordings needs pocketsphinx: pip install pocketsphinx, or use"
             " Python 3.11 to 3.13, for which it has wheels"
-        ) from None
+        )
 
 
 def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
@@ -42,49 +48,56 @@ def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
     require_aligner()
     decoder = _decoder()
     entries = [_add_word(decoder, word) for word in words]
-    audio = resample(audio, sample_rate, _RATE)
+    audio = resample(audio, sample_rate, RATE)
     first, last = _sounding(audio)
-    padded = np.pad(audio[first:last], round(_PADDING * _RATE))
-    offset = first / _RATE - _PADDING + _BOUNDARY_DELAY
-    samples = to_pcm(padded + np.random.default_rng(0).normal(0, _DITHER, len(padded))).tobytes()
+    padded = np.pad(audio[first:last], round(_PADDING * RATE))
+    offset = first / RATE - _PADDING + _BOUNDARY_DELAY
     try:
         decoder.set_align_text(" ".join(next(iter(entry)) for entry in entries))
-        _decode(decoder, samples)  # finds the words
+        decode(decoder, padded)  # finds the words
         decoder.set_alignment()
-        _decode(decoder, samples)  # finds their phones
+        decode(decoder, padded)  # finds their phones
     except RuntimeError:
-        raise UniselError(_MISMATCH) from None
+        raise UniselError(MISMATCH) from None
 
     segments = []
-    word = misfit = 0
+    word = misfit = frames = 0
     for found in decoder.get_alignment():
-        ends = [(p.start + p.duration) * _FRAME_SECONDS + offset for p in found]
-        misfit -= found.score
+        fits = [
+            (max((p.start + p.duration) * FRAME_SECONDS + offset, 0), -p.score / p.duration)
+            for p in found
+        ]
         if word < len(words) and found.name in entries[word]:
-            phones = entries[word][found.name]
-            segments += [Segment(p, max(end, 0), word) for p, end in zip(phones, ends, strict=True)]
-            word += 1
+            pairs = zip(entries[word][found.name], fits, strict=True)
+            segments += [Segment(phone, end, word, fit) for phone, (end, fit) in pairs]
+            word, misfit, frames = word + 1, misfit - found.score, frames + found.duration
         else:
-            segments.append(Segment(PAUSE, max(ends[-1], 0)))
-    if word < len(words) or misfit > _MOST_MISFIT * decoder.n_frames():
-        raise UniselError(_MISMATCH)
+            segments += [Segment(PAUSE, end, misfit=fit) for end, fit in fits]
+    if word < len(words) or misfit > _MOST_MISFIT * frames:
+        raise UniselError(MISMATCH)
     return segments
 
 
 def _sounding(audio: Array) -> tuple[int, int]:
     """Return the samples between long silences at the ends, which would skew the model's input."""
-    hop = round(_FRAME_SECONDS * _RATE)
+    hop = round(FRAME_SECONDS * RATE)
     levels = decibels(centred_frames(audio, 2 * hop, hop))
-    loud, margin = hop * np.flatnonzero(levels > levels.max() - _LOUD_RANGE), round(_MARGIN * _RATE)
+    loud, margin = hop * np.flatnonzero(levels > levels.max() - _LOUD_RANGE), round(_MARGIN * RATE)
     return max(int(loud[0]) - margin, 0), int(loud[-1]) + margin
 
 
-def _add_word(decoder: Any, word: Word) -> dict[str, lexicon.Pronunciation]:
-    """Teach the decoder a word; return its pronunciations by the decoder's names for them."""
+def variants_of(word: Word) -> dict[str, lexicon.Pronunciation]:
+    """Return a word's pronunciations, by the way that pocketsphinx writes them."""
     others = () if word.fixed else lexicon.pronunciations(word.text)
     variants: dict[str, lexicon.Pronunciation] = {}
     for phones in (word.phones, *others):
         variants.setdefault(" ".join(map(without_stress, phones)), phones)
+    return variants
+
+
+def _add_word(decoder: Any, word: Word) -> dict[str, lexicon.Pronunciation]:
+    """Teach the decoder a word; return its pronunciations by the decoder's names for them."""
+    variants = variants_of(word)
     base = "/".join(variants).replace(" ", "_")
     entry = {}
     for number, (bare, phones) in enumerate(variants.items(), start=1):
@@ -95,7 +108,9 @@ def _add_word(decoder: Any, word: Word) -> dict[str, lexicon.Pronunciation]:
     return entry
 
 
-def _decode(decoder: Any, samples: bytes) -> None:
+def decode(decoder: Any, audio: Array) -> None:
+    """Run a pocketsphinx decoder over audio at `RATE`."""
+    samples = to_pcm(audio + np.random.default_rng(0).normal(0, _DITHER, len(audio))).tobytes()
     decoder.reinit_feat()  # or its noise estimate would depend on the recordings before
     decoder.start_utt()
     decoder.process_raw(samples, full_utt=True)
@@ -106,4 +121,6 @@ def _decode(decoder: Any, samples: bytes) -> None:
 def _decoder() -> Any:
     from pocketsphinx import Decoder
 
-    return Decoder(lm=None, dict=None, bestpath=False, loglevel="FATAL")
+    # With compallsen, a phone's score is against the best of all sounds, and so means the same
+    # whatever the transcript is.
+    return Decoder(lm=None, dict=None, bestpath=False, compallsen=True, loglevel="FATAL")

@@ -1,6 +1,7 @@
 """Phone labels that come with a corpus, matched to the words of the transcript."""
 
 import math
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
@@ -60,6 +61,22 @@ def read_labels(
     return [segment if segment.phone == PAUSE else next(matched) for segment in segments]
 
 
+def spell_the_words(segments: list[Segment], words: list[Word]) -> bool:
+    """Are the labels of each word one of its pronunciations, if all vowels count as the same?"""
+
+    def outline(phones: Iterable[str]) -> list[str]:
+        return ["vowel" if is_vowel(phone) else phone for phone in phones]
+
+    labelled: list[list[str]] = [[] for _ in words]
+    for segment in segments:
+        if segment.phone != PAUSE:
+            labelled[segment.word].append(segment.phone)
+    return all(
+        outline(phones) in map(outline, [word.phones, *pronunciations(word.text)])
+        for word, phones in zip(words, labelled, strict=True)
+    )
+
+
 def _match_words(speech: list[Segment], words: list[Word]) -> list[Segment]:
     """Warp the labels onto the lexicon's phones, which they need not equal."""
     from librosa.sequence import dtw
@@ -81,7 +98,7 @@ def _match_words(speech: list[Segment], words: list[Word]) -> list[Segment]:
         variants = [words[word].phones]
         variants += [] if words[word].fixed else pronunciations(words[word].text)
         exact = next((v for v in variants if [*map(without_stress, v)] == bare), None)
-        for i, ((phone, end, _), model) in enumerate(pairs):
+        for i, ((phone, end, *_), model) in enumerate(pairs):
             if is_vowel(phone) and phone == without_stress(phone):
                 phone += exact[i][-1] if exact else model[-1] if is_vowel(model) else "0"
             matched.append(Segment(phone, end, word))

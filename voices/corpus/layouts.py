@@ -17,6 +17,7 @@ from voices.text_files import read_text
 log = logging.getLogger("unisel")
 
 PROMPTS = "etc/txt.done.data"
+NO_TRANSCRIPT = "it has no transcript"
 _LISTS = {"txt.done.data": read_prompts, "metadata.csv": read_metadata}
 _PARTNER_SUFFIXES = (".txt", ".lab", ".textgrid")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+")  # as a spreadsheet shows a long number
@@ -36,6 +37,8 @@ class Corpus:
     entries: list[Entry]  # in name order
     left_out: dict[str, str]  # why each other name has no entry
     licences: list[Path]
+    untranscribed: dict[str, Path]  # the audio of those that are left out for lack of a text
+    lone_texts: dict[str, Path]  # the text files of those that are left out for lack of audio
 
 
 def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None = None) -> Corpus:
@@ -54,11 +57,14 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
     for name, found in audio.by_name().items():
         if found[0].with_suffix("") not in claimed:
             named.setdefault(name, found)
+    lone_texts, untranscribed = {}, {}
     if not listed.texts:
         for name, found in partners.by_name().items():
             note = found[0].name.lower().startswith(("readme", *_LICENCES))
             if not note and not audio.called(found[0].stem):
                 named[name] = []
+                if found[0].suffix.lower() == ".txt":
+                    lone_texts[name] = found[0]
 
     excluded = matching(named, exclude)
     entries = []
@@ -70,11 +76,16 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
                 raise UniselError(f"it could be any of {', '.join(map(str, named[name][:3]))}")
             path = named[name][0]
             others = partners.beside(path, anywhere=audio.is_unique(path))
-            entries.append(_entry(name, listed.texts.get(name), path, others, encoding))
+            if entry := _entry(name, listed.texts.get(name), path, others, encoding):
+                entries.append(entry)
+            else:
+                left_out[name], untranscribed[name] = NO_TRANSCRIPT, path
         except UniselError as error:
             left_out[name] = str(error)
     licences = [p for p in paths if p.parent == folder and p.name.lower().startswith(_LICENCES)]
-    return Corpus(entries, {n: why for n, why in left_out.items() if n not in excluded}, licences)
+    left_out = {name: why for name, why in left_out.items() if name not in excluded}
+    lone_texts = {name: path for name, path in lone_texts.items() if name not in excluded}
+    return Corpus(entries, left_out, licences, untranscribed, lone_texts)
 
 
 def _listed_transcripts(folder: Path, paths: list[Path], encoding: str | None) -> Transcripts:
@@ -109,16 +120,14 @@ def _restore_zeros(listed: Transcripts, audio: FileIndex) -> None:
 
 def _entry(
     name: str, text: str | None, audio: Path, partners: list[Path], encoding: str | None
-) -> Entry:
+) -> Entry | None:
     labels = next((path for path in partners if has_phones(path, encoding)), None)
     for path in partners:
         if text is None and path.suffix.lower() == ".textgrid":
             text = grid_transcript(path, encoding)
         elif text is None and not has_phones(path, encoding):
             text = read_text(path, encoding).strip()
-    if text is None:
-        raise UniselError("it has no transcript")
-    return Entry(name, text, audio, labels)
+    return None if text is None else Entry(name, text, audio, labels)
 
 
 def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:

@@ -26,21 +26,22 @@ class Quality(NamedTuple):
     clearance: float  # dB by which the loud frames exceed the quietest
     bandwidth: float  # Hz
 
-    def faults(self) -> list[str]:
+    def faults(self) -> dict[str, str]:
+        """Describe each fault, under one word for its kind."""
         if self.level < SILENT_LEVEL:
-            return ["it is silent"]
-        faults = []
+            return {"silent": "it is silent"}
+        faults = {}
         if self.level < _QUIETEST_SPEECH:
-            faults.append("it is far too quiet: move closer, or turn the input up")
+            faults["quiet"] = "it is far too quiet: move closer, or turn the input up"
         if self.flatness > _MOST_FLATNESS:
-            faults.append("it is clipped: turn the input down")
+            faults["clipped"] = "it is clipped: turn the input down"
         if self.clearance < _LEAST_CLEARANCE:
-            faults.append(
+            faults["noisy"] = (
                 f"it is noisy, with speech only {self.clearance:.0f} dB above the background:"
                 " find a quieter place, or move closer"
             )
         if self.bandwidth < _LEAST_BANDWIDTH:
-            faults.append(
+            faults["narrow"] = (
                 f"its bandwidth is narrow, with little above {self.bandwidth / 1000:.1f} kHz:"
                 " use a better microphone, and no telephone or wireless headset"
             )
@@ -55,7 +56,7 @@ def faults_of(audio: Array, sample_rate: int) -> list[str]:
     >>> faults_of(np.zeros(16_000), 16_000)
     ['it is silent']
     """
-    return measure_quality(audio, sample_rate).faults()
+    return list(measure_quality(audio, sample_rate).faults().values())
 
 
 def measure_quality(audio: Array, sample_rate: int) -> Quality:

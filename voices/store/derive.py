@@ -45,14 +45,15 @@ def derive_voice(
     description: str = "",
     left_out: Mapping[str, str] = {},
     realigned: Mapping[str, str] = {},
+    flawed: Mapping[str, str] = {},
     licences: Sequence[Path] = (),
     model: TargetModel | None = None,
     progress: Progress = silent,
 ) -> Summary:
     """Fill an empty folder with a voice, holding one recording's audio at a time.
 
-    The target model is trained, unless it is given. `left_out` and `realigned` are read after the
-    last analysis, so whatever yields those may add to them. The `licences` are copied in.
+    The target model is trained, unless it is given. `left_out`, `realigned` and `flawed` are read
+    after the last analysis, so whatever yields those may add to them. The `licences` are copied in.
     """
 
     def written() -> Iterator[Analysis]:
@@ -69,6 +70,7 @@ def derive_voice(
         minutes=writer.starts[-1] / sample_rate / 60,
         left_out=dict(sorted(left_out.items())),
         realigned=dict(sorted(realigned.items())),
+        flawed=dict(sorted(flawed.items())),
         **coverage(arrays["contexts"][:, COLUMN["phone"]]),
     )
     writer.finish(summary, arrays, licences)

@@ -20,6 +20,7 @@ class Segment(NamedTuple):
     phone: str
     end: float  # seconds
     word: int = -1  # which word of the transcript it is in; -1 for a pause
+    misfit: float = 0  # how unlike this phone the aligner found the audio, for each frame
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Recording:
         spoken: list[Word] = []
         ends: list[int] = []
         last = None
-        for phone, end, word in _with_real_pauses(segments):
+        for phone, end, word, _ in _with_real_pauses(segments):
             if word == last:
                 spoken[-1] = spoken[-1]._replace(phones=(*spoken[-1].phones, phone))
             else:

@@ -23,6 +23,7 @@ class Summary:
     missing_phones: list[str]
     left_out: dict[str, str]  # the reason for each recording
     realigned: dict[str, str] = field(default_factory=dict)  # what was wrong with its labels
+    flawed: dict[str, str] = field(default_factory=dict)  # what is wrong, though it was kept
 
     def __str__(self) -> str:
         share = self.diphones / POSSIBLE_DIPHONES
@@ -37,9 +38,10 @@ class Summary:
             lines.append(f"missing     {' '.join(self.missing_phones)}; similar phones stand in")
         lines.append(f"left out    {len(self.left_out)}")
         lines += [f"  {name}: {reason}" for name, reason in self.left_out.items()]
-        if self.realigned:
-            lines.append(f"realigned   {len(self.realigned)}")
-            lines += [f"  {name}: {reason}" for name, reason in self.realigned.items()]
+        for title, reasons in (("realigned", self.realigned), ("flawed", self.flawed)):
+            if reasons:
+                lines.append(f"{title:12}{len(reasons)}")
+                lines += [f"  {name}: {reason}" for name, reason in reasons.items()]
         return "\n".join(lines)
 
 

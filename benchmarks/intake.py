@@ -1,0 +1,126 @@
+"""What a build catches and loses, in corpora that are clean, spoiled or wrongly transcribed."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Harness, print_table
+from costs.audio import resample
+from costs.audio_files import read_audio
+from costs.kernel import Array
+from costs.progress import silent
+from voices.corpus.layouts import Entry, read_corpus
+from voices.corpus.prepare import examine
+from voices.corpus.screening import Take, Verdicts, screen
+from voices.corpus.verdicts import judge
+from voices.corpus.workers import Workers
+from voices.language import words_of
+
+TAKES = 100  # of each speaker
+SPEAKERS = ("bdl", "kathleen", "slt", "linda")
+RATE = 16_000
+SPOILED_SHARE = 10  # one in this many
+WORD_FAULTS = ("wrong", "missing", "added")
+
+
+def noisy(audio: Array, rate: int) -> Array:
+    """Add white noise, 15 dB below the take."""
+    return audio + np.random.default_rng(0).normal(0, audio.std() / 5.6, len(audio))
+
+
+#: By the word that a right reason has in it.
+SPOILERS: dict[str, Callable[[Array, int], Array]] = {
+    "clipped": lambda audio, rate: (3 * audio / np.abs(audio).max()).clip(-1, 1),
+    "noisy": noisy,
+    "narrow": lambda audio, rate: resample(resample(audio, rate, 8000), 8000, rate),
+}
+
+
+def audio_row(speaker: str, corpora: dict[str, list[Entry]]) -> list[str]:
+    """Spoil each tenth of the corpus in turn, or put another speaker's takes in its place."""
+    sounds = {entry.name: read_audio(entry.audio) for entry in corpora[speaker]}
+    clean = {name: Take.of(*sound) for name, sound in sounds.items()}
+    spoiled = {
+        word: [Take.of(spoil(audio, rate), rate) for audio, rate in sounds.values()]
+        for word, spoil in SPOILERS.items()
+    }
+    others = [corpora[other] for other in SPEAKERS if other != speaker]
+    spoiled["another speaker"] = [
+        Take.of(*read_audio(others[i % SPOILED_SHARE % len(others)][i].audio)) for i in range(TAKES)
+    ]
+    row = [speaker, str(sum(map(len, screen(clean))))]
+    for word, takes in spoiled.items():
+        named = 0
+        for tenth in range(SPOILED_SHARE):
+            changed = dict(list(zip(clean, takes, strict=True))[tenth::SPOILED_SHARE])
+            reasons = screen(clean | changed).left_out
+            named += sum(word in reasons.get(name, "") for name in changed)
+        row.append(str(named))
+    return row
+
+
+def miswritten(text: str, fault: str, vocabulary: list[str], rng: random.Random) -> str:
+    """Change one word. A new one is drawn from the corpus's running text, so many are short."""
+    words = text.split()
+    i = rng.randrange(len(words))
+    new = rng.choice([word for word in vocabulary if word != words[i].strip(".,").lower()])
+    words[i : i + (fault != "added")] = [] if fault == "missing" else [new]
+    return " ".join(words)
+
+
+def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
+    """Give each tenth of the corpus in turn one fault a transcript."""
+    rng = random.Random(0)
+    vocabulary = [word.text for entry in entries for word in words_of(entry.text)]
+    faults = [WORD_FAULTS[i % len(WORD_FAULTS)] for i in range(len(entries))]
+    wrong = [
+        replace(entry, text=miswritten(entry.text, fault, vocabulary, rng))
+        for entry, fault in zip(entries, faults, strict=True)
+    ]
+    tasks = [
+        (entry, words_of(entry.text), RATE, None, alignments / kind)
+        for kind, some in (("right", entries), ("wrong", wrong))
+        for entry in some
+    ]
+    for kind in ("right", "wrong"):
+        (alignments / kind).mkdir(parents=True, exist_ok=True)
+    findings = list(Workers(1, silent).run(examine, tasks, "", len(tasks)))
+    good, bad = findings[: len(entries)], findings[len(entries) :]
+    caught = []
+    for tenth in range(SPOILED_SHARE):
+        mixed = good.copy()
+        mixed[tenth::SPOILED_SHARE] = bad[tenth::SPOILED_SHARE]
+        blamed = _blamed(judge(mixed))
+        caught += [
+            faults[i] for i in range(tenth, len(good), SPOILED_SHARE) if entries[i].name in blamed
+        ]
+    counts = [f"{caught.count(fault)} of {faults.count(fault)}" for fault in WORD_FAULTS]
+    return [speaker, *counts, str(len(caught)), str(len(_blamed(judge(good))))]
+
+
+def _blamed(verdicts: Verdicts) -> set[str]:
+    return {name for name, reason in verdicts.left_out.items() if "transcript" in reason}
+
+
+def main() -> None:
+    harness = Harness.from_command_line(__doc__)
+    # The last takes, since the limits were set on the first of bdl and kathleen.
+    corpora = {
+        speaker: read_corpus(harness.data / "corpora" / speaker).entries[-TAKES:]
+        for speaker in SPEAKERS
+    }
+    print_table(
+        [f"of {TAKES} takes", "clean, but named", *SPOILERS, "another speaker"],
+        (audio_row(speaker, corpora) for speaker in SPEAKERS),
+    )
+    print_table(
+        [f"of {TAKES} transcripts", *WORD_FAULTS, "all caught", "right ones lost"],
+        (word_row(name, corpora[name], harness.work / "alignments" / name) for name in SPEAKERS),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""Hearing which words of a known text are said, with pocketsphinx.
+
+Forced alignment needs the exact words. This does not: its language model is made from the text, so
+it favours the text's order but can leave it and come back.
+"""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from costs.audio import resample
+from costs.errors import UniselError
+from costs.kernel import Array
+from voices.corpus.aligner import FRAME_SECONDS, RATE, decode, variants_of
+from voices.corpus.level import levelled
+from voices.corpus.passages import Heard
+from voices.language import Word
+
+_TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"
+
+
+def write_model(folder: Path, words: list[Word]) -> None:
+    """Make a folder with the text's pronunciations and trigrams."""
+    from pocketsphinx.lm import ArpaBoLM
+
+    folder.mkdir(parents=True)
+    variants: dict[str, dict[str, Any]] = {}
+    for word in dict.fromkeys(words):
+        variants.setdefault(_token(word), {}).update(variants_of(word))
+    with (folder / _DICTIONARY).open("w", encoding="ascii") as file:
+        for token, found in variants.items():
+            for number, phones in enumerate(found, start=1):
+                file.write(f"{token}({number}) {phones}\n" if number > 1 else f"{token} {phones}\n")
+    model = ArpaBoLM(text=" ".join(map(_token, words)), add_start=True)
+    model.compute()
+    with (folder / _TRIGRAMS).open("w", encoding="ascii") as file:
+        model.write(file)
+
+
+def recognise(audio: Array, sample_rate: int, model: Path) -> list[Heard]:
+    """Return the words in up to half a minute of audio."""
+    try:
+        audio = levelled(resample(audio, sample_rate, RATE), RATE)
+    except UniselError:  # it is silent
+        return []
+    decoder = _decoder(model)
+    decode(decoder, audio)
+    return [
+        Heard(
+            bytes.fromhex(found.word[1:].partition("(")[0]).decode(),
+            found.start_frame * FRAME_SECONDS,
+            (found.end_frame + 1) * FRAME_SECONDS,
+        )
+        for found in decoder.seg() or ()
+        if found.word.startswith("w")  # and is not a silence or a noise
+    ]
+
+
+def _token(word: Word) -> str:
+    """A word may hold blanks and brackets, which the models' files cannot."""
+    return "w" + word.text.encode().hex()
+
+
+@lru_cache(maxsize=1)
+def _decoder(model: Path) -> Any:
+    from pocketsphinx import Decoder
+
+    files = {"lm": str(model / _TRIGRAMS), "dict": str(model / _DICTIONARY)}
+    return Decoder(**files, fwdflat=False, bestpath=False, loglevel="FATAL")

@@ -1,0 +1,110 @@
+"""Which takes to leave out for how they sound. Voices and conversions share these rules."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from statistics import median
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from costs.kernel import Array
+from voices.advice import flaw_warnings
+from voices.corpus.likeness import Voiceprint, strangers
+from voices.corpus.quality import Quality, measure_quality
+from voices.corpus.windows import timed_name, windows
+
+log = logging.getLogger("unisel")
+
+_KINDS = ("silent", "stranger", "clipped", "narrow", "noisy", "quiet")  # the worst first
+_ENOUGH_SECONDS = 600
+_SAME_NOISE = 3  # dB; a take this near the median is not worse than the rest
+_LONGEST_CHECKED = 15  # seconds of a long recording that are judged together
+
+
+class Take(NamedTuple):
+    seconds: float
+    quality: Quality
+    voiceprint: Voiceprint | None
+
+    @classmethod
+    def of(cls, audio: Array, sample_rate: int) -> Self:
+        quality = measure_quality(audio, sample_rate)
+        silent = "silent" in quality.faults()
+        voiceprint = None if silent else Voiceprint.of(audio, sample_rate)
+        return cls(len(audio) / sample_rate, quality, voiceprint)
+
+
+class Verdicts(NamedTuple):
+    """The reasons, by the take's name."""
+
+    left_out: dict[str, str]
+    flawed: dict[str, str]  # and kept all the same
+
+
+def screen(takes: Mapping[str, Take]) -> Verdicts:
+    """Leave out the takes with each kind of fault, if half of the speech or ten minutes remain."""
+    faults = {name: take.quality.faults() for name, take in takes.items()}
+    for name, reason in _strangers(takes).items():
+        faults[name]["stranger"] = reason
+    kept = set(takes)
+    for kind in _KINDS:
+        faulty = {name for name in kept if kind in faults[name]}
+        if kind == "noisy" and faulty:
+            usual = median(takes[name].quality.clearance for name in kept)
+            faulty = {n for n in faulty if takes[n].quality.clearance < usual - _SAME_NOISE}
+        enough = min(_ENOUGH_SECONDS, _seconds(takes, takes) / 2)
+        if kind == "silent" or _seconds(takes, kept - faulty) >= enough:
+            kept -= faulty
+    reasons = {name: "; ".join(found.values()) for name, found in faults.items() if found}
+    return Verdicts(
+        {name: reason for name, reason in reasons.items() if name not in kept},
+        {name: reason for name, reason in reasons.items() if name in kept},
+    )
+
+
+def good_sounds(
+    sounds: Iterable[tuple[str, tuple[Array, int]]], most_seconds: float
+) -> Iterator[tuple[Array, int]]:
+    """Screen named sounds, taking files until there are `most_seconds`. Warn of each fault."""
+    files, seconds = [], 0.0
+    takes: dict[str, Take] = {}
+    for name, (audio, rate) in sounds:
+        parts = _named_parts(name, audio, rate)
+        files.append((parts, audio, rate))
+        takes |= {part: Take.of(samples, rate) for part, samples in parts.items()}
+        if (seconds := seconds + len(audio) / rate) >= most_seconds:
+            break
+    left_out, flawed = screen(takes)
+    for name, reason in sorted(left_out.items()):
+        log.warning("left out %s: %s", name, reason)
+    for warning in flaw_warnings(flawed):
+        log.warning("%s", warning)
+    for parts, audio, rate in files:
+        good = [samples for part, samples in parts.items() if part not in left_out]
+        if good:
+            yield audio if len(good) == len(parts) else np.concatenate(good), rate
+
+
+def _named_parts(name: str, audio: Array, rate: int) -> dict[str, Array]:
+    if len(audio) <= _LONGEST_CHECKED * rate:
+        return {name: audio}
+    parts = windows([audio], rate, _LONGEST_CHECKED)
+    return {timed_name(name, start, start + len(part) / rate): part for start, part in parts}
+
+
+def _strangers(takes: Mapping[str, Take]) -> dict[str, str]:
+    """Compare only takes with the same faults, since a fault changes the sound too."""
+    groups: dict[tuple[str, ...], dict[str, Voiceprint]] = defaultdict(dict)
+    for name, take in takes.items():
+        if take.voiceprint:
+            groups[tuple(take.quality.faults())][name] = take.voiceprint
+    found: dict[str, str] = {}
+    for kinds, prints in groups.items():
+        if not kinds or 2 * len(prints) > len(takes):
+            found |= strangers(prints)
+    return found
+
+
+def _seconds(takes: Mapping[str, Take], names: Iterable[str]) -> float:
+    return sum(takes[name].seconds for name in names)

@@ -1,0 +1,79 @@
+"""Finding a single word that is wrong, missing or added in a transcript.
+
+The aligner fits any text to any audio, but where the two differ it fits badly. How badly a right
+phone fits depends on the speaker and the microphone, so that is learned from the corpus.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from voices.corpus.aligner import FRAME_SECONDS, MISMATCH
+from voices.language import Word
+from voices.store.recording import Segment
+
+# These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.
+_ALLOWANCE = 20  # for each frame, above what is usual for the phone
+_SQUEEZED = 50  # for a phone that is as short as it can be, as those of an unspoken word are
+# The excess that a run of phones may have is a multiple of what the corpus's better takes reach,
+# since a quick or casual reader slurs words that are right. It stays between these limits.
+_TIMES_USUAL_EXCESS = 4.5
+_EXCESS_LIMITS = (650, 1400)
+_BETTER_TAKES = 25  # per cent
+_FEWEST_FRAMES = 3
+_MOST_FRAMES = 60  # that count; the aligner does not hear all of a long silence
+_PRIOR_PHONES = 3  # a rare phone is taken to be like the others
+
+
+class _Run(NamedTuple):
+    excess: float
+    segments: list[Segment]
+
+
+def word_faults(takes: Mapping[str, tuple[list[Segment], list[Word]]]) -> dict[str, str]:
+    """Given each take's alignment and words, say where any fits too badly to be right."""
+    if not takes:
+        return {}
+    usual = _usual_misfits([segment for segments, _ in takes.values() for segment in segments])
+    worst = {name: _worst_run(segments, usual) for name, (segments, _) in takes.items()}
+    usual_excess = np.percentile([run.excess for run in worst.values()], _BETTER_TAKES)
+    limit = np.clip(_TIMES_USUAL_EXCESS * usual_excess, *_EXCESS_LIMITS)
+    return {
+        name: f'{MISMATCH} near "{_words_near(run, *takes[name])}"'
+        for name, run in worst.items()
+        if run.excess > limit
+    }
+
+
+def _usual_misfits(segments: list[Segment]) -> dict[str, float]:
+    misfits = defaultdict(list)
+    for segment in segments:
+        misfits[segment.phone].append(segment.misfit)
+    overall = median(segment.misfit for segment in segments)
+    return {phone: median(found + [overall] * _PRIOR_PHONES) for phone, found in misfits.items()}
+
+
+def _worst_run(segments: list[Segment], usual: Mapping[str, float]) -> _Run:
+    """Find the run of phones whose misfit most exceeds the usual, by Kadane's algorithm."""
+    worst = _Run(0, [])
+    excess, first, start = 0.0, 0, 0.0
+    for i, segment in enumerate(segments):
+        if excess <= 0:
+            excess, first = 0, i
+        frames = min(round((segment.end - start) / FRAME_SECONDS), _MOST_FRAMES)
+        excess += (segment.misfit - usual[segment.phone] - _ALLOWANCE) * frames
+        excess += _SQUEEZED if frames <= _FEWEST_FRAMES else 0
+        if excess > worst.excess:
+            worst = _Run(excess, segments[first : i + 1])
+        start = segment.end
+    return worst
+
+
+def _words_near(run: _Run, segments: list[Segment], words: list[Word]) -> str:
+    peak = max(run.segments, key=lambda segment: segment.misfit)
+    spoken = (segment for segment in segments if segment.word >= 0)
+    nearest = min(spoken, key=lambda segment: abs(segment.end - peak.end)).word
+    return " ".join(word.text for word in words[max(nearest - 1, 0) : nearest + 2])
