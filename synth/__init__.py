@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from costs.errors import UniselError
+    from synth.evaluation.speech_comparison import compare_speech
     from synth.evaluation.splice_comparison import compare_splices
     from synth.selection.target_cost import TargetCost
     from synth.selection.weights import Pruning, Weights
@@ -18,6 +19,7 @@ __all__ = [
     "TargetCost",
     "UniselError",
     "Weights",
+    "compare_speech",
     "compare_splices",
 ]
 _HOMES = {
@@ -27,6 +29,7 @@ _HOMES = {
     "Speech": "synth.speech",
     "Synthesizer": "synth.synthesizer",
     "UniselError": "costs.errors",
+    "compare_speech": "synth.evaluation.speech_comparison",
     "compare_splices": "synth.evaluation.splice_comparison",
 }
 

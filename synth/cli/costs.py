@@ -6,7 +6,7 @@ from pathlib import Path
 from costs import registry
 from costs.errors import UniselError
 from costs.state import default_settings
-from synth.cli import common, compare_splices, preferences
+from synth.cli import common, compare_speech, compare_splices, preferences
 
 log = logging.getLogger("unisel")
 
@@ -16,20 +16,20 @@ def add_to(commands: common.Commands) -> None:
     actions = group.add_subparsers(required=True, metavar="ACTION")
     common.add_command(actions, "list", "list the installed join costs").set_defaults(run=_list)
 
-    parser = common.add_command(actions, "compare", "rank join costs by how they judge joins")
+    parser = common.add_command(actions, "compare", "rank join costs on splices or on speech")
     common.add_voice_option(parser)
     parser.add_argument(
         "--join-cost", action="append", metavar="NAME", help="may be repeated (default: all)"
     )
     parser.add_argument("--json", action="store_true", help="print JSON, not tables")
     parser.add_argument("--plot", type=Path, metavar="F.png", help="draw the ROC curves")
-    listeners = parser.add_mutually_exclusive_group()
-    listeners.add_argument(
-        "--stimuli", type=Path, metavar="DIR", help="only write a listening test"
-    )
-    listeners.add_argument(
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--speech", action="store_true", help="rank the costs on whole sentences")
+    kind.add_argument("--stimuli", type=Path, metavar="DIR", help="only write a listening test")
+    kind.add_argument(
         "--labels", type=Path, nargs="+", metavar="SHEET", help="report on listeners' answers"
     )
+    compare_speech.add_options(parser)
     parser.set_defaults(run=_compare)
 
 
@@ -51,7 +51,10 @@ def _list(options: common.Options) -> None:
 
 
 def _compare(options: common.Options) -> None:
-    if options.stimuli:
+    compare_speech.require_fitting_options(options)
+    if options.speech:
+        compare_speech.report(options)
+    elif options.stimuli:
         compare_splices.write_stimuli(options)
     elif preferences.are_given(options):
         preferences.report(options)

@@ -1,0 +1,147 @@
+"""Ranking join costs by the speech that they lead to."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from costs.errors import UniselError
+from costs.kernel import Array
+from costs.progress import Progress, silent
+from costs.registry import JOIN_COSTS
+from synth.evaluation.contenders import Contenders, make_contenders, report_failures
+from synth.evaluation.rates import Estimate, Rate
+from synth.evaluation.roughness import Roughness, heard_joins
+from synth.evaluation.scorer import Scorer, ScorerFault
+from synth.selection.builtin_targets import DEFAULT_TARGET_COST
+from synth.selection.target_cost import TargetCost
+from synth.selection.weights import Pruning, Weights
+from synth.speech import Speech
+from synth.synthesizer import Synthesizer
+from voices.catalogue import BUILT_IN
+
+BASELINE = "none"
+#: Model-written, and not among those that the built-in voice recorded.
+SENTENCES = Path(__file__).with_name("sentences.txt")
+
+
+@dataclass
+class SpeechComparison:
+    sentences: int  # how many lines each cost spoke
+    figures: dict[str, dict[str, Estimate]]  # by cost, from the smoothest down, and by measure
+    changes: dict[str, dict[str, Estimate]]  # the same, less the baseline's
+    failures: dict[str, str]  # the message of each cost that broke
+
+
+class _Line(NamedTuple):
+    """What is kept of a spoken line, so that its audio can go."""
+
+    units: Array  # outside pauses
+    seconds: float  # likewise
+    joins: int
+    rough_joins: float
+    score: float | None
+
+
+def compare_speech(
+    join_costs: Contenders = None,
+    voice: str | os.PathLike[str] = BUILT_IN,
+    *,
+    lines: Iterable[str] | None = None,
+    scorer: str | Callable[..., float] | None = None,
+    target_cost: str | TargetCost = DEFAULT_TARGET_COST,
+    weights: Weights = Weights(),  # noqa: B008 (it is frozen)
+    pruning: Pruning = Pruning(),  # noqa: B008
+    progress: Progress = silent,
+) -> SpeechComparison:
+    """Speak `lines` with each cost and with "none", as `unisel costs compare --speech` does.
+
+    `join_costs` is a list of names or instances, or a dict of those by title; by default, all
+    that are installed. `lines` are 100 built-in sentences unless given. `scorer` is called with
+    each line's (samples,) float32 audio and its sample rate. The rest is as for a `Synthesizer`.
+
+    `figures[cost][measure]` has a `value` and its 95% `margin`, and `changes` has the differences
+    from "none". Pauses count neither as seconds nor as units. The measures are:
+
+    - "rough_joins": joins a second that are rougher than natural speech. Lower is better.
+    - "joins_per_s": all joins a second.
+    - "units_differing": the share of units, from 0 to 1, that are not those which "none" chose.
+    - "score": the mean of the scorer's numbers, if there is a scorer.
+
+    >>> result = compare_speech(["euclidean"], lines=["Mind the gap.", "Tea is ready."])
+    >>> sorted(result.figures)
+    ['euclidean', 'none']
+    >>> result.figures["none"]["units_differing"]
+    Estimate(value=0.0, margin=0.0)
+    """
+    costs, failures = make_contenders(join_costs)
+    if type(costs.pop(BASELINE, JOIN_COSTS.make(BASELINE))) is not JOIN_COSTS.find(BASELINE):
+        raise UniselError(f"the title {BASELINE} is the baseline's: give your cost another")
+    texts = _texts(lines)
+    score = None if scorer is None else Scorer(scorer)
+    synthesizer = partial(
+        Synthesizer, voice, target_cost=target_cost, weights=weights, pruning=pruning
+    )
+    plain = synthesizer(BASELINE, progress=progress)
+    roughness = Roughness(plain.voice, progress)
+
+    def speak(name: str, tts: Synthesizer) -> list[_Line]:
+        spoken = map(tts.synthesize, progress(texts, f"speaking with {name}", len(texts)))
+        return [_measured(speech, roughness, score) for speech in spoken]
+
+    # What fails here is the fault of the text, the voice or the settings, and ends the comparison.
+    baseline = speak(BASELINE, plain)
+    rates = {BASELINE: _rates(baseline, baseline)}
+    for name, cost in costs.items():
+        try:
+            rates[name] = _rates(speak(name, synthesizer(cost, progress=progress)), baseline)
+        except ScorerFault:
+            raise
+        except UniselError as error:
+            failures[name] = str(error)
+    if failures:
+        report_failures(failures, survivors=len(rates) - 1)
+
+    figures, changes = {}, {}
+    for name in sorted(rates, key=lambda name: rates[name]["rough_joins"].value):
+        figures[name] = {m: rate.estimate() for m, rate in rates[name].items()}
+        changes[name] = {m: rate.change_from(rates[BASELINE][m]) for m, rate in rates[name].items()}
+    return SpeechComparison(len(texts), figures, changes, failures)
+
+
+def _texts(lines: Iterable[str] | None) -> list[str]:
+    if lines is None:
+        lines = SENTENCES.read_text(encoding="utf-8")
+    given = lines.splitlines() if isinstance(lines, str) else lines
+    if not (texts := [line for line in given if line.strip()]):
+        raise UniselError("there is nothing to say: give at least one line")
+    return texts
+
+
+def _measured(speech: Speech, roughness: Roughness, score: Scorer | None) -> _Line:
+    sentences = speech.timeline.sentences
+    samples = sum(np.diff(s.offsets)[~s.is_pause].sum() for s in sentences)
+    return _Line(
+        units=np.concatenate([s.selection.units[~s.is_pause] for s in sentences]),
+        seconds=samples / speech.sample_rate,
+        joins=sum(len(heard_joins(sentence)) for sentence in sentences),
+        rough_joins=roughness.count(speech),
+        score=score(speech) if score else None,
+    )
+
+
+def _rates(lines: list[_Line], baseline: list[_Line]) -> dict[str, Rate]:
+    seconds = np.array([line.seconds for line in lines])
+    differing = [np.sum(a.units != b.units) for a, b in zip(lines, baseline, strict=True)]
+    rates = {
+        "rough_joins": Rate(np.array([line.rough_joins for line in lines]), seconds),
+        "joins_per_s": Rate(np.array([line.joins for line in lines]), seconds),
+        "units_differing": Rate(np.array(differing), np.array([len(line.units) for line in lines])),
+    }
+    if lines[0].score is not None:
+        rates["score"] = Rate(np.array([line.score for line in lines]), np.ones(len(lines)))
+    return rates
