@@ -1,15 +1,18 @@
 """Checking a take at once, as a build would later."""
 
+from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
 from costs.audio_files import read_audio
-from costs.errors import SystemFault, UniselError
 from voices.cache import loose_folder
 from voices.corpus.layouts import Entry
-from voices.corpus.prepare import prepare
+from voices.corpus.prepare import Finding, examine
 from voices.corpus.quality import faults_of
+from voices.corpus.word_fit import word_faults
 from voices.language import words_of
+
+_REMEMBERED_TAKES = 50
 
 
 class Verdict(NamedTuple):
@@ -17,15 +20,25 @@ class Verdict(NamedTuple):
     usable: bool  # could a voice be built from it, faults and all?
 
 
-def check_take(path: Path, text: str, corpus: Path) -> Verdict:
-    """The alignment stays in the cache, so that a build of `corpus` need not make it again."""
-    audio, sample_rate = read_audio(path)
-    faults = faults_of(audio, sample_rate)
-    entry, alignments = Entry(path.stem, text, path, None), loose_folder(corpus, "alignments")
-    try:
-        prepare(entry, words_of(text), sample_rate, None, alignments)
-    except SystemFault:
-        raise
-    except UniselError as error:
-        return Verdict(list(dict.fromkeys([*faults, str(error)])), usable=False)
-    return Verdict(faults, usable=True)
+class Checker:
+    """Remembers the latest takes, since a wrong word shows against how the reader usually fits."""
+
+    def __init__(self, corpus: Path) -> None:
+        self._corpus = corpus
+        self._latest: deque[Finding] = deque(maxlen=_REMEMBERED_TAKES)
+
+    def check(self, path: Path, text: str) -> Verdict:
+        """The alignment stays in the cache, so that a build need not make it again."""
+        audio, sample_rate = read_audio(path)
+        faults = faults_of(audio, sample_rate)
+        entry = Entry(path.stem, text, path, None)
+        alignments = loose_folder(self._corpus, "alignments")
+        finding = examine(entry, words_of(text), sample_rate, None, alignments)
+        if mismatch := finding.fault or self._wrong_word(finding):
+            return Verdict(list(dict.fromkeys([*faults, mismatch])), usable=False)
+        return Verdict(faults, usable=True)
+
+    def _wrong_word(self, finding: Finding) -> str | None:
+        self._latest.append(finding)
+        takes = {each.entry.name: (each.aligned, each.words) for each in self._latest}
+        return word_faults(takes).get(finding.entry.name)

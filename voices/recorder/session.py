@@ -18,7 +18,7 @@ from costs.phones import PAUSE_ID, PHONE_IDS
 from voices.corpus.layouts import Entry, read_corpus
 from voices.language import words_of
 from voices.language.utterance import phones_of, with_pauses
-from voices.recorder.check import Verdict, check_take
+from voices.recorder.check import Checker, Verdict
 from voices.recorder.takes import TAKE_NAME, Takes
 from voices.script import script
 from voices.store.summary import coverage
@@ -40,6 +40,7 @@ class Session:
         self.folder = takes.folder.resolve()
         self.aligning = threading.Lock()  # a process has one aligner, which a build uses too
         self._takes, self._files = takes, threading.Lock()
+        self._checker = Checker(self.folder)
         self._sentences = set(script())
         self._doubtful: dict[str, str] = {}  # the text of each take that may be kept all the same
 
@@ -66,7 +67,7 @@ class Session:
             path = self._takes.audio_of(name)
         assert path
         with self.aligning:
-            verdict = check_take(path, text, self.folder)
+            verdict = self._checker.check(path, text)
         if verdict.usable:
             self._doubtful[name] = text
             if not verdict.faults:

@@ -12,6 +12,7 @@ from costs.progress import Step
 from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import RequestError
 from synth.synthesizer import Synthesizer
+from voices.advice import advice_for
 from voices.builder import build_voice
 from voices.catalogue import VOICES
 from voices.recorder.session import Session
@@ -76,7 +77,8 @@ class Building:
             self._built.add(folder.name)
             self.status = Status("building", folder.name, "getting ready to speak")
             self.tts = Synthesizer(folder, progress=self._progress)
-        return Status("built", folder.name, str(summary), warnings=tuple(warnings))
+        report = f"{advice_for(summary)}\n\n{summary}"
+        return Status("built", folder.name, report, warnings=tuple(warnings))
 
     def _progress(self, steps: Iterable[Step], title: str, total: int, /) -> Iterator[Step]:
         self.status = self.status._replace(message=title, share=0)
