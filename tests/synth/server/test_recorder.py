@@ -15,6 +15,7 @@ from costs.audio import resample, to_float
 from synth.server.recorder import recorder_app
 from voices.catalogue import VOICES, describe
 from voices.corpus.layouts import read_corpus
+from voices.language.utterance import phones_of
 from voices.script import script
 
 pytest.importorskip("pocketsphinx")
@@ -93,6 +94,19 @@ def test_the_work_resumes_even_after_a_stop_in_the_middle_of_a_move(folder, read
         assert client.get("/record/standing").json() == before
         assert send(client, two, second).json()["name"] != name
         assert client.get("/record/standing").json()["diphones"] > before["diphones"]
+
+
+def test_one_wrong_word_is_named(folder, readings, recordings):
+    recording = recordings[0]
+    word = next(n for n, word in enumerate(recording.words) if word.text == "potatoes")
+    first, last = (len(phones_of(recording.words[:n])) - 1 for n in (word, word + 1))
+    start, end = recording.ends[first], recording.ends[last]
+    misread = to_float(recording.audio)
+    misread[start:end] = to_float(recordings[1].audio[12_000:][: end - start])
+    with recorder(folder) as client:
+        assert not any(send(client, *reading).json()["faults"] for reading in readings.items())
+        answer = send(client, recording.text, misread).json()
+    assert not answer["usable"] and "potatoes" in answer["faults"][0]
 
 
 def test_the_users_own_recordings_count_and_never_move(corpus, recordings, new_home):
