@@ -1,6 +1,7 @@
 """unisel vc convert"""
 
 import logging
+import re
 import sys
 import tempfile
 from collections import defaultdict
@@ -25,6 +26,7 @@ log = logging.getLogger("unisel")
 _SHORTEST_SPEECH = 0.01  # seconds: one frame of the analysis
 _MOST_PIPED_GB = 4  # as much as a WAV file holds
 _BLOCK = 2**20  # bytes
+_UNLISTABLE = re.compile("[\n\r\udc80-\udcff]")  # in a batch's record: line breaks, and stray bytes
 
 
 def run(options: common.Options) -> None:
@@ -91,7 +93,7 @@ def _outputs(source: Path, destination: Path) -> dict[Path, Path]:
     outputs: dict[Path, Path] = {}
     taken = set()
     for path in (p for suffix in AUDIO_SUFFIXES for p in files if p.suffix.lower() == suffix):
-        if not path.name.isprintable():
+        if _UNLISTABLE.search(path.name):
             raise UniselError(f"the name of {str(path)!r} is not plain text: rename the file")
         output = (destination / path.relative_to(source)).with_suffix(".wav")
         while str(output).casefold() in taken:  # beside memo.wav, memo.mp3 gives memo.mp3.wav

@@ -163,7 +163,7 @@ BAD_FILES = {
     "no sample rate": (header_with(sample_rate=0), "sample rate"),
     "a day's recording": (first_recording_with("ends", lambda e: [*e[:-1], 2**31]), "150 s"),
     "times backwards": (first_recording_with("ends", lambda e: [-5, *e[1:]]), "out of order"),
-    "a strange name": (first_recording_with("name", lambda _: "\x1b[2J"), "malformed"),
+    "a strange name": (first_recording_with("name", lambda _: "\x1b[2J"), "no name"),
     "an unknown phone": (first_recording_with("words", lambda w: [["a", "Q", ""], *w]), "no phone"),
     "cuts outside": (array_with("unit_starts.npy", lambda a: a * 9), "out of order"),
     "too few measures": (array_with("measures.npy", lambda a: a[1:]), "shape"),

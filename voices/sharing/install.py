@@ -17,7 +17,7 @@ from costs.progress import Progress, silent
 from voices.catalogue import VOICES
 from voices.files import checksum, map_array, new_folder, os_errors_as
 from voices.sharing import archive
-from voices.sharing.limits import within_limits
+from voices.sharing.limits import CONTROL_CHARACTERS, within_limits
 from voices.store import checks, packed
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MODEL_PREFIX
@@ -129,15 +129,11 @@ def _unpack(
     if "measures" in arrays:
         units = HALVES * sum(len(recording.ends) for recording in recordings)
         analyses = _with_original_units(analyses, arrays, units)
-    # The description is printed, and a control character could command the terminal.
-    plain = (
-        c for c in header["description"][:_LONGEST_DESCRIPTION] if c.isprintable() or c == "\n"
-    )
     return derive_voice(
         draft,
         analyses,
         rate,
-        description="".join(plain),
+        description=CONTROL_CHARACTERS.sub("", header["description"][:_LONGEST_DESCRIPTION]),
         licences=licences,
         model=model,
         progress=progress,
@@ -152,7 +148,7 @@ def _without_audio(scratch: Path) -> Iterator[Recording]:
         for fields in alignments:
             name, text, ends = fields["name"], fields["text"], fields["ends"]
             whole = all(type(end) is int for end in ends)
-            if not (type(name) is type(text) is str and name.isprintable() and whole):
+            if not (type(name) is type(text) is str and whole):
                 raise ValueError(f"a recording in {part.name} is malformed")
             yield Recording.from_json(fields, np.broadcast_to(np.int16(0), (ends[-1],)))
 

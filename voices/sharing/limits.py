@@ -1,5 +1,6 @@
 """How much a shared voice may hold. A small file could otherwise unpack into a full disk."""
 
+import re
 from collections.abc import Iterable
 
 from costs.errors import UniselError
@@ -10,6 +11,8 @@ MOST_AUDIO_BYTES = 2 * 10**9  # unpacked: 11 hours at 24 kHz
 MOST_PHONES = 1_000_000
 MOST_CHARACTERS = 20_000_000  # of names, transcripts and words
 LONGEST_RECORDING = 150  # seconds
+#: These could command a terminal that prints them.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def within_limits(recordings: Iterable[Recording], sample_rate: int) -> list[Recording]:
@@ -17,6 +20,10 @@ def within_limits(recordings: Iterable[Recording], sample_rate: int) -> list[Rec
     gathered = []
     audio_bytes = phones = characters = 0
     for recording in recordings:
+        if CONTROL_CHARACTERS.search(name := recording.name):
+            raise UniselError(
+                f"the voice cannot be shared: {name[:80]!r} is no name for a recording"
+            )
         gathered.append(recording)
         audio_bytes += recording.audio.nbytes
         words = recording.words

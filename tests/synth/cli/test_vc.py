@@ -81,6 +81,11 @@ def test_a_folder_is_never_converted_over_inputs_or_the_users_files(
     assert soundfile.info(mine).frames == 24_000
 
 
+def test_a_name_with_an_unusual_space_is_converted_twice(convert, memos):
+    (memos / "old" / "c.flac").rename(memos / "old" / "9.41\u202fAM.flac")
+    assert convert("memos/old", "out")[0] == convert("memos/old", "out")[0] == 0
+
+
 def test_a_damaged_file_is_named_and_the_rest_are_converted(convert, memos, tmp_path):
     (memos / "0.wav").write_text("no sound")
     code, _, errors = convert("memos", "out")
