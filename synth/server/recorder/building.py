@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
+from warnings import catch_warnings
 
 from costs.errors import UniselError
 from costs.progress import Step
@@ -54,9 +55,10 @@ class Building:
             self._thread.start()
 
     def close(self) -> None:
-        self._stopping = True
-        if self._thread:
-            self._thread.join(_STOPPING_SECONDS)
+        with catch_warnings(action="ignore"):  # joblib would remark on the work that is dropped
+            self._stopping = True
+            if self._thread:
+                self._thread.join(_STOPPING_SECONDS)
 
     def _run(self, folder: Path) -> None:
         try:
