@@ -73,7 +73,7 @@ def miswritten(text: str, fault: str, vocabulary: list[str], rng: random.Random)
 
 def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
     """Give each tenth of the corpus in turn one fault a transcript."""
-    rng = random.Random(0)
+    rng = random.Random(1)
     vocabulary = [word.text for entry in entries for word in words_of(entry.text)]
     faults = [WORD_FAULTS[i % len(WORD_FAULTS)] for i in range(len(entries))]
     wrong = [
@@ -107,18 +107,19 @@ def _blamed(verdicts: Verdicts) -> set[str]:
 
 def main() -> None:
     harness = Harness.from_command_line(__doc__)
-    # The last takes, since the limits were set on the first of bdl and kathleen.
-    corpora = {
-        speaker: read_corpus(harness.data / "corpora" / speaker).entries[-TAKES:]
-        for speaker in SPEAKERS
-    }
+    corpora = {}
+    for speaker in SPEAKERS:
+        # The limits were set on the first and last takes, so the middle ones are the fairest.
+        entries = read_corpus(harness.data / "corpora" / speaker).entries
+        corpora[speaker] = entries[(len(entries) - TAKES) // 2 :][:TAKES]
     print_table(
         [f"of {TAKES} takes", "clean, but named", *SPOILERS, "another speaker"],
         (audio_row(speaker, corpora) for speaker in SPEAKERS),
     )
+    corpora["slt without labels"] = [replace(entry, labels=None) for entry in corpora["slt"]]
     print_table(
         [f"of {TAKES} transcripts", *WORD_FAULTS, "all caught", "right ones lost"],
-        (word_row(name, corpora[name], harness.work / "alignments" / name) for name in SPEAKERS),
+        (word_row(name, corpora[name], harness.work / "alignments" / name) for name in corpora),
     )
 
 

@@ -10,7 +10,7 @@ from voices.store.summary import Summary
 USUAL_ERRORS = ((10, 17), (55, 8))
 _NATURAL_ERRORS = 4  # in a person's own recordings
 #: Minutes of ordinary sentences, and how many different diphones they usually hold.
-_USUAL_DIPHONES = ((0, 0), (1, 350), (5, 750), (10, 930), (55, 1300))
+_USUAL_DIPHONES = ((0, 0), (1, 390), (5, 780), (10, 980), (30, 1290))
 _NARROW_COVERAGE = 0.75  # of the usual number
 _MOSTLY_KEPT = 0.9
 _FLAWS_NAMED = 10

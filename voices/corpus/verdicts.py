@@ -15,7 +15,8 @@ def judge(findings: list[Finding]) -> Verdicts:
     widespread = {kind for kind, count in kinds.items() if 2 * count > len(takes)}
 
     remaining = [finding for finding in findings if finding.entry.name not in left_out]
-    misread = word_faults({f.entry.name: (f.aligned, f.words) for f in remaining if f.aligned})
+    aligned = {f.entry.name: (f.aligned, f.words) for f in remaining if f.aligned}
+    misread = word_faults(aligned, trusted=sum(not (f.aligned or f.fault) for f in remaining))
     for finding in remaining:
         name = finding.entry.name
         if not (fault := finding.fault or misread.get(name)):

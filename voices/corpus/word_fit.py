@@ -11,18 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from costs.phones import PAUSE, is_vowel
 from voices.corpus.aligner import FRAME_SECONDS, MISMATCH
-from voices.language import Word
+from voices.language import Word, lexicon
+from voices.language.context import FUNCTION_WORDS
 from voices.store.recording import Segment
 
 # These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.
 _ALLOWANCE = 20  # for each frame, above what is usual for the phone
-_SQUEEZED = 50  # for a phone that is as short as it can be, as those of an unspoken word are
+_SQUEEZED = 100  # for a phone that is as short as it can be, as those of an unspoken word are
 # The excess that a run of phones may have is a multiple of what the corpus's better takes reach,
 # since a quick or casual reader slurs words that are right. It stays between these limits.
 _TIMES_USUAL_EXCESS = 4.5
-_EXCESS_LIMITS = (650, 1400)
+_EXCESS_LIMITS = (600, 1400)
 _BETTER_TAKES = 25  # per cent
+_OFTEN_VARIES, _UNRELIABLE = 0.7, 0.3  # weights of a phone's excess
+_LONG_WORD = 6  # phones
 _FEWEST_FRAMES = 3
 _MOST_FRAMES = 60  # that count; the aligner does not hear all of a long silence
 _PRIOR_PHONES = 3  # a rare phone is taken to be like the others
@@ -33,13 +37,19 @@ class _Run(NamedTuple):
     segments: list[Segment]
 
 
-def word_faults(takes: Mapping[str, tuple[list[Segment], list[Word]]]) -> dict[str, str]:
-    """Given each take's alignment and words, say where any fits too badly to be right."""
+def word_faults(
+    takes: Mapping[str, tuple[list[Segment], list[Word]]], trusted: int = 0
+) -> dict[str, str]:
+    """Given each take's alignment and words, say where any fits too badly to be right.
+
+    The corpus has `trusted` other takes, whose labels showed them to be right.
+    """
     if not takes:
         return {}
     usual = _usual_misfits([segment for segments, _ in takes.values() for segment in segments])
-    worst = {name: _worst_run(segments, usual) for name, (segments, _) in takes.items()}
-    usual_excess = np.percentile([run.excess for run in worst.values()], _BETTER_TAKES)
+    worst = {name: _worst_run(*take, usual) for name, take in takes.items()}
+    excesses = [run.excess for run in worst.values()] + [0] * trusted
+    usual_excess = np.percentile(excesses, _BETTER_TAKES)
     limit = np.clip(_TIMES_USUAL_EXCESS * usual_excess, *_EXCESS_LIMITS)
     return {
         name: f'{MISMATCH} near "{_words_near(run, *takes[name])}"'
@@ -56,7 +66,7 @@ def _usual_misfits(segments: list[Segment]) -> dict[str, float]:
     return {phone: median(found + [overall] * _PRIOR_PHONES) for phone, found in misfits.items()}
 
 
-def _worst_run(segments: list[Segment], usual: Mapping[str, float]) -> _Run:
+def _worst_run(segments: list[Segment], words: list[Word], usual: Mapping[str, float]) -> _Run:
     """Find the run of phones whose misfit most exceeds the usual, by Kadane's algorithm."""
     worst = _Run(0, [])
     excess, first, start = 0.0, 0, 0.0
@@ -64,12 +74,25 @@ def _worst_run(segments: list[Segment], usual: Mapping[str, float]) -> _Run:
         if excess <= 0:
             excess, first = 0, i
         frames = min(round((segment.end - start) / FRAME_SECONDS), _MOST_FRAMES)
-        excess += (segment.misfit - usual[segment.phone] - _ALLOWANCE) * frames
-        excess += _SQUEEZED if frames <= _FEWEST_FRAMES else 0
+        own = (segment.misfit - usual[segment.phone] - _ALLOWANCE) * frames
+        own += _SQUEEZED if frames <= _FEWEST_FRAMES else 0
+        if own > 0 and segment.phone != PAUSE:
+            own *= _weight(segment.phone, words[segment.word])
+        excess += own
         if excess > worst.excess:
             worst = _Run(excess, segments[first : i + 1])
         start = segment.end
     return worst
+
+
+def _weight(phone: str, word: Word) -> float:
+    """Count a misfit for less where right readings differ from the lexicon too."""
+    weight = _OFTEN_VARIES if is_vowel(phone) else 1
+    if phone == "HH" and word.text in FUNCTION_WORDS:  # "told 'im"
+        return _UNRELIABLE
+    if not (word.fixed or lexicon.look_up(word.text)):  # its phones are a guess
+        return weight * _UNRELIABLE
+    return weight * _OFTEN_VARIES if len(word.phones) >= _LONG_WORD else weight
 
 
 def _words_near(run: _Run, segments: list[Segment], words: list[Word]) -> str:
