@@ -33,7 +33,7 @@ def rows(harness: Harness) -> Iterator[Row]:
         unconverted = " and ".join(f"{cosines[target]:.2f}" for target in TARGETS)
         yield "not converted", "", "", unconverted, *harness.figures(plain), "", ""
         for count, *settings in ((100,), (5,), (100, "--paper")):
-            for target in TARGETS:
+            for target in TARGETS if (count, settings) == (100, []) else TARGETS[:1]:
                 (folder := Path(scratch, f"{target}-{count}-{len(settings)}")).mkdir()
                 seconds = train(harness, voice, target, count, folder, settings)
                 model = folder / "model"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.harness import JUDGED_TITLES, Harness, cells, print_table
+from benchmarks.harness import Harness, cells, print_table
 from synth import Speech, Synthesizer
 from synth.selection.weights import Pruning
 
@@ -29,7 +29,7 @@ def path_costs(speech: list[Speech]) -> list[float]:
 
 
 def main() -> None:
-    harness = Harness.from_command_line(__doc__, first=100)
+    harness = Harness.from_command_line(__doc__)
     best = np.array(path_costs(speak(harness, UNPRUNED, UNPRUNED)[0]))
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes, rows = figure.subplots(), []
@@ -39,7 +39,7 @@ def main() -> None:
         with harness.scratch() as folder:
             for number, sentence in enumerate(speech):
                 sentence.save(Path(folder, f"{number:04d}.wav"))
-            (verdict,) = harness.judge([folder])
+            (verdict,) = harness.judge([folder], ["natural"])
         errors = f"{np.mean(excess > 1e-5):.0%}"
         rows.append((*size, f"{speed:.0f}×", *cells(verdict), errors, f"{excess.mean():.1%}"))
         point = speed, verdict["natural"]
@@ -52,7 +52,7 @@ def main() -> None:
         "candidates",
         "beam",
         "speed",
-        *JUDGED_TITLES,
+        "natural",
         "search errors",
         "excess cost",
     ]

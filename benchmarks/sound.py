@@ -6,12 +6,11 @@ from pathlib import Path
 
 import soundfile
 
-from benchmarks.harness import JUDGED, JUDGED_TITLES, PEER, Harness, cells, print_table, run
+from benchmarks.harness import JUDGED_TITLES, PEER, Harness, cells, print_table, run
 from recipes.piper import Piper, transcribe
 from voices.corpus.layouts import read_corpus
 from voices.language import words_of
 
-FIGURES = (*JUDGED, "mos")
 HELD_OUT = slice(-50, None)  # ARCTIC's b0490 to b0539
 Row = tuple[str, ...]
 
@@ -25,7 +24,7 @@ def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
     (festival := scratch / "festival").mkdir()
     run(*PEER, "say", harness.peer_voice(), harness.sentences, festival)
     folders["Festival Multisyn, slt"] = festival
-    for title, verdict in zip(folders, harness.judge([*folders.values()], FIGURES), strict=True):
+    for title, verdict in zip(folders, harness.judge([*folders.values()]), strict=True):
         yield title, *cells(verdict)
 
 
@@ -38,7 +37,7 @@ def her_own_sentences(harness: Harness, scratch: Path) -> Iterator[Row]:
     harness = replace(harness, sentences=sentences)
     spoken = harness.speak(scratch / "spoken", "--voice", harness.voice("slt"))
     titles = ("slt's own recordings of 50 sentences", "unisel, slt, on those 50")
-    for title, verdict in zip(titles, harness.judge([recorded, spoken], FIGURES), strict=True):
+    for title, verdict in zip(titles, harness.judge([recorded, spoken]), strict=True):
         yield title, *cells(verdict)
 
 
@@ -56,4 +55,6 @@ if __name__ == "__main__":
     bench = Harness.from_command_line(__doc__)
     with bench.scratch() as work:
         rows = (row for part in (harvard, her_own_sentences) for row in part(bench, Path(work)))
-        print_table(["", *JUDGED_TITLES, "predicted MOS"], rows)
+        print_table(["", *JUDGED_TITLES], rows)
+        guarded = bench.judge([Path(work, speaker) for speaker in ("lj", "slt")], ["mos"])
+        print_table(["", "lj", "slt"], [["predicted MOS", *(cells(v)[0] for v in guarded)]])
