@@ -82,6 +82,8 @@ class JoinCost(PlugIn):
     covers_prosody = False
     #: A factor on the search's candidates and beam, for a cost that is slow to compute.
     search_width = 1.0
+    #: A factor on the cost's say in the search. Raise it for a cost that follows the ear closely.
+    search_weight = 1.0
     #: The length of `Edges.samples`, and of `Edges.beyond`.
     edge_seconds = 0.04
     #: Say so if `embed` reads only `Edges.around`. A cut is then embedded once, not once a side.

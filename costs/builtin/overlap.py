@@ -27,6 +27,7 @@ class Overlap(JoinCost):
     """Squared distance between the spectra that the cross-fade mixes, on axes learned per voice."""
 
     edge_seconds = _WINDOW_SECONDS / 2
+    search_weight = 8
     same_on_both_sides = True
     projection_: Array  # (features, size)
 

@@ -12,7 +12,7 @@ from costs.psola import bridge_unvoiced, psola
 from synth.rendering.delivery import amplify
 from synth.selection.target_cost import Targets
 from synth.utterance import SPOKEN_HALVES
-from voices.language.context import COLUMN
+from voices.language.context import COLUMN, CONTENT_WORD, MAIN_STRESS, VOWEL
 from voices.language.utterance import PUNCTUATION
 from voices.store.units import MEASURES, first_half
 
@@ -21,7 +21,6 @@ _MOST_SEMITONES = 9  # of change; beyond it, little is left of each period
 _MOST_SYLLABLES_AFTER = 3  # the vowel on which the rise starts
 _LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
 _INSISTENCE = 8  # a factor on the weight of pitch and voicing there
-_VOWEL, _MAIN_STRESS, _CONTENT_WORD = 1, 1, 0  # as the columns of a context give them
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
 _VOICINGS = [i for i, name in enumerate(MEASURES) if name.endswith("voicing")]
 
@@ -32,11 +31,11 @@ def rising_units(contexts: Array) -> slice | None:
     if phones[-1, COLUMN["phrase_end"]] != PUNCTUATION.index("?"):
         return None
     last_pause = np.flatnonzero(phones[:, COLUMN["phone"]] == PAUSE_ID)[-1]
-    vowels = phones[:, COLUMN["place_in_syllable"]] == _VOWEL
+    vowels = phones[:, COLUMN["place_in_syllable"]] == VOWEL
     vowels &= phones[:, COLUMN["syllables_after_in_phrase"]] <= _MOST_SYLLABLES_AFTER
     vowels[: last_pause + 1] = False
-    accented = vowels & (phones[:, COLUMN["stress"]] == _MAIN_STRESS)
-    accented &= phones[:, COLUMN["word_class"]] == _CONTENT_WORD
+    accented = vowels & (phones[:, COLUMN["stress"]] == MAIN_STRESS)
+    accented &= phones[:, COLUMN["word_class"]] == CONTENT_WORD
     choices = np.flatnonzero(accented if accented.any() else vowels)
     if not len(choices):
         return None

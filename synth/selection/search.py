@@ -20,9 +20,10 @@ class Search:
     def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
         self._cost = cost
         self._prosody = voice.prosody
+        spectrum = weights.join_spectrum * cost.cost.search_weight
         in_phone = np.zeros(len(viterbi.TERMS), np.float32)
         in_phone[viterbi.PENALTY] = weights.join
-        in_phone[viterbi.SPECTRUM] = weights.join_spectrum * cost.scale
+        in_phone[viterbi.SPECTRUM] = spectrum * cost.scale
         in_phone[viterbi.NATURAL] = cost.natural
         if not cost.cost.covers_prosody:
             in_phone[viterbi.PITCH] = weights.join_pitch * 12  # pitch is in octaves
@@ -32,7 +33,7 @@ class Search:
         # A sentence starts with a second half, so its first step crosses a phone's edge.
         self._fair_distances = np.float32(_FAIR_PROSODY)
         if cost.scale:
-            self._fair_distances += _FAIR_SPECTRUM * weights.join_spectrum
+            self._fair_distances += _FAIR_SPECTRUM * spectrum
         self._two_steps = np.stack([at_edge, in_phone])
 
     def usual_join_costs(self, columns: int) -> Array:

@@ -23,14 +23,15 @@ _OTHER_FUNCTION_WORDS = (
     " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
     " you're they're he's she's that's there's who whom which when while some"
 ).split()
-_CONTENT_WORD, _OTHER_FUNCTION_WORD = range(2)
+CONTENT_WORD, _OTHER_FUNCTION_WORD = range(2)
 WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, _OTHER_FUNCTION_WORD)
 WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
 FUNCTION_WORDS = frozenset(WORD_CLASSES)
 QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
 _WH_QUESTION = len(PUNCTUATION)  # it falls, where other questions rise
+MAIN_STRESS = 1
 _NO_STRESS = 3  # of a pause, or beyond one
-_ONSET, _VOWEL, _CODA = range(3)  # places in a syllable
+ONSET, VOWEL, CODA = range(3)  # places in a syllable
 _CONTENT, _FUNCTION, _PAUSE = range(3)  # weights of words
 
 #: The columns of a context, and how many values each takes. Counts stop at the last value.
@@ -115,7 +116,7 @@ def _word_shape(phones: tuple[str, ...]) -> _WordShape:
         peak = next((i for i, phone in enumerate(part) if is_vowel(phone)), 0)
         stresses.append(int(part[peak][-1]) if is_vowel(part[peak]) else 0)
         for i, phone in enumerate(part):
-            place = _ONSET if i < peak else _VOWEL if i == peak else _CODA
+            place = ONSET if i < peak else VOWEL if i == peak else CODA
             before, after = len(rows), len(phones) - 1 - len(rows)
             rows.append((PHONE_IDS[phone], place, PHONE_IDS[part[peak]], before, after))
     table = np.minimum(rows, _LARGEST[:_WITHIN_SYLLABLE]).astype(np.uint8)
@@ -135,7 +136,7 @@ def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[i
         phrase_end = _phrase_end(words, phrase)
         is_first_phrase = phrase_start <= 1  # only the opening pause is before it
         for word in phrase:
-            word_class = WORD_CLASSES.get(words[word].text, _CONTENT_WORD)
+            word_class = WORD_CLASSES.get(words[word].text, CONTENT_WORD)
             for in_word, stress in enumerate(stresses[word]):
                 syllable = len(rows)
                 row = (
