@@ -17,6 +17,7 @@ from voices.corpus.passages import Heard
 from voices.language import Word
 
 _TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"
+_LINE_WORDS = 50  # ArpaBoLM takes time as the square of a line's length
 
 
 def write_model(folder: Path, words: list[Word]) -> None:
@@ -31,7 +32,8 @@ def write_model(folder: Path, words: list[Word]) -> None:
         for token, found in variants.items():
             for number, phones in enumerate(found, start=1):
                 file.write(f"{token}({number}) {phones}\n" if number > 1 else f"{token} {phones}\n")
-    model = ArpaBoLM(text=" ".join(map(_token, words)), add_start=True)
+    lines = (map(_token, words[i : i + _LINE_WORDS]) for i in range(0, len(words), _LINE_WORDS))
+    model = ArpaBoLM(text="\n".join(map(" ".join, lines)), add_start=True)
     model.compute()
     with (folder / _TRIGRAMS).open("w", encoding="ascii") as file:
         model.write(file)

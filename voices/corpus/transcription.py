@@ -66,6 +66,9 @@ def with_missing_texts(
         if chapters := [name for name, audio in missing.items() if _is_long(audio)]:
             texts |= dict.fromkeys(chapters, read_text(path, encoding))
             del left_out[book]
+            log.warning(
+                "taking %s as the long recordings' text; if it is not, pass --transcribe", path.name
+            )
 
     added = [
         Entry(name, text.strip(), corpus.untranscribed[name], None) for name, text in texts.items()
