@@ -26,11 +26,11 @@ class Weights:
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
     energy_contrast: float = 1.4
     pitch_contrast: float = 1.4
-    lengthening: float = 0.35  # deviations added to predicted durations in content words
-    stress_lengthening: float = 0.9  # or to those of their stressed vowels
+    lengthening: float = 0.3  # deviations added to predicted durations in content words
+    stress_lengthening: float = 1  # or to those of their stressed vowels
     # Target cost: a unit that could be taken for another phone.
-    ambiguity: float = 10
-    stop_ambiguity: float = 20
+    ambiguity: float = 8
+    stop_ambiguity: float = 22
     # Target cost: contexts that differ. The partner is the neighbour on this half's side.
     transition: float = 4.5  # between the cepstra that the model predicts at the ends of each
     partner: float = 0.6  # each of being another phone, and having another manner
@@ -47,8 +47,8 @@ class Weights:
     after_s: float = 8  # P, T and K lose their aspiration there
     # Join cost, unless the two units were neighbours in their recording.
     join: float = 0.3
-    phone_edge_join: float = 2.5  # more, where the join splits a diphone
-    join_spectrum: float = 1.8  # a natural join's spectral cost is 0, and a random one's is 1
+    phone_edge_join: float = 1.8  # more, where the join splits a diphone
+    join_spectrum: float = 2  # a natural join's spectral cost is 0, and a random one's is 1
     join_pitch: float = 0.2  # per semitone
     join_energy: float = 0.02  # per dB
 

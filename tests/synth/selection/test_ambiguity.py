@@ -20,7 +20,7 @@ def test_with_nothing_borrowed_it_is_quadratic_discriminant_analysis(monkeypatch
         .predict_proba(rows)
     )
     own = expected[np.arange(len(rows)), np.searchsorted([2, 5, 9], labels)]
-    np.testing.assert_allclose(ambiguity.by_gaussians(rows, labels), own, atol=1e-3)
+    np.testing.assert_allclose(ambiguity.own_class_probabilities(rows, labels), own, atol=1e-3)
 
 
 def test_a_unit_with_another_phones_sound_stands_out(voice):
