@@ -101,7 +101,6 @@ export class Chart {
       className: unit.joined ? "unit joined" : "unit",
       title: describe(unit, this.#speech),
     });
-    option.classList.toggle("borrowed", Boolean(unit.borrowed));
     option.style.borderColor = colour(unit.join_cost / this.#speech.costly_join);
     option.addEventListener("click", () => this.#select(index, { activate: true, reveal: false }));
     return option;

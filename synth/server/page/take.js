@@ -86,11 +86,10 @@ export class Take {
     const { units } = this.#speech;
     const differing = this.#isCurrent && other.#isCurrent ? differences(units, other.#speech.units) : null;
     const joins = units.filter((unit) => unit.joined);
-    const borrowed = units.filter((unit) => unit.borrowed).length;
     const cost = joins.reduce((sum, unit) => sum + unit.join_cost, 0);
     this.#chart.markDifferences(differing ?? []);
     this.#find(".summary").textContent =
-      `${counted(units.length, "unit")}${borrowed ? `, ${borrowed} borrowed` : ""}` +
+      counted(units.length, "unit") +
       `${differing ? `, ${differing.filter(Boolean).length} not in ${other.name}` : ""}; ` +
       `${counted(joins.length, "join")} costing ${cost.toFixed(1)}`;
   }

@@ -12,8 +12,7 @@ export function soundOf(unit, { words }) {
 
 export function describe(unit, speech) {
   const join = unit.joined ? `join cost ${unit.join_cost.toFixed(2)}` : "no join";
-  const from = unit.borrowed ? "borrowed from" : "from";
-  return `${soundOf(unit, speech)}, ${from} ${unit.recording} at ${unit.source_start.toFixed(3)} s; ` +
+  return `${soundOf(unit, speech)}, from ${unit.recording} at ${unit.source_start.toFixed(3)} s; ` +
     `target cost ${unit.target_cost.toFixed(2)}, ${join}`;
 }
 

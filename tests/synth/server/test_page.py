@@ -317,20 +317,3 @@ def test_it_asks_for_the_key_until_that_is_right(page, locked_address):
     key.fill("secret ")
     key.press("Enter")
     assert speak(page)[0].locator(".unit").count()
-
-
-def test_borrowed_units_are_marked(page):
-    def borrow_two(route):
-        speech = route.fetch().json()
-        for number, unit in enumerate(speech["units"]):
-            unit["borrowed"] = number in (3, 4)
-        route.fulfill(json=speech)
-
-    expect(page.locator("#borrowed-legend")).to_be_hidden()
-    page.route("**/inspect/speech", borrow_two)
-    a, _ = speak(page)
-    hatched = "all => all.map(unit => getComputedStyle(unit).backgroundImage !== 'none')"
-    assert np.flatnonzero(a.locator(".unit").evaluate_all(hatched)).tolist() == [3, 4]
-    expect(a.get_by_role("option", name="borrowed from")).to_have_count(2)
-    expect(a.locator(".summary")).to_contain_text("units, 2 borrowed")
-    expect(page.locator("#borrowed-legend")).to_be_visible()
