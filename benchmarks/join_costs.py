@@ -4,25 +4,49 @@ import json
 from collections.abc import Iterator
 
 from benchmarks.harness import UNISEL, Harness, print_table, run
+from benchmarks.rough_joins import SENTENCES, natural
 from costs.registry import JOIN_COSTS
 
-VOWELS = ("AA", "EH", "OW", "IY", "UW", "all")
+HEADER = [
+    "cost",
+    "splices",
+    "fitted on a fifth",
+    "joins/s",
+    "rough joins/s",
+    "natural",
+    "selection",
+]
 
 
-def rows(harness: Harness) -> Iterator[tuple[object, ...]]:
+def rows(harness: Harness) -> Iterator[tuple[str, ...]]:
     voice = harness.voice("slt")
-    costs = {f"`{name}`": name for name in JOIN_COSTS.built_in}
-    options = [part for cost in costs.values() for part in ("--join-cost", cost)]
-    options.append("--json")
-    compared = json.loads(run(*UNISEL, "costs", "compare", "--voice", voice, *options).output)
-    full, *smaller = compared["by_corpus_size"].values()
-    for title, cost in costs.items():
-        percents = [*(full[cost][v] for v in VOWELS), *(size[cost]["all"] for size in smaller)]
-        speed = harness.bench(voice, cost)["select_x_real_time"]
-        scores = harness.speak_and_judge("--voice", voice, "--join-cost", cost)
-        yield title, *map(round, percents), *scores, f"{speed:.0f}×"
+    compare = (*UNISEL, "costs", "compare", "--json", "--voice", voice)
+    splices = json.loads(run(*compare).output)
+    speech = json.loads(run(*compare, "--speech", "--lines", harness.sentences).output)
+
+    def accepted(size: str, cost: str) -> str:
+        value, margin = (
+            r["by_corpus_size"][size][cost]["all"] for r in (splices, splices["margin"])
+        )
+        return f"{value:.0f} ± {margin:.0f}"
+
+    def spoken(measure: str, cost: str) -> str:
+        return (
+            f"{speech['speech'][cost][measure]:.2f} ± {speech['speech_margin'][cost][measure]:.2f}"
+        )
+
+    for cost in JOIN_COSTS.built_in:
+        judged = natural(
+            harness, ["--voice", voice, "--lines", harness.sentences, f"--join-cost={cost}"]
+        )
+        yield (
+            f"`{cost}`",
+            *(accepted(size, cost) for size in ("100", "20")),
+            *(spoken(measure, cost) for measure in ("joins_per_s", "rough_joins")),
+            f"{judged:.2f}",
+            f"{harness.bench(voice, cost)['select_x_real_time']:.0f}×",
+        )
 
 
 if __name__ == "__main__":
-    header = ["cost", *VOWELS, "all, 50%", "all, 20%", "WER %", "predicted MOS", "selection"]
-    print_table(header, rows(Harness.from_command_line(__doc__)))
+    print_table(HEADER, rows(Harness.from_command_line(__doc__, first=SENTENCES)))

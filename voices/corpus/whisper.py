@@ -18,7 +18,9 @@ def load_whisper(name: str = DEFAULT_MODEL) -> Callable[[Array], str]:
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
         from transformers.utils import logging
     except ImportError:
-        raise UniselError('transcribing needs Whisper: pip install "unisel[transcribe]"') from None
+        raise UniselError(
+            'transcribing needs Whisper: in the clone, pip install ".[transcribe]"'
+        ) from None
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
