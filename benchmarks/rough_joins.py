@@ -13,6 +13,7 @@ from synth import Weights
 from voices.catalogue import BUILT_IN
 
 SPEAKERS = (BUILT_IN, "slt", "bdl")
+SENTENCES = 150
 JOIN_WEIGHTS = {name: weight for name, weight in vars(Weights()).items() if "join" in name}
 #: Each setting's join cost and changed weights. The list was fixed before the measure was designed.
 SETTINGS: dict[str, tuple[str, dict[str, float]]] = {
@@ -72,4 +73,4 @@ def main(harness: Harness) -> None:
 
 
 if __name__ == "__main__":
-    main(Harness.from_command_line(__doc__, first=150))
+    main(Harness.from_command_line(__doc__, first=SENTENCES))

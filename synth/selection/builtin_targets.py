@@ -51,14 +51,12 @@ TARGET_COSTS: Registry[TargetCost] = Registry(
 def _clear_speech(targets: Targets) -> Array:
     """Exaggerate the predictions as a careful speaker would, who dwells on content words."""
     weights = targets.weights
-    stressed = (targets.context("place_in_syllable") == VOWEL) & (
-        targets.context("stress") == MAIN_STRESS
-    )
-    longer = np.where(stressed, weights.stress_lengthening, weights.lengthening)
+    is_vowel = targets.context("place_in_syllable") == VOWEL
+    is_stressed = targets.context("stress") == MAIN_STRESS
+    longer = np.where(is_vowel & is_stressed, weights.stress_lengthening, weights.lengthening)
+    longer[targets.context("word_class") != CONTENT_WORD] = 0
     wanted = targets.means * _contrasts(weights)
-    wanted[:, [MEASURE["duration"]]] += np.where(
-        targets.context("word_class") == CONTENT_WORD, longer, 0
-    )
+    wanted[:, [MEASURE["duration"]]] += longer
     return wanted
 
 
@@ -123,11 +121,8 @@ def _add_mismatches(
     for t in range(len(windows)):
         row = costs[t]
         for k in range(len(symbols)):
-            symbol, weight, have = (
-                wanted[t, k],
-                weights[k],
-                symbols[k, windows[t, 0] : windows[t, 1]],
-            )
+            symbol, weight = wanted[t, k], weights[k]
+            have = symbols[k, windows[t, 0] : windows[t, 1]]
             for i in range(len(have)):
                 row[i] += weight * np.float32(have[i] != symbol)
 

@@ -55,4 +55,4 @@ def test_without_the_flag_the_message_offers_it_and_conversion(unisel, memos):
 def test_without_the_extra_the_message_names_it(unisel, memos, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     code, _, errors = unisel("voice", "build", memos, "-o", memos.parent / "voice", "--transcribe")
-    assert (code, "unisel[transcribe]" in errors, list(memos.glob("*.txt"))) == (1, True, [])
+    assert (code, ".[transcribe]" in errors, list(memos.glob("*.txt"))) == (1, True, [])
