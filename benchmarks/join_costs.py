@@ -37,7 +37,7 @@ def rows(harness: Harness) -> Iterator[tuple[str, ...]]:
 
     for cost in JOIN_COSTS.built_in:
         judged = natural(
-            harness, ["--voice", voice, "--lines", harness.sentences, f"--join-cost={cost}"]
+            harness, ["--voice", voice, "--join-cost", cost]
         )
         yield (
             f"`{cost}`",
