@@ -21,7 +21,7 @@ log = logging.getLogger("unisel")
 
 LONGEST_PLOT = 30  # seconds
 HIGHEST_HERTZ = 8000
-COSTLY_JOIN = 3.0  # the end of the colour scale
+COSTLY_JOIN = 6.0  # the end of the colour scale
 _SUFFIXES = (".png", ".svg", ".pdf")
 _ROW_SECONDS = 6
 _WINDOW_SECONDS, _STEP_SECONDS = 0.012, 0.004  # short, to show formants and not harmonics

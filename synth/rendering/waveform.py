@@ -13,7 +13,7 @@ FADE_SECONDS = 0.012
 VOICED_FADE_SECONDS = 0.018
 _MATCH_SECONDS = 0.01  # compared on each side of a join
 _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
-_NEARNESS = 0.15  # the correlation that the largest lag must gain, to be worth taking
+_NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
 _OWN_PAUSE_SECONDS = 0.1  # of a recorded pause that is kept beside speech
 _PAUSE_FADE_SECONDS = 0.02  # between that and the room tone
 

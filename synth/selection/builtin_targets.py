@@ -5,15 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from costs.kernel import Array, kernel
-from costs.phones import PHONES
 from costs.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
 from synth.selection.unit_index import STEPS, SYMBOLS
 from synth.selection.weights import Weights
-from voices.language.context import CONTENT_WORD, MAIN_STRESS, VOWEL
-from voices.store.units import MEASURE, MEASURES
-
-_IS_STOP = np.array([phone.manner == "stop" for phone in PHONES])
+from voices.store.units import MEASURES
 
 
 class Context(TargetCost):
@@ -32,13 +28,11 @@ class Predicted(Context):
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:
         costs = super().matrix(targets, candidates)
         weights, index, windows = targets.weights, candidates.index, candidates.windows
-        wanted = _clear_speech(targets) * STEPS
+        factors, shifts = _exaggeration(weights)
+        wanted = (targets.means * factors + shifts) * STEPS
         precisions = _measure_weights(weights) / (targets.variances * STEPS**2)
         _add_errors(costs, windows, wanted, precisions, index.measures)
-        # A stop is told from the others by little more than its burst, so a doubtful one misleads.
-        is_stop = _IS_STOP[targets.context("phone")[:, 0]]
-        prices = np.where(is_stop, weights.stop_ambiguity, weights.ambiguity).astype(np.float32)
-        _add_penalties(costs, windows, prices, index.ambiguities)
+        _add_penalties(costs, windows, float(weights.ambiguity), index.ambiguities)
         return costs
 
 
@@ -48,26 +42,17 @@ TARGET_COSTS: Registry[TargetCost] = Registry(
 )
 
 
-def _clear_speech(targets: Targets) -> Array:
-    """Exaggerate the predictions as a careful speaker would, who dwells on content words."""
-    weights = targets.weights
-    is_vowel = targets.context("place_in_syllable") == VOWEL
-    is_stressed = targets.context("stress") == MAIN_STRESS
-    longer = np.where(is_vowel & is_stressed, weights.stress_lengthening, weights.lengthening)
-    longer[targets.context("word_class") != CONTENT_WORD] = 0
-    wanted = targets.means * _contrasts(weights)
-    wanted[:, [MEASURE["duration"]]] += longer
-    return wanted
-
-
 @lru_cache
-def _contrasts(weights: Weights) -> Array:
+def _exaggeration(weights: Weights) -> tuple[Array, Array]:
+    """Return the factor on each predicted measure, and what is then added to it."""
     contrasts = {
         "spectrum": weights.contrast,
         "energy": weights.energy_contrast,
         "pitch": weights.pitch_contrast,
     }
-    return np.array([contrasts.get(_weight_name(name), 1) for name in MEASURES], np.float32)
+    factors = [contrasts.get(_weight_name(measure), 1) for measure in MEASURES]
+    shifts = [weights.lengthening if name == "duration" else 0 for name in MEASURES]
+    return np.array(factors, np.float32), np.array(shifts, np.float32)
 
 
 @lru_cache
@@ -107,9 +92,9 @@ def _symbol_weights(weights: Weights) -> Array:
 
 
 @kernel
-def _add_penalties(costs: Array, windows: Array, weights: Array, penalties: Array) -> None:
+def _add_penalties(costs: Array, windows: Array, weight: float, penalties: Array) -> None:
     for t in range(len(windows)):
-        row, weight, values = costs[t], weights[t], penalties[windows[t, 0] : windows[t, 1]]
+        row, values = costs[t], penalties[windows[t, 0] : windows[t, 1]]
         for i in range(len(values)):
             row[i] += weight * values[i]
 
@@ -121,8 +106,11 @@ def _add_mismatches(
     for t in range(len(windows)):
         row = costs[t]
         for k in range(len(symbols)):
-            symbol, weight = wanted[t, k], weights[k]
-            have = symbols[k, windows[t, 0] : windows[t, 1]]
+            symbol, weight, have = (
+                wanted[t, k],
+                weights[k],
+                symbols[k, windows[t, 0] : windows[t, 1]],
+            )
             for i in range(len(have)):
                 row[i] += weight * np.float32(have[i] != symbol)
 

@@ -18,24 +18,22 @@ class Weights:
 
     # Target cost: squared errors against the target model, in its predicted deviations.
     spectrum: float = 1  # the cepstra over the unit's length
-    energy: float = 0.3
+    energy: float = 0.25
     pitch: float = 0.06
     voicing: float = 0.1
-    duration: float = 0.45
+    duration: float = 0.5
     # Predictions are averages, and so are duller and briefer than any clear unit.
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
-    energy_contrast: float = 1.4
-    pitch_contrast: float = 1.4
-    lengthening: float = 0.3  # deviations added to predicted durations in content words
-    stress_lengthening: float = 1  # or to those of their stressed vowels
+    energy_contrast: float = 1.3
+    pitch_contrast: float = 1.2
+    lengthening: float = 0.4  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
-    ambiguity: float = 8
-    stop_ambiguity: float = 22
+    ambiguity: float = 9
     # Target cost: contexts that differ. The partner is the neighbour on this half's side.
-    transition: float = 4.5  # between the cepstra that the model predicts at the ends of each
+    transition: float = 4  # between the cepstra that the model predicts at the ends of each
     partner: float = 0.6  # each of being another phone, and having another manner
     partner_place: float = 3.5
-    far_neighbour: float = 0.25
+    far_neighbour: float = 0.15
     stress: float = 1
     place_in_syllable: float = 3
     word_start: float = 3.5
@@ -43,7 +41,7 @@ class Weights:
     function_word: float = 1
     phrase_start: float = 0.4
     phrase_end: float = 0.4
-    punctuation: float = 0.8  # after the last word of a phrase
+    punctuation: float = 0.6  # after the last word of a phrase
     after_s: float = 8  # P, T and K lose their aspiration there
     # Join cost, unless the two units were neighbours in their recording.
     join: float = 0.3

@@ -30,17 +30,16 @@ def test_costs_equal_the_plain_formula(voice, scanned):
     at_ends = [name.startswith(("start_mfcc", "end_mfcc")) for name in MEASURES]
     measures[:, at_ends] = voice.model.predict(voice.contexts)[0][:, at_ends]
     measures, weights = np.rint(measures * STEPS).clip(-127, 127) / STEPS, Weights()
-    wanted = builtin_targets._clear_speech(targets)
+    factors, shifts = builtin_targets._exaggeration(weights)
     precisions = builtin_targets._measure_weights(weights) / targets.variances
     unclear = ambiguities(voice)
     for t, row in enumerate(Predicted().matrix(targets, candidates)):
         units = candidates.index.units[slice(*candidates.windows[t])]
-        expected = (measures[units] - wanted[t]) ** 2 @ precisions[t]
+        expected = (measures[units] - targets.means[t] * factors - shifts) ** 2 @ precisions[t]
         expected += (symbols[units] != targets.symbols[t]) @ builtin_targets._symbol_weights(
             weights
         )
-        is_stop = targets.phones[t, 0] in list("PTKBDG")
-        expected += (weights.stop_ambiguity if is_stop else weights.ambiguity) * unclear[units]
+        expected += weights.ambiguity * unclear[units]
         np.testing.assert_allclose(row[: len(units)], expected, rtol=1e-4)
 
 
@@ -129,11 +128,3 @@ def test_a_broken_target_cost_is_named(voice, matrix, cause):
     broken = type("Broken", (TargetCost,), {"matrix": matrix})
     with pytest.raises(UniselError, match=cause):
         Synthesizer(voice.folder, target_cost=broken()).synthesize("Hi.")
-
-
-def test_content_words_are_lengthened_and_their_stressed_vowels_most(voice):
-    weights = Weights(lengthening=0.25, stress_lengthening=1)
-    targets = Targets(contexts(with_pauses(next(read("The parrot.")))), voice.model, weights)
-    added = (builtin_targets._clear_speech(targets) - targets.means)[:, MEASURES.index("duration")]
-    assert targets.phones[1:9:2, 0].tolist() == ["DH", "AX", "P", "EH"]
-    assert added[1:13:2] == pytest.approx([0, 0, 0.25, 1, 0.25, 0.25], abs=1e-5)
