@@ -36,9 +36,7 @@ def rows(harness: Harness) -> Iterator[tuple[str, ...]]:
         )
 
     for cost in JOIN_COSTS.built_in:
-        judged = natural(
-            harness, ["--voice", voice, "--join-cost", cost]
-        )
+        judged = natural(harness, ["--voice", voice, "--join-cost", cost])
         yield (
             f"`{cost}`",
             *(accepted(size, cost) for size in ("100", "20")),
