@@ -1,5 +1,6 @@
 """How each voice sounds to the judge, beside the speaker herself, Festival Multisyn and Piper."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +8,8 @@ from pathlib import Path
 import soundfile
 
 from benchmarks.harness import JUDGED_TITLES, PEER, Harness, cells, print_table, run
-from recipes.piper import Piper, transcribe
+from recipes.piper import Piper
 from voices.corpus.layouts import read_corpus
-from voices.language import words_of
 
 HELD_OUT = slice(-50, None)  # ARCTIC's b0490 to b0539
 Row = tuple[str, ...]
@@ -42,11 +42,14 @@ def her_own_sentences(harness: Harness, scratch: Path) -> Iterator[Row]:
 
 
 def piper(harness: Harness, folder: Path) -> Path:
-    """Speak with Piper's own default settings, from the phones that unisel reads."""
+    """Speak with Piper's own default settings, from eSpeak NG's phones as Piper takes them."""
     voice = Piper("ljspeech", noise=0.667, slowness=1, timing_noise=0.8)
     folder.mkdir()
     for number, line in enumerate(harness.lines()):
-        audio = voice.render(transcribe(words_of(line)))
+        clauses = re.findall(r"([^,.;:?!]+)([,.;:?!]?)", line)  # eSpeak NG drops the punctuation
+        espeak = ("espeak-ng", "-q", "--ipa", "-v", voice.espeak_voice, "--")
+        phones = (" ".join(run(*espeak, text).output.split()) + mark for text, mark in clauses)
+        audio = voice.render(" ".join(phones))
         soundfile.write(folder / f"{number:04d}.wav", audio, voice.sample_rate, "FLOAT")
     return folder
 

@@ -59,6 +59,7 @@ class Piper:
         config = Path(hf_hub_download("rhasspy/piper-voices", model + ".json"))
         settings = json.loads(config.read_text(encoding="utf-8"))
         self.sample_rate: int = settings["audio"]["sample_rate"]
+        self.espeak_voice: str = settings["espeak"]["voice"]  # whose phones it was trained on
         self._ids = settings["phoneme_id_map"]
         self._scales = np.array([noise, slowness, timing_noise], np.float32)
         onnxruntime.set_seed(0)
