@@ -103,7 +103,8 @@ def _lengthen(
     offsets = utterance.offsets
     length = offsets[silence.unit + 1] - offsets[silence.unit]
     missing = max(round(silence.seconds * sample_rate) - length, 0)
-    added = np.resize(room_tone, missing) * np.float32(min(silence.style.gain, 1))
+    inside = 0 < silence.far_edge < len(offsets) - 1  # a sentence's two ends are silent
+    added = np.resize(room_tone, missing) * np.float32(min(silence.style.gain, 1) if inside else 0)
     utterance.audio = np.insert(utterance.audio, offsets[silence.far_edge], added)
     offsets[silence.unit + 1 :] += missing
 

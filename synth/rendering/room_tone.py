@@ -1,4 +1,4 @@
-"""The sound of a voice's room, for its pauses. Digital silence would sound like a dropout."""
+"""The sound of a voice's room, for pauses inside a sentence, where silence is a dropout."""
 
 import numpy as np
 

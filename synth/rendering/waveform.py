@@ -16,6 +16,8 @@ _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
 _NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
 _OWN_PAUSE_SECONDS = 0.1  # of a recorded pause that is kept beside speech
 _PAUSE_FADE_SECONDS = 0.02  # between that and the room tone
+_SILENCE = np.zeros(1, np.float32)
+_SILENCE.flags.writeable = False  # as the room tone is, so that one compiled kernel serves both
 
 
 class Spans(NamedTuple):
@@ -29,16 +31,18 @@ class Spans(NamedTuple):
 def render(
     audio: Array, sample_rate: int, spans: Spans, pauses: Array, room_tone: Array
 ) -> tuple[Array, Array]:
-    """Join a sentence's spans of int16 `audio`, and fill its pauses with the room's tone.
+    """Join a sentence's spans of int16 `audio`, and fill the pauses inside it with room tone.
 
-    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech.
+    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech. The two
+    at the sentence's ends fade to silence, since a hiss with no speech after it is just noise.
     Returns the float32 samples, and the sample at which each unit starts, with the total last.
     """
     pieces, places, length = [], [], 0
     for first, last in np.flatnonzero(pauses).reshape(-1, 2).tolist():
         lead, trail = (round(pauses[i] * sample_rate) for i in (first, last))
         own = Spans(*(column[first : last + 1] for column in spans))
-        samples, offsets = _between_pauses(audio, sample_rate, own, lead, trail, room_tone)
+        rooms = [_SILENCE if half in (0, len(pauses) - 1) else room_tone for half in (first, last)]
+        samples, offsets = _between_pauses(audio, sample_rate, own, lead, trail, rooms)
         pieces.append(samples)
         places.append(length + offsets)
         length += len(samples)
@@ -46,9 +50,9 @@ def render(
 
 
 def _between_pauses(
-    audio: Array, sample_rate: int, spans: Spans, lead: int, trail: int, room_tone: Array
+    audio: Array, sample_rate: int, spans: Spans, lead: int, trail: int, rooms: list[Array]
 ) -> tuple[Array, Array]:
-    """Render a phrase whose half-pauses last `lead` and `trail` samples."""
+    """Render a phrase whose half-pauses last `lead` and `trail` samples, and hold these `rooms`."""
     kept, fade = round(_OWN_PAUSE_SECONDS * sample_rate), round(_PAUSE_FADE_SECONDS * sample_rate)
     starts, ends = spans.starts.copy(), spans.ends.copy()
     starts[0] = max(starts[0], ends[0] - min(lead, kept))
@@ -56,27 +60,30 @@ def _between_pauses(
     speech, offsets = overlap_add(audio, sample_rate, starts, ends, spans.prosody)
 
     # An edited recording may end in digital silence, which the room's tone takes the place of.
-    first, last = _sounding(speech, offsets[1], offsets[-1], room_tone[:fade].max() / 2)
+    floors = [room[:fade].max() / 2 for room in rooms]
+    first, last = _sounding(speech, offsets[1], offsets[-1], floors[0], floors[1])
     first, last = max(first, offsets[1] - lead), min(last, offsets[-1] + trail)
     rise, fall = min(fade, offsets[1] - first), min(fade, last - offsets[-1])
     before, after = lead - (offsets[1] - first), trail - (last - offsets[-1])
     offsets[1:] += before - first
-    return _in_room(speech[first:last], room_tone, before, rise, fall, after), offsets
+    return _in_room(speech[first:last], rooms[0], rooms[1], before, rise, fall, after), offsets
 
 
 @kernel
-def _sounding(samples: Array, start: int, end: int, floor: float) -> tuple[int, int]:
-    # Returns the stretch that holds `start:end` and every sample that reaches `floor`.
+def _sounding(samples: Array, start: int, end: int, early: float, late: float) -> tuple[int, int]:
+    # Returns the stretch that holds `start:end` and every sample that reaches the floor of its side.
     first, last = 0, len(samples)
-    while first < start and abs(samples[first]) < floor:
+    while first < start and abs(samples[first]) < early:
         first += 1
-    while last > end and abs(samples[last - 1]) < floor:
+    while last > end and abs(samples[last - 1]) < late:
         last -= 1
     return first, last
 
 
 @kernel
-def _in_room(speech: Array, loop: Array, before: int, rise: int, fall: int, after: int) -> Array:
+def _in_room(
+    speech: Array, opening: Array, closing: Array, before: int, rise: int, fall: int, after: int
+) -> Array:
     # Every phrase starts at the start of the loop and ends at its end, so that they meet cleanly.
     out = np.empty(before + len(speech) + after, np.float32)
     middle = out[before:]
@@ -85,11 +92,11 @@ def _in_room(speech: Array, loop: Array, before: int, rise: int, fall: int, afte
     for k in range(before + rise):
         share = max(k - before, 0) / max(rise, 1)
         own = out[k] * share if k >= before else 0
-        out[k] = own + loop[k % len(loop)] * np.sqrt(1 - share**2)
+        out[k] = own + opening[k % len(opening)] * np.sqrt(1 - share**2)
     for k in range(after + fall):
         share = max(k - after, 0) / max(fall, 1)
         own = out[-1 - k] * share if k >= after else 0
-        out[-1 - k] = own + loop[-1 - k % len(loop)] * np.sqrt(1 - share**2)
+        out[-1 - k] = own + closing[-1 - k % len(closing)] * np.sqrt(1 - share**2)
     return out
 
 

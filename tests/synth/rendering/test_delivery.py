@@ -67,8 +67,9 @@ def test_a_break_lasts_as_long_as_it_says_and_marks_stand_around_it(tts, seconds
     edges = [0, one.start, one.end, two.start, two.end, len(speech.audio) / speech.sample_rate]
     assert np.diff(edges)[::2] == pytest.approx([seconds] * 3, abs=0.005)
     assert [mark.time for mark in speech.marks] == pytest.approx(edges, abs=0.005)
-    if seconds > 1:  # the room goes on, far below the speech
-        assert 0 < samples(speech, one.end + 0.25, two.start - 0.25).std() < 1e-3
+    if seconds > 1:  # inside a sentence the room goes on, far below the speech
+        level = samples(speech, one.end + 0.25, two.start - 0.25).std()
+        assert level == 0 if between == "." else 0 < level < 1e-3
 
 
 def test_prosody_changes_only_its_own_words(tts):

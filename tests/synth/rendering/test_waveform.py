@@ -77,13 +77,14 @@ def test_unlike_sounds_keep_their_power_through_a_fade():
     assert np.std(fades) == pytest.approx(quiet.std(), rel=0.05)
 
 
-def test_pauses_last_as_long_as_asked_and_are_filled_with_the_room():
+def test_pauses_last_as_long_as_asked_and_those_inside_hold_the_room():
     audio = NOISE.copy()
     audio[:4500] = 0  # as an editor leaves it
     loop = np.random.default_rng(1).normal(0, 1e-3, 3000).astype(np.float32)
-    spans = Spans(np.array([0, 5000, 6000]), np.array([5000, 6000, 6100]), np.zeros((3, 2, 3)))
-    samples, offsets = render(audio, RATE, spans, np.array([0.25, 0, 0.5]), loop)
-    assert offsets.tolist() == [0, 4000, 5000, 13_000]
+    spans = Spans(np.tile([0, 5000, 6000], 2), np.tile([5000, 6000, 6100], 2), np.zeros((6, 2, 3)))
+    samples, offsets = render(audio, RATE, spans, np.tile([0.25, 0, 0.5], 2), loop)
+    assert offsets.tolist() == [0, 4000, 5000, 13_000, 17_000, 18_000, 26_000]
     assert (samples[4000:5000] * 32768).tolist() == NOISE[5000:6000].tolist()
-    assert np.array_equal(samples[:3500], np.tile(loop, 2)[:3500])
-    assert np.array_equal(samples[5100:], np.tile(loop, 3)[-7900:])  # the next sentence loops on
+    assert np.array_equal(samples[5100:16_500], np.tile(loop, 5)[1100:12_500])  # with no seam
+    assert not samples[:3500].any()
+    assert not samples[18_100:].any()
