@@ -71,7 +71,7 @@ def _between_pauses(
 
 @kernel
 def _sounding(samples: Array, start: int, end: int, early: float, late: float) -> tuple[int, int]:
-    # Returns the stretch that holds `start:end` and every sample that reaches the floor of its side.
+    # Returns the stretch that holds `start:end` and every sample that reaches its side's floor.
     first, last = 0, len(samples)
     while first < start and abs(samples[first]) < early:
         first += 1
