@@ -9,8 +9,8 @@ from sklearn.neural_network import MLPClassifier
 
 from costs.kernel import Array, kernel
 from costs.phones import PHONE_IDS, PHONES, without_stress
-from voices.language.letter_to_sound import LETTERS, MODEL, Encoding, predict
-from voices.language.lexicon import CMUDICT, look_up
+from voices.language.english.letter_to_sound import LETTERS, MODEL, Encoding, predict
+from voices.language.english.lexicon import CMUDICT, look_up
 from voices.network import Network, first_inputs
 
 LEARNING_RATES = (3e-3, 2e-3, 1e-3, 3e-4, 1e-4)  # two epochs each

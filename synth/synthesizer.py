@@ -29,8 +29,8 @@ from voices.catalogue import BUILT_IN, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
 from voices.language.cues import MOST_SEMITONES, SPEEDS
+from voices.language.english.scanning import scan
 from voices.language.reading import Sentence, require_words, sentences
-from voices.language.scanning import scan
 from voices.language.ssml import scan_ssml
 from voices.language.styles import restyled
 from voices.language.user_lexicon import LexiconSource, read_lexicon

@@ -8,8 +8,8 @@ from costs.registry import DEFAULT_JOIN_COST
 from synth.cli import common
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
 from synth.synthesizer import Synthesizer
+from voices.language.english.scanning import scan
 from voices.language.reading import require_words
-from voices.language.scanning import scan
 from voices.language.user_lexicon import UserLexicon
 from voices.text_files import read_unicode
 

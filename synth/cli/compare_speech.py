@@ -11,8 +11,8 @@ from synth.cli.tables import print_table
 from synth.evaluation.rates import Estimate
 from synth.evaluation.speech_comparison import BASELINE, SpeechComparison, compare_speech
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
+from voices.language.english.scanning import scan
 from voices.language.reading import require_words
-from voices.language.scanning import scan
 from voices.language.user_lexicon import UserLexicon
 from voices.text_files import read_unicode
 

@@ -21,8 +21,8 @@ from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.files import os_errors_as, require_outputs
+from voices.language.english.scanning import scan
 from voices.language.reading import Sentence, require_words
-from voices.language.scanning import scan
 from voices.language.user_lexicon import read_lexicon
 
 _SHORT_TEXT = 1000  # characters

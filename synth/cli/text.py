@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 
 from synth.cli import common
+from voices.language.english.scanning import scan
 from voices.language.reading import require_words, sentences
-from voices.language.scanning import Token, scan
 from voices.language.ssml import scan_ssml
+from voices.language.token import Token
 from voices.language.user_lexicon import read_lexicon
 from voices.language.utterance import Word
 

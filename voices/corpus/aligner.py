@@ -10,7 +10,7 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from costs.phones import PAUSE, without_stress
 from costs.spectra import centred_frames, decibels
-from voices.language import lexicon
+from voices.language.english import lexicon
 from voices.language.utterance import Word
 from voices.store.recording import Segment
 

@@ -23,8 +23,8 @@ from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windo
 from voices.corpus.workers import Workers
 from voices.files import checksum
 from voices.language import Word, words_of
+from voices.language.english.scanning import scan
 from voices.language.reading import sentences
-from voices.language.scanning import scan
 from voices.language.user_lexicon import UserLexicon
 
 LONGEST_UNCUT = 30  # seconds; or `LONGEST_TAKE` for a recording with labels

@@ -18,7 +18,7 @@ from costs.phones import (
     without_stress,
 )
 from voices.corpus.label_files import SILENCES, read_phones
-from voices.language.lexicon import pronunciations
+from voices.language.english.lexicon import pronunciations
 from voices.language.utterance import Word
 from voices.store.recording import Segment
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from costs.phones import PAUSE, is_vowel
 from voices.corpus.aligner import FRAME_SECONDS, MISMATCH
-from voices.language import Word, lexicon
+from voices.language import Word
 from voices.language.context import FUNCTION_WORDS
+from voices.language.english import lexicon
 from voices.store.recording import Segment
 
 # These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from voices.language.scanning import SENTENCE_ENDS, Token, scan
+from voices.language.english.scanning import scan
+from voices.language.token import SENTENCE_ENDS, Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

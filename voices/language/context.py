@@ -10,7 +10,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.phones import MANNERS, PAUSE, PHONE_IDS, PHONES, PLACES, is_vowel
-from voices.language.syllables import syllables
+from voices.language.english.syllables import syllables
 from voices.language.utterance import PUNCTUATION, Word
 
 # The commonest function words each have a sound of their own; the others share a class.

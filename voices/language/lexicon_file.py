@@ -8,9 +8,9 @@ from typing import NamedTuple
 from costs.errors import UniselError
 from costs.phones import PHONE_IDS, without_stress
 from voices.columns import as_pairs
-from voices.language import lexicon
-from voices.language.alphabets import from_arpabet
-from voices.language.lexicon import Pronunciation
+from voices.language.english import lexicon
+from voices.language.english.alphabets import from_arpabet
+from voices.language.english.lexicon import Pronunciation
 from voices.text_files import read_unicode
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")

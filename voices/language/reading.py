@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from costs.errors import UniselError
-from costs.phones import is_vowel
-from voices.language import heteronyms
 from voices.language.cues import Cue
-from voices.language.scanning import SENTENCE_ENDS, Token, Unspoken, scan
+from voices.language.english.neighbours import in_context
+from voices.language.english.scanning import scan
+from voices.language.token import SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
 
@@ -20,8 +20,6 @@ LONGEST_SENTENCE = 60
 MOST_PHONES = 600
 MOST_SILENCE = 30
 _PHONE_SECONDS = 0.1  # roughly
-# Words that change with whether a vowel follows.
-_LINKED = {("the", True): ("DH", "IY0"), ("to", False): ("T", "AH0")}
 _MOST_NAMED = 10  # words in a warning
 _LONGEST_NAMED = 30  # characters of each
 _MOST_WRITTEN = 2000  # characters kept with one word
@@ -77,7 +75,7 @@ def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Se
             ):
                 phrase_ends = [i + 1 for i, word in enumerate(words[:-1]) if word.punctuation]
                 cut = max(phrase_ends, default=len(words) - 1)
-                yield Sentence(_in_context(words[:cut], ","), cues[:cut])
+                yield Sentence(_ended(words[:cut], ","), cues[:cut])
                 del words[:cut], cues[:cut]
                 phones = sum(len(word.phones) for word in words)
                 silence = sum(cue.set_silence for cue in cues)
@@ -87,11 +85,11 @@ def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Se
             cues[-1] = cues[-1]._replace(written=(cues[-1].written + written)[:_MOST_WRITTEN])
             words[-1], written = words[-1]._replace(punctuation=said), ""
             if said in SENTENCE_ENDS:
-                yield Sentence(_in_context(words, said), cues)
+                yield Sentence(_ended(words, said), cues)
                 words, cues, phones, silence = [], [], 0, 0
     if words:
         cues[-1] = cues[-1]._replace(written=cues[-1].written + written)
-        yield Sentence(_in_context(words, "."), cues)
+        yield Sentence(_ended(words, "."), cues)
     if required:
         raise _nothing_to_say("the text", unspoken)
     if unspoken:
@@ -123,14 +121,6 @@ def _listed(unspoken: list[str]) -> str:
     return f"{named} and more" if len(unspoken) > _MOST_NAMED else named
 
 
-def _in_context(sentence: list[Word], punctuation: str) -> list[Word]:
-    """End a sentence, and settle the pronunciations that depend on a word's neighbours."""
+def _ended(sentence: list[Word], punctuation: str) -> list[Word]:
     sentence[-1] = sentence[-1]._replace(punctuation=punctuation)
-    ends = [i + 1 for i, word in enumerate(sentence) if word.punctuation]
-    for start, end in zip([0, *ends], ends, strict=False):
-        phrase = [word.text for word in sentence[start:end]]
-        for i, word in enumerate(sentence[start:end], start):
-            linked = i + 1 < end and _LINKED.get((word.text, is_vowel(sentence[i + 1].phones[0])))
-            if not word.fixed and (phones := linked or heteronyms.pronounce(phrase, i - start)):
-                sentence[i] = word._replace(phones=phones)
-    return sentence
+    return in_context(sentence)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from costs.errors import UniselError
 from costs.phones import is_vowel
-from voices.language import lexicon
-from voices.language.alphabets import from_arpabet
-from voices.language.lexicon import Pronunciation
+from voices.language.english import lexicon
+from voices.language.english.alphabets import from_arpabet
+from voices.language.english.lexicon import Pronunciation
+from voices.language.english.tokens.words import plain_letters
 from voices.language.lexicon_file import Entry, read_entries
-from voices.language.tokens.words import plain_letters
 
 #: A file, or words with their phones, as "K AE1 T" or as a sequence.
 LexiconSource = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | None

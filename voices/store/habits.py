@@ -13,7 +13,7 @@ import numpy as np
 from costs.kernel import Array
 from costs.phones import is_vowel
 from voices.language.context import FUNCTION_WORDS
-from voices.language.lexicon import Pronunciation
+from voices.language.english.lexicon import Pronunciation
 from voices.language.utterance import Word
 from voices.store.voice import Voice
 

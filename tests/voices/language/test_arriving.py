@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 
 from voices.language import words_of
 from voices.language.arriving import scan_pieces
+from voices.language.english.scanning import scan
 from voices.language.reading import sentences
-from voices.language.scanning import scan
 
-ROWS = Path(__file__).with_name("reading.tsv").read_text(encoding="utf-8").splitlines()
+ROWS = (
+    Path(__file__).parent.joinpath("english/reading.tsv").read_text(encoding="utf-8").splitlines()
+)
 TEXTS = [row.split("\t")[0] for row in ROWS if "\t" in row]
 
 

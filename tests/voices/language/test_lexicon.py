@@ -3,8 +3,8 @@ from collections import defaultdict
 import pytest
 
 from recipes.letter_to_sound import split_words, word_accuracy
-from voices.language import lexicon
-from voices.language.syllables import syllables
+from voices.language.english import lexicon
+from voices.language.english.syllables import syllables
 
 
 def test_bisection_finds_what_reading_the_whole_file_does():

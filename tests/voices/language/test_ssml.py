@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from costs.errors import UniselError
 from voices.language import read, words_of
-from voices.language.alphabets import from_ipa
+from voices.language.english.alphabets import from_ipa
 from voices.language.reading import sentences
 from voices.language.ssml import scan_ssml
 from voices.language.styles import restyled

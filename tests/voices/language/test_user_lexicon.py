@@ -4,7 +4,8 @@ import pytest
 
 from costs.errors import UniselError
 from synth import Synthesizer
-from voices.language import lexicon, words_of
+from voices.language import words_of
+from voices.language.english import lexicon
 from voices.language.user_lexicon import read_lexicon
 
 LEXICON = "Nguyen W IH1 N\nC++ S IY1\nk8s K EY1 T S\nread R AY1 D\nzorb Z UW1 B\nfive F AY1 F\n"

@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Iterator
 
 from voices.language.cues import Cue, Mark
-from voices.language.scanning import Token, scan
+from voices.language.english.scanning import scan
 from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName
+from voices.language.token import Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

@@ -7,8 +7,8 @@ from xml.parsers import expat
 
 from costs.errors import UniselError
 from voices.language.cues import Cue, Style
-from voices.language.scanning import Token
 from voices.language.ssml import attributes, readings
+from voices.language.token import Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

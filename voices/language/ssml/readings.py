@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
-from voices.language import numbers
-from voices.language.alphabets import from_arpabet, from_ipa
-from voices.language.scanning import pronounce, scan
-from voices.language.tokens import dates
-from voices.language.tokens.rules import table
-from voices.language.tokens.words import plain_letters
+from voices.language.english import numbers
+from voices.language.english.alphabets import from_arpabet, from_ipa
+from voices.language.english.scanning import pronounce, scan
+from voices.language.english.tokens import dates
+from voices.language.english.tokens.rules import table
+from voices.language.english.tokens.words import plain_letters
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

@@ -1,8 +1,8 @@
 """Dates, years and times of day."""
 
-from voices.language import numbers
-from voices.language.tokens.quantities import COUNTED
-from voices.language.tokens.rules import GOES_ON, Match, Rules, after, any_of, word_before
+from voices.language.english import numbers
+from voices.language.english.tokens.quantities import COUNTED
+from voices.language.english.tokens.rules import GOES_ON, Match, Rules, after, any_of, word_before
 
 rule = Rules()
 _MONTHS = (

@@ -2,9 +2,9 @@
 
 import re
 
-from voices.language import numbers
 from voices.language.context import FUNCTION_WORDS
-from voices.language.tokens.rules import (
+from voices.language.english import numbers
+from voices.language.english.tokens.rules import (
     GOES_ON,
     Match,
     Rules,

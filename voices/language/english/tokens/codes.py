@@ -2,9 +2,9 @@
 
 import re
 
-from voices.language import numbers
-from voices.language.tokens.rules import Match, Rules, before, table, word_before
-from voices.language.tokens.words import say_word
+from voices.language.english import numbers
+from voices.language.english.tokens.rules import Match, Rules, before, table, word_before
+from voices.language.english.tokens.words import say_word
 
 rule = Rules()
 _MARKS = table(

@@ -6,29 +6,20 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from voices.language import lexicon
 from voices.language.cues import Cue
-from voices.language.tokens import RULES
-from voices.language.tokens.markup import unwrapped
+from voices.language.english import lexicon
+from voices.language.english.tokens import RULES
+from voices.language.english.tokens.markup import unwrapped
+from voices.language.token import SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import UserLexicon, plain_spelling
 from voices.language.utterance import PUNCTUATION, Word
 
-SENTENCE_ENDS = (".", "?", "!")
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
 _CLOSERS = re.compile(r"[\"'”’)]*")
 _FIRST_WORD = re.compile(r"\S{1,60}")
 _NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
 _WORD_END = re.compile(r"(?<=\S)(?![\w\u0300-\u036f]|['’]\w|[.,]\d)")
 _S_ENDING = re.compile(r"(?:['’]|(?<=[A-Z]{2}))s$")  # Nguyen's, GIFs
-
-
-class Unspoken(str):
-    """What has a meaning but cannot be said, such as a word in another script."""
-
-
-class Token(NamedTuple):
-    said: Word | str  # a word, one of `PUNCTUATION`, or something `Unspoken`
-    cue: Cue
 
 
 class _UsersEntry(NamedTuple):

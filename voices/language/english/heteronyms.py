@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from costs.phones import is_vowel
-from voices.language import lexicon
-from voices.language.lexicon import Pronunciation
+from voices.language.english import lexicon
+from voices.language.english.lexicon import Pronunciation
 
 
 def _words(text: str) -> frozenset[str]:

@@ -4,8 +4,15 @@ import re
 import unicodedata
 
 from costs.phones import without_stress
-from voices.language import lexicon
-from voices.language.tokens.rules import Match, Rules, after, before, word_after, word_before
+from voices.language.english import lexicon
+from voices.language.english.tokens.rules import (
+    Match,
+    Rules,
+    after,
+    before,
+    word_after,
+    word_before,
+)
 
 rule = Rules()
 # Latin letters, with accents, as ligatures, full width or as mathematical bold and italic.

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from voices.language import heteronyms, lexicon, words_of
+from voices.language import words_of
+from voices.language.english import heteronyms, lexicon
 
 
 def cases(name):

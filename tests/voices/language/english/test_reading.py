@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from costs.errors import UniselError
 from costs.phones import PHONE_IDS
-from voices.language import numbers, read
+from voices.language import read
+from voices.language.english import numbers
+from voices.language.english.scanning import scan
 from voices.language.reading import LONGEST_SENTENCE, require_words
-from voices.language.scanning import scan
 
 
 def said(text):

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from costs.phones import PHONE_IDS, PHONES
-from voices.language import letter_to_sound
+from voices.language.english import letter_to_sound
 
 Pronunciation = tuple[str, ...]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from voices.language.tokens.rules import Match, Rules, after, any_of, before, table
+from voices.language.english.tokens.rules import Match, Rules, after, any_of, before, table
 
 rule = Rules()
 _SYMBOLS = table(

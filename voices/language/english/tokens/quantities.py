@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from voices.language import numbers
-from voices.language.tokens.rules import (
+from voices.language.english import numbers
+from voices.language.english.tokens.rules import (
     GOES_ON,
     Match,
     Rules,

@@ -1,6 +1,14 @@
 """How each kind of written token is said. At any place, the first rule that applies wins."""
 
-from voices.language.tokens import abbreviations, codes, dates, markup, quantities, symbols, words
+from voices.language.english.tokens import (
+    abbreviations,
+    codes,
+    dates,
+    markup,
+    quantities,
+    symbols,
+    words,
+)
 
 RULES = [
     *markup.rule,

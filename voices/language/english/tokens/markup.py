@@ -2,8 +2,8 @@
 
 import re
 
-from voices.language.numbers import cardinal
-from voices.language.tokens.rules import Match, Rules, after, before
+from voices.language.english.numbers import cardinal
+from voices.language.english.tokens.rules import Match, Rules, after, before
 
 rule = Rules()
 _ITEM = r"[^\S\n]{0,12}(?:#{1,6} |[-*+•‣◦] |\d{1,2}[.)] |\|)"  # a heading, list item or table row

@@ -1,0 +1,1 @@
+"""The US English front end."""

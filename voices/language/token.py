@@ -1,0 +1,17 @@
+"""What a front end makes of text, before it is gathered into sentences."""
+
+from typing import NamedTuple
+
+from voices.language.cues import Cue
+from voices.language.utterance import Word
+
+SENTENCE_ENDS = (".", "?", "!")
+
+
+class Unspoken(str):
+    """What has a meaning but cannot be said, such as a word in another script."""
+
+
+class Token(NamedTuple):
+    said: Word | str  # a word, one of `PUNCTUATION`, or something `Unspoken`
+    cue: Cue
