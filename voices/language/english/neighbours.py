@@ -1,5 +1,7 @@
 """What can be decided only once a whole sentence is known."""
 
+from collections.abc import Sequence
+
 from costs.phones import is_vowel
 from voices.language.english import heteronyms
 from voices.language.utterance import Word
@@ -8,7 +10,7 @@ from voices.language.utterance import Word
 _LINKED = {("the", True): ("DH", "IY0"), ("to", False): ("T", "AH0")}
 
 
-def in_context(sentence: list[Word]) -> list[Word]:
+def in_context(sentence: list[Word], written: Sequence[str] = ()) -> list[Word]:
     """Settle the pronunciations that depend on a word's neighbours."""
     ends = [i + 1 for i, word in enumerate(sentence) if word.punctuation]
     for start, end in zip([0, *ends], ends, strict=False):

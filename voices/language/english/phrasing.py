@@ -1,0 +1,113 @@
+"""The shape of a sentence beyond its punctuation: which questions rise, and where to breathe."""
+
+from collections.abc import Sequence
+
+from voices.language.utterance import Word
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_QUESTION_WORDS = _words("who whom whose what when where which why how")
+_AUXILIARIES = _words(
+    "am is are was were do does did have has had can could will would shall should may might must"
+    " isn't aren't wasn't weren't don't doesn't didn't haven't hasn't hadn't can't couldn't won't"
+    " wouldn't shouldn't mustn't ain't"
+)
+_SUBJECTS = _words(
+    "i you he she it we they i'm you're he's she's it's we're they're i've you've we've they've"
+    " i'll you'll he'll she'll we'll they'll"
+)
+_DETERMINERS = _words("the a an this that these those my your his her our their")
+_PREPOSITIONS = _words(
+    "about after at before by during for from in into of on over since through to under until with"
+)
+# What may stand before the word that makes a question: "so what", "at what time".
+_LEAD_INS = _PREPOSITIONS | _words(
+    "and but or so then now well oh ok okay yet just exactly hey um please also anyway"
+)
+
+_LONG_PHRASE = 16  # words; a shorter one is said in a breath
+_SHORTEST_PART = 5  # words
+# How surely a word starts a new part of a sentence.
+_OPENERS = {
+    **dict.fromkeys(_words("because although whereas unless but"), 4),
+    **dict.fromkeys(_words("while whenever wherever which when where if until whether"), 3),
+    **dict.fromkeys(_words("who whose without despite including"), 2),
+}
+_OPENERS_BEFORE_A_SUBJECT = {
+    **dict.fromkeys(_words("and or so yet"), 4),
+    **dict.fromkeys(_words("after before since though once"), 3),
+    **dict.fromkeys(_words("that as"), 2),
+}
+# These belong with an opener that follows: "even if", "in which", "and when".
+_BOUND_TO_AN_OPENER = _PREPOSITIONS | _words(
+    "and or but so even only just as not except especially now such long soon shortly right ever"
+    " all some many most none both each one"
+)
+_NEVER_LAST = _AUXILIARIES | _DETERMINERS | _words("i we they he she nothing anything be been")
+
+
+def rises(sentence: Sequence[Word]) -> bool:
+    """Does this question rise? One that asks for a yes or a no does, and a wh-question falls.
+
+    The last phrase that is shaped like a question decides: "When you get home, can you call me?"
+    """
+    for phrase in reversed(_phrases(sentence)):
+        words = [sentence[i].text for i in phrase]
+        while len(words) > 1 and words[0] in _LEAD_INS:
+            del words[0]
+        first, second = [*words, ""][:2]
+        if first in _AUXILIARIES:
+            return True
+        if first.partition("'")[0] in _QUESTION_WORDS:
+            # "When you get home" and "which is red" only add to another phrase.
+            adds = second in _SUBJECTS | _DETERMINERS and first in ("when", "where")
+            relative = first in ("who", "whom", "whose", "which") and _asked(sentence[: phrase[0]])
+            if not (adds or relative):
+                return False
+    return True
+
+
+def with_breaks(sentence: list[Word]) -> list[Word]:
+    """Put a comma where a long phrase falls into clauses. A wrong pause is worse than none."""
+    if len(sentence) < _LONG_PHRASE:
+        return sentence
+    broken, words = list(sentence), [word.text for word in sentence]
+    phrases = _phrases(sentence)
+    while phrases:
+        phrase = phrases.pop()
+        if len(phrase) >= _LONG_PHRASE and (cut := _best_cut(words, phrase)):
+            broken[cut - 1] = broken[cut - 1]._replace(punctuation=",")
+            phrases += [range(phrase.start, cut), range(cut, phrase.stop)]
+    return broken
+
+
+def _phrases(sentence: Sequence[Word]) -> list[range]:
+    ends = [i + 1 for i, word in enumerate(sentence[:-1]) if word.punctuation]
+    return [range(a, b) for a, b in zip([0, *ends], [*ends, len(sentence)], strict=True)]
+
+
+def _asked(earlier: Sequence[Word]) -> bool:
+    return bool(earlier) and earlier[0].text in _AUXILIARIES
+
+
+def _best_cut(words: list[str], phrase: range) -> int | None:
+    """Return the word that most surely starts a clause; of equals, the one nearest the middle."""
+    middle = (phrase.start + phrase.stop) / 2
+    cuts = []
+    for at in range(phrase.start + _SHORTEST_PART, phrase.stop - _SHORTEST_PART + 1):
+        if strength := _strength(words, at):
+            cut = at
+            while words[cut - 1] in _BOUND_TO_AN_OPENER and cut > at - 2:
+                cut -= 1
+            if words[cut - 1] not in _NEVER_LAST:
+                cuts.append((strength - 4 * abs(cut - middle) / len(phrase), cut))
+    return max(cuts)[1] if cuts else None
+
+
+def _strength(words: list[str], at: int) -> int:
+    if words[at + 1] in _SUBJECTS and words[at] in _OPENERS_BEFORE_A_SUBJECT:
+        return _OPENERS_BEFORE_A_SUBJECT[words[at]]
+    return _OPENERS.get(words[at], 0)
