@@ -16,6 +16,7 @@ from synth.cli import common, pipes
 from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
 from synth.export.batch import Batch, Finished
+from synth.export.encoding import FORMATS
 from synth.selection.bans import read_bans
 from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
@@ -51,7 +52,7 @@ def add_to(commands: common.Commands) -> None:
     )
     add = parser.add_argument
     add("--force", action="store_true", help="with --out-dir: replace files that are not its own")
-    add("--format", choices=audio.FORMATS, type=str.lower, help="default: the extension, or wav")
+    add("--format", choices=FORMATS, type=str.lower, help="default: the extension, or wav")
     add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
     common.add_engine_options(parser)
     common.add_search_options(parser)

@@ -1,62 +1,37 @@
 """Writing audio piece by piece: to a file, all or nothing, or to a pipe as it comes."""
 
+import io
 import shutil
-import struct
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import IO, NamedTuple, Self
+from typing import IO, Protocol
 
 import numpy as np
 import soxr
 
 from costs.audio import to_float, to_pcm
-from costs.audio_files import OPUS_RATES
-from costs.errors import UniselError
 from costs.kernel import Array
-from synth.export.coders import write_coded
+from synth.export.encoding import Encoding, format_of
+from synth.export.wav import PcmCoder, WavCoder
 from voices.files import new_file, os_errors_as
 
-FORMATS = ("wav", "flac", "ogg", "opus", "mp3", "pcm")
-SAMPLE_RATES = (8000, 192_000)
-_ONLY_RATES = {
-    "opus": OPUS_RATES,
-    "mp3": (8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000),
-}
-_MOST_WAV_BYTES = 2**32 - 200  # its header counts in 32 bits
-_UNKNOWN_WAV_BYTES = 0x7FFFF000  # as SoX writes to a pipe
+__all__ = ["Encoding", "as_pcm", "encode", "format_of", "save_audio", "send_audio", "stream_audio"]
+_CHUNK_SECONDS = 1  # of a stream; a listener need not wait until a long sentence is all coded
 
 
-class Encoding(NamedTuple):
-    """The format and sample rate of an output.
+class Coder(Protocol):
+    """Writes one format to a file."""
 
-    >>> Encoding.choose("opus", 22_050)
-    Encoding(kind='opus', sample_rate=24000)
-    """
+    def write(self, samples: Array) -> None:
+        """Add int16 samples."""
 
-    kind: str  # one of `FORMATS`
-    sample_rate: int
+    def finish(self) -> None:
+        """Write what was held back, and make the file whole."""
 
-    @classmethod
-    def choose(cls, kind: str, own_rate: int, wanted_rate: int | None = None) -> Self:
-        """With no `wanted_rate`, keep the audio's own, or take the next that the format has."""
-        rates = _ONLY_RATES.get(kind, ())
-        if wanted_rate is None:
-            highest = max(rates, default=own_rate)
-            return cls(kind, next((rate for rate in rates if rate >= own_rate), highest))
-        if rates and wanted_rate not in rates:
-            raise UniselError(f"{kind} has only the sample rates {', '.join(map(str, rates))}")
-        if not SAMPLE_RATES[0] <= wanted_rate <= SAMPLE_RATES[1]:
-            raise UniselError(
-                f"the sample rate must be from {SAMPLE_RATES[0]} to {SAMPLE_RATES[1]}"
-            )
-        return cls(kind, wanted_rate)
-
-
-def format_of(path: Path, without_suffix: str = "wav") -> str:
-    if (kind := path.suffix.lower()[1:] or without_suffix) not in FORMATS:
-        raise UniselError(f"cannot write {path}: the name must end in .{', .'.join(FORMATS)}")
-    return kind
+    def close(self) -> None:
+        """Let go of the file, whether or not it is whole."""
 
 
 def save_audio(
@@ -65,9 +40,10 @@ def save_audio(
     sample_rate: int,
     wanted_rate: int | None = None,
     kind: str | None = None,
+    bit_rate: int | None = None,
 ) -> None:
     """Write float or int16 samples in the format `kind`, or else that of the path's extension."""
-    encoding = Encoding.choose(kind or format_of(path), sample_rate, wanted_rate)
+    encoding = Encoding.choose(kind or format_of(path), sample_rate, wanted_rate, bit_rate)
     with os_errors_as(f"cannot write {path}"):
         if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
             with path.open("wb") as stream:
@@ -85,15 +61,11 @@ def send_audio(
     *,
     live: bool = False,
 ) -> None:
-    """Write to a stream that need not seek. If `live`, WAV and PCM go out as they come."""
-    if live and encoding.kind in ("wav", "pcm"):
-        header = b""
-        if encoding.kind == "wav":
-            header = _wav_header(encoding.sample_rate, _UNKNOWN_WAV_BYTES)
-        for samples in _as_pcm(pieces, sample_rate, encoding.sample_rate):
-            stream.write(header + samples.tobytes())
+    """Write to a stream that need not seek: as the audio comes if `live`, or else when whole."""
+    if live:
+        for chunk in stream_audio(pieces, sample_rate, encoding):
+            stream.write(chunk)
             stream.flush()
-            header = b""
         return
     with tempfile.TemporaryFile() as file:
         encode(file, pieces, sample_rate, encoding)
@@ -104,16 +76,52 @@ def send_audio(
 
 def encode(file: IO[bytes], pieces: Iterable[Array], sample_rate: int, encoding: Encoding) -> None:
     """Write a whole audio file to a new file that can seek."""
-    samples = _as_pcm(pieces, sample_rate, encoding.sample_rate)
+    with closing(open_coder(file, encoding, live=False)) as coder:
+        for samples in as_pcm(pieces, sample_rate, encoding.sample_rate):
+            coder.write(samples)
+        coder.finish()
+
+
+def stream_audio(pieces: Iterable[Array], sample_rate: int, encoding: Encoding) -> Iterator[bytes]:
+    """Yield an audio file's bytes as its samples come. Its header gives no length.
+
+    Nothing is yielded before the first piece has come, and no ending if `pieces` fails.
+    """
+    coded, step = io.BytesIO(), _CHUNK_SECONDS * sample_rate
+    seconds = (piece[i : i + step] for piece in pieces for i in range(0, len(piece), step))
+
+    def taken() -> Iterator[bytes]:
+        if chunk := coded.getvalue():
+            coded.seek(0)
+            coded.truncate()
+            yield chunk
+
+    with closing(open_coder(coded, encoding, live=True)) as coder:
+        for samples in as_pcm(seconds, sample_rate, encoding.sample_rate):
+            coder.write(samples)
+            yield from taken()
+        coder.finish()
+        yield from taken()
+
+
+def open_coder(file: IO[bytes], encoding: Encoding, *, live: bool) -> Coder:
+    """If `live`, the file is only ever added to."""
     if encoding.kind == "pcm":
-        file.writelines(piece.data for piece in samples)
-    elif encoding.kind == "wav":
-        _write_wav(file, samples, encoding.sample_rate)
-    else:
-        write_coded(file, samples, encoding.kind, encoding.sample_rate)
+        return PcmCoder(file)
+    if encoding.kind == "wav":
+        return WavCoder(file, encoding.sample_rate, live=live)
+    # The libraries are slow to import, and a WAV needs neither.
+    if encoding.kind == "ogg":
+        from synth.export.vorbis import VorbisCoder
+
+        return VorbisCoder(file, encoding.sample_rate)
+    from synth.export.coders import FFmpegCoder
+
+    return FFmpegCoder(file, encoding, live=live)
 
 
-def _as_pcm(pieces: Iterable[Array], sample_rate: int, new_rate: int) -> Iterator[Array]:
+def as_pcm(pieces: Iterable[Array], sample_rate: int, new_rate: int) -> Iterator[Array]:
+    """Yield float or int16 pieces as int16 at `new_rate`, resampled as one signal."""
     samples = (piece if piece.dtype == np.int16 else to_pcm(piece) for piece in pieces)
     if new_rate == sample_rate:
         yield from samples
@@ -121,28 +129,3 @@ def _as_pcm(pieces: Iterable[Array], sample_rate: int, new_rate: int) -> Iterato
     resampler = soxr.ResampleStream(sample_rate, new_rate, 1)
     yield from (to_pcm(resampler.resample_chunk(to_float(piece))) for piece in samples)
     yield to_pcm(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
-
-
-def _write_wav(file: IO[bytes], samples: Iterable[Array], sample_rate: int) -> None:
-    # Not soundfile: it waits for the disk at every close, which takes longer than speaking.
-    file.write(_wav_header(sample_rate, size := 0))
-    for piece in samples:
-        if (size := size + piece.nbytes) > _MOST_WAV_BYTES:
-            raise UniselError("the speech is too long for a WAV file (4 GB): use .flac")
-        file.write(piece.data)
-    file.seek(0)
-    file.write(_wav_header(sample_rate, size))
-
-
-def _wav_header(sample_rate: int, size: int) -> bytes:
-    # The wave module cannot leave a length open, as a pipe needs.
-    integers, channels, width = 1, 1, 2  # the format's code, and the bytes in a sample
-    form = struct.pack(
-        "<HHIIHH", integers, channels, sample_rate, width * sample_rate, width, 8 * width
-    )
-    chunks = b"WAVE" + _chunk_head(b"fmt ", len(form)) + form + _chunk_head(b"data", size)
-    return _chunk_head(b"RIFF", len(chunks) + size) + chunks
-
-
-def _chunk_head(name: bytes, size: int) -> bytes:
-    return struct.pack("<4sI", name, size)

@@ -1,73 +1,119 @@
-"""The compressed formats, which libsndfile writes."""
+"""The compressed formats that FFmpeg writes, through PyAV. It is slow to import.
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import IO, Any
+The settings are the best that still run at several hundred times real time, so that coding does
+not take much longer than speaking. docs/speaking.md has the measurements.
+"""
 
-import soundfile
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import IO, NamedTuple, cast
+
+import av
+from av.container import OutputContainer
 
 from costs.kernel import Array
+from synth.export.encoding import Encoding
+
+
+class _Codec(NamedTuple):
+    container: str
+    name: str
+    options: dict[str, str]
+    bit_rate: int = 0  # kbit/s, unless another is asked for
+
 
 _CODECS = {
-    "flac": ("FLAC", "PCM_16"),
-    "ogg": ("OGG", "VORBIS"),
-    "opus": ("OGG", "OPUS"),
-    "mp3": ("MP3", "MPEG_LAYER_III"),
+    "mp3": _Codec("mp3", "libmp3lame", {"compression_level": "7"}, 80),
+    "opus": _Codec("ogg", "libopus", {"compression_level": "0", "application": "audio"}, 64),
+    "aac": _Codec("adts", "aac", {"aac_coder": "fast", "aac_tns": "0", "aac_pns": "0"}, 64),
+    "flac": _Codec("flac", "flac", {}),
+    "mulaw": _Codec("mulaw", "pcm_mulaw", {}),
+    "ulaw": _Codec("mulaw", "pcm_mulaw", {}),
+    "alaw": _Codec("alaw", "pcm_alaw", {}),
 }
-_BLOCK = 65_536  # samples; one huge write can crash libsndfile
+_VARIABLE_MP3 = {"flags": "+qscale", "global_quality": str(4 * 118)}  # LAME's -V 4
+# With few bits, the quick settings sound poor or overshoot. These take up to five times as long.
+_FEW_BITS = 48  # kbit/s
+_THRIFTY_OPTIONS = {
+    "opus": {"compression_level": "5", "application": "voip"},
+    "aac": {"aac_coder": "twoloop"},
+}
+_FILE_OPTIONS = {"fflags": "+bitexact"}  # the same speech gives the same bytes
+# Hold back less than the pause that ends a sentence, and write no header that must be mended.
+_STREAM_OPTIONS = {
+    "flush_packets": "1",
+    "page_duration": "60000",  # microseconds, for Ogg
+    "write_xing": "0",
+    "id3v2_version": "0",
+    "metadata_header_padding": "0",
+}
 
 
-def write_coded(file: IO[bytes], samples: Iterable[Array], kind: str, sample_rate: int) -> None:
-    """Write pieces of int16 samples to a file that can seek. Any failure raises `OSError`."""
-    container, codec = _CODECS[kind]
-    watched = _WatchedFile(file)
-    # The coder calls back into Python to write, and an exception there would be lost. Ctrl-C
-    # raises one only in the main thread, so the coder gets a thread of its own.
-    with ThreadPoolExecutor(1) as thread:
+class Track:
+    """Speech as one stream of a container, which may also hold tags, chapters and a cover.
 
-        def run(step: Callable[..., Any], *arguments: object) -> Any:
-            try:
-                return thread.submit(step, *arguments).result()
-            except soundfile.LibsndfileError as error:
-                raise OSError(error.error_string) from None
-            finally:
-                watched.raise_any_error()
+    An MP3 has a constant bit rate, unless none is asked for and `variable` allows otherwise.
+    """
 
-        start = partial(soundfile.SoundFile, format=container, subtype=codec)
-        coder = run(start, watched, "w", sample_rate, 1)
-        try:
-            for piece in samples:
-                for first in range(0, len(piece), _BLOCK):
-                    run(coder.write, piece[first : first + _BLOCK])
-        finally:
-            run(coder.close)
+    def __init__(
+        self, container: OutputContainer, encoding: Encoding, *, variable: bool = False
+    ) -> None:
+        codec = _CODECS[encoding.kind]
+        options, bit_rate = codec.options, encoding.bit_rate or codec.bit_rate
+        if encoding.kind == "mp3" and variable and not encoding.bit_rate:
+            options, bit_rate = options | _VARIABLE_MP3, 0
+        elif bit_rate <= _FEW_BITS:
+            options = _THRIFTY_OPTIONS.get(encoding.kind, options)
+        stream = container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
+        self.stream = cast(av.AudioStream, stream)
+        self.stream.bit_rate = 1000 * bit_rate
+        self._container, self._position = container, 0
+
+    def write(self, samples: Array) -> None:
+        """Add int16 samples, at the encoding's sample rate."""
+        if len(samples):
+            frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
+            frame.sample_rate, frame.pts = self.stream.sample_rate, self._position
+            self._position += len(samples)
+            self._container.mux(self.stream.encode(frame))
+
+    def finish(self) -> None:
+        self._container.mux(self.stream.encode(None))
 
 
-class _WatchedFile:
-    """Keeps a file's first error for later, since libsndfile overlooks those of its last writes."""
+class FFmpegCoder:
+    """Writes a file that holds only speech. If `live`, it never goes back to mend a header."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], encoding: Encoding, *, live: bool) -> None:
         self._file = file
-        self._error: OSError | None = None
+        self._seek_error: OSError | None = None
+        seeking = {} if live else {"seek": self._seek, "tell": file.tell}
+        self._container = av.open(
+            cast(IO[bytes], SimpleNamespace(write=file.write, **seeking)),
+            "w",
+            _CODECS[encoding.kind].container,
+            container_options=_FILE_OPTIONS | (_STREAM_OPTIONS if live else {}),
+        )
+        # Players guess the length of an MP3 with no header from its first bit rate.
+        self._track = Track(self._container, encoding, variable=not live)
 
-    def write(self, data: bytes) -> int:
-        self._attempt(self._file.write, data)
-        return len(data)
+    def write(self, samples: Array) -> None:
+        self._track.write(samples)
 
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return self._attempt(self._file.seek, offset, whence)
+    def finish(self) -> None:
+        self._track.finish()
+        self._container.close()
+        if self._seek_error:
+            raise self._seek_error
 
-    def tell(self) -> int:
-        return self._attempt(self._file.tell)
+    def close(self) -> None:
+        with suppress(OSError, av.FFmpegError):  # the fault that cut the work short is the news
+            self._container.close()
 
-    def raise_any_error(self) -> None:
-        if self._error:
-            raise self._error
-
-    def _attempt(self, method: Callable[..., int], *arguments: object) -> int:
+    def _seek(self, offset: int, whence: int) -> int:
+        """On a full disk every seek fails too, and PyAV would print all the errors but one."""
         try:
-            return method(*arguments)
+            return self._file.seek(offset, whence)
         except OSError as error:
-            self._error = self._error or error
-            return 0
+            self._seek_error = error
+            return -1

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 
 from costs.errors import SystemFault
-from synth.export.audio import FORMATS
+from synth.export.encoding import FORMATS
 from synth.export.timings import SUFFIXES
 
 resource = pytest.importorskip("resource")
