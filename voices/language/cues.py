@@ -50,6 +50,8 @@ class Cue(NamedTuple):
     style: Style = Style()
     silences: tuple[float | None, float | None] = (None, None)  # seconds before and after, if set
     marks: tuple[Mark, ...] = ()
+    gap: float = 0  # seconds added before a sentence's first word, as a new paragraph asks
+    voice: str = ""  # the installed voice that SSML asks for, if any
 
     @property
     def set_silence(self) -> float:
