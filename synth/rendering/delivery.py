@@ -8,6 +8,7 @@ from costs.audio import HIGHEST_SAMPLE
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.psola import psola
+from synth.rendering.pauses import pause_filling
 from synth.utterance import Utterance
 from voices.language.cues import Style
 
@@ -30,7 +31,7 @@ class SetSilence(NamedTuple):
 def pause_lengths(utterance: Utterance) -> Array:
     """Return the seconds that each half-pause is rendered with, and 0 for a unit of speech."""
     seconds = np.where(utterance.is_pause, _PHRASE_PAUSE / 2, 0)
-    seconds[0], seconds[-1] = _OPENING_PAUSE, _CLOSING_PAUSE
+    seconds[0], seconds[-1] = _OPENING_PAUSE + utterance.cues[0].gap, _CLOSING_PAUSE
     for silence in _set_silences(utterance):
         before_speeding = silence.seconds * silence.style.speed
         seconds[silence.unit] = np.clip(before_speeding, _SHORTEST_PAUSE, seconds[silence.unit])
@@ -103,8 +104,8 @@ def _lengthen(
     offsets = utterance.offsets
     length = offsets[silence.unit + 1] - offsets[silence.unit]
     missing = max(round(silence.seconds * sample_rate) - length, 0)
-    inside = 0 < silence.far_edge < len(offsets) - 1  # a sentence's two ends are silent
-    added = np.resize(room_tone, missing) * np.float32(min(silence.style.gain, 1) if inside else 0)
+    filling = pause_filling(silence.unit, len(offsets) - 1, room_tone)
+    added = np.resize(filling, missing) * np.float32(min(silence.style.gain, 1))
     utterance.audio = np.insert(utterance.audio, offsets[silence.far_edge], added)
     offsets[silence.unit + 1 :] += missing
 
