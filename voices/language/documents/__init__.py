@@ -1,0 +1,33 @@
+"""Files with structure, in any language: what is to be spoken, and where the longer pauses go."""
+
+from pathlib import Path
+
+from costs.errors import UniselError
+from voices.files import os_errors_as
+from voices.language.documents.document import Document
+from voices.language.documents.gaps import Layout
+from voices.language.documents.plain import from_plain_text
+from voices.text_files import read_text
+
+__all__ = ["Document", "Layout", "read_document"]
+
+_HTML = (".html", ".htm", ".xhtml")
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
+
+
+def read_document(path: Path, encoding: str | None = None) -> Document:
+    """Read HTML, Markdown or plain text, as the file's extension says."""
+    suffix = path.suffix.lower()
+    if suffix == ".epub":
+        raise UniselError(f"{path} is an e-book: use `unisel book {path} -o book.m4b`")
+    # The parsers are imported only when needed, so that a short text starts quickly.
+    if suffix in _HTML:
+        from voices.language.documents.html import decode_html, from_html
+
+        with os_errors_as(f"cannot read {path}"):
+            return from_html(decode_html(path.read_bytes(), str(path), encoding))
+    if suffix in _MARKDOWN:
+        from voices.language.documents.markdown import from_markdown
+
+        return from_markdown(read_text(path, encoding))
+    return from_plain_text(read_text(path, encoding))

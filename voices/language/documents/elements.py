@@ -1,0 +1,230 @@
+"""What each of HTML's elements means for speech. Markdown's are the same ones."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from costs.errors import UniselError
+from voices.language.documents.document import Block, Document, Kind, Run
+from voices.language.documents.plain import SCENE_BREAK
+
+log = logging.getLogger("unisel")
+
+DEEPEST = 500
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_ITEMS = {"li", "dt", "dd", "tr"}
+_CELLS = {"td", "th"}
+_BLOCKS = {*_HEADINGS, *_ITEMS} | set(
+    "address article aside blockquote body caption center details div dl fieldset figcaption figure"
+    " footer form header hgroup hr legend main menu nav ol p pre section summary table ul".split()
+)
+_EMPTY = set("area base br col embed hr img input link meta param source track wbr".split())
+_UNSPOKEN = set(
+    "annotation annotation-xml audio canvas datalist iframe nav noscript rp rt script select style"
+    " svg template textarea title video".split()
+)
+#: HTML lets some elements go unclosed: each of these is ended by the start of any of those.
+_ENDED_BY = {
+    "p": _BLOCKS | _CELLS,
+    "li": {"li"},
+    **dict.fromkeys(("dt", "dd"), frozenset({"dt", "dd"})),
+    **dict.fromkeys(("rp", "rt"), frozenset({"rp", "rt"})),
+    **dict.fromkeys(_CELLS, _CELLS | {"tr"}),
+    **dict.fromkeys(_HEADINGS, _HEADINGS),
+    "tr": {"tr"},
+}
+_SILENT_ROLE = re.compile(r"\b(?:noteref|backlink|pagebreak|navigation)\b")
+_SILENT_CLASS = re.compile(r"\b(?:pagenum|headerlink|mw-editsection)\b")
+_HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_NOTE_MARK = re.compile(r"\s*(?:\[\w{1,4}\]|[*†‡¶#↩\ufe0e]{1,3}|[⁰¹²³⁴-⁹]{1,4})\s*")
+_NO_DESCRIPTION = re.compile(r"(?i)\s*(?:\S+\.(?:jpe?g|png|gif|svg|webp)|image|cover)?\s*")
+_SHIFTED = {
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
+}
+# Words with single spaces between them, or else other blanks. A soft hyphen is neither.
+_STRETCH = re.compile(r"[^\s\xad\u200b\ufeff]+(?: [^\s\xad\u200b\ufeff]+)*|(\s+)")
+
+
+@dataclass
+class _Element:
+    tag: str
+    silent: bool
+    first_piece: int
+    is_link: bool = False
+    next_number: int | None = None  # of an ordered list
+
+
+class Builder:
+    """Hears of elements and text in order, and makes a `Document` of what is to be spoken."""
+
+    def __init__(self) -> None:
+        self.anchors: dict[str, int] = {}  # the place in the text of each element that has an id
+        self.length = 0  # of the text so far
+        self._pieces: list[str] = []
+        self._runs: list[Run] = []  # one for each piece
+        self._blocks: list[Block] = []
+        self._open: list[_Element] = []
+        self._inside: Counter[str] = Counter()  # the tags of `_open`
+        self._next: Kind | None = Kind.PARAGRAPH  # the block that the next text starts, if any
+        self._level = 0
+        self._joint = ""  # otherwise, what goes before that text: nothing, " " or ", "
+        self._line_breaks = 0  # since the last text
+        self._number = ""  # of a list's item, which goes before its text
+        self._code_blocks = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str], source: int) -> None:
+        while self._open and tag in _ENDED_BY.get(self._open[-1].tag, ()):
+            self._close()
+        if len(self._open) == DEEPEST:
+            raise UniselError(f"the document's elements are nested more than {DEEPEST} deep")
+        if name := attributes.get("id") or (tag == "a" and attributes.get("name")):
+            self.anchors.setdefault(name, self.length)
+        silent = self._silent or _is_silent(tag, attributes)
+        if tag == "code" and self._inside["pre"] and not silent:
+            silent, self._code_blocks = True, self._code_blocks + 1
+        element = _Element(tag, silent, len(self._pieces), "#" in attributes.get("href", ""))
+        if not silent:
+            self._act_on(element, attributes, source)
+        # Old pages never close <font> and its like, which mean nothing here.
+        if tag not in _EMPTY and (silent or tag not in ("font", "b", "i")):
+            self._open.append(element)
+            self._inside[tag] += 1
+
+    def end(self, tag: str) -> None:
+        if tag in _HEADINGS and not self._inside[tag]:  # any heading's end tag closes any other
+            tag = next((heading for heading in _HEADINGS if self._inside[heading]), tag)
+        still_open = self._inside[tag] - 1
+        while self._inside[tag] > max(still_open, 0):
+            self._close()
+
+    def text(self, text: str, source: int, width: int = 1) -> None:
+        """Take text that starts at `source` in the file, with `width` characters there for each."""
+        if self._silent:
+            return
+        for tag, shifted in _SHIFTED.items():  # or 10<sup>3</sup> would be a hundred and three
+            if self._inside[tag]:
+                text = text.translate(shifted)
+        for match in _STRETCH.finditer(text):
+            if not match[1]:
+                self._add(match[0], source + match.start() * width, width)
+            elif self._inside["pre"] and match[1].count("\n") > 1:
+                self._break(Kind.PARAGRAPH)
+            else:
+                self._joint = self._joint or " "
+
+    def end_file(self) -> None:
+        """Close whatever has been left open."""
+        while self._open:
+            self._close()
+        self._break(Kind.PARAGRAPH)
+
+    def document(self, about: Mapping[str, str]) -> Document:
+        self.end_file()
+        if count := self._code_blocks:
+            log.warning("left out %d block%s of code", count, "s" if count > 1 else "")
+        return Document("".join(self._pieces), self._blocks, self._runs, about)
+
+    @property
+    def _silent(self) -> bool:
+        return bool(self._open) and self._open[-1].silent
+
+    def _act_on(self, element: _Element, attributes: Mapping[str, str], source: int) -> None:
+        tag = element.tag
+        if tag == "br":
+            self._joint, self._line_breaks = ", ", self._line_breaks + 1
+            if self._line_breaks > 1 and not self._in_heading:
+                self._break(Kind.PARAGRAPH)
+        elif tag == "img":
+            self._describe(attributes.get("alt", ""), source)
+        elif tag == "hr":
+            self._break(Kind.SCENE)
+        elif tag in _HEADINGS:
+            self._next, self._level = Kind.HEADING, _HEADINGS[tag]
+        elif tag in _CELLS or (tag in _BLOCKS and self._in_heading):
+            self._joint = ", "
+        elif tag in _BLOCKS:
+            self._break(Kind.ITEM if tag in _ITEMS else Kind.PARAGRAPH)
+        if tag == "ol":
+            first = attributes.get("start", "")
+            element.next_number = int(first) if re.fullmatch(r"\d{1,9}", first) else 1
+        elif tag == "li" and self._open and (number := self._open[-1].next_number) is not None:
+            self._number, self._open[-1].next_number = f"{number}. ", number + 1
+
+    def _describe(self, description: str, source: int) -> None:
+        if not _NO_DESCRIPTION.fullmatch(description):
+            blank = " " if len(description) > 2 else ""  # an ornate initial is part of its word
+            self.text(blank + description + blank, source, 0)
+
+    def _close(self) -> None:
+        element = self._open.pop()
+        self._inside[element.tag] -= 1
+        if element.silent:
+            return
+        if element.is_link and _NOTE_MARK.fullmatch(self._short_text_from(element.first_piece)):
+            self._take_back(element.first_piece)
+        if element.tag in _HEADINGS and self._next is Kind.HEADING:  # it was empty
+            self._next = Kind.PARAGRAPH
+        if element.tag in _BLOCKS and not self._in_heading:
+            self._number = "" if element.tag == "li" else self._number
+            self._break(Kind.ITEM if element.tag in _ITEMS else Kind.PARAGRAPH)
+
+    @property
+    def _in_heading(self) -> bool:
+        return any(self._inside[tag] for tag in _HEADINGS)
+
+    def _break(self, kind: Kind) -> None:
+        """End this block. Of the kinds that are asked for before the next, the strongest holds."""
+        if not self._next and self._blocks:
+            first = len(self._runs) - 1
+            while first > 0 and self._runs[first].start > self._blocks[-1].start:
+                first -= 1
+            if SCENE_BREAK.fullmatch(self._short_text_from(first)):  # a paragraph of asterisks
+                self._take_back(first)
+                kind = Kind.SCENE
+        self._next = max(kind, self._next or kind, key=lambda kind: kind.value)
+
+    def _short_text_from(self, first_piece: int) -> str:
+        few = first_piece < len(self._runs) and self.length - self._runs[first_piece].start < 100
+        return "".join(self._pieces[first_piece:]) if few else ""
+
+    def _take_back(self, first_piece: int) -> None:
+        """Drop text that has turned out to be a mere mark, and leave what parted it."""
+        if self._blocks[-1].start >= self._runs[first_piece].start:
+            _, self._next, self._level = self._blocks.pop()
+            first_piece -= first_piece > 0 and self._pieces[first_piece - 1] == "\n\n"
+        elif self._pieces[first_piece].endswith(" "):
+            self._joint = self._pieces[first_piece]
+        self.length = self._runs[first_piece].start
+        del self._pieces[first_piece:], self._runs[first_piece:]
+
+    def _add(self, text: str, source: int, width: int) -> None:
+        if self._next:
+            self._append("\n\n" if self._pieces else "", source, 0)
+            level = self._level if self._next is Kind.HEADING else 0
+            self._blocks.append(Block(self.length, self._next, level))
+            self._append(self._number, source, 0)
+        elif self._joint:
+            self._append(" " if self._pieces[-1][-1] in ",;:.?!…—" else self._joint, source, 0)
+        self._append(text, source, width)
+        self._next, self._joint, self._number, self._line_breaks = None, "", "", 0
+
+    def _append(self, text: str, source: int, width: int) -> None:
+        if text:
+            self._pieces.append(text)
+            self._runs.append(Run(self.length, source, width))
+            self.length += len(text)
+
+
+def _is_silent(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in _UNSPOKEN or not attributes:
+        return tag in _UNSPOKEN
+    return bool(
+        "hidden" in attributes
+        or attributes.get("aria-hidden") == "true"
+        or _HIDDEN.search(attributes.get("style", ""))
+        or _SILENT_CLASS.search(attributes.get("class", ""))
+        or _SILENT_ROLE.search(f"{attributes.get('role', '')} {attributes.get('epub:type', '')}")
+    )
