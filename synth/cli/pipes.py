@@ -1,14 +1,13 @@
-"""Text from standard input as it arrives, and audio to a player."""
+"""Text from standard input as it arrives."""
 
+import io
 import os
 import queue
-import shutil
-import subprocess
+import stat
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import IO
 
@@ -17,13 +16,6 @@ from synth.synthesizer import LONG_TEXT
 from voices.text_files import decode_pieces
 
 _LULL_SECONDS = 0.15
-_PLAYERS = (  # each reads a WAV stream from its standard input
-    "paplay",
-    "aplay -q",
-    "play -q -t wav -",
-    "ffplay -nodisp -autoexit -loglevel error -i -",
-    "mpv --really-quiet --no-terminal -",
-)
 
 
 def arriving_text(encoding: str | None) -> str | Iterator[str]:
@@ -37,22 +29,12 @@ def arriving_text(encoding: str | None) -> str | Iterator[str]:
     return start
 
 
-@contextmanager
-def player() -> Iterator[IO[bytes]]:
-    """Yield the input of an audio player, and then wait until it has played."""
-    command = next((p.split() for p in _PLAYERS if shutil.which(p.split()[0])), None)
-    if not command:
-        names = ", ".join(p.split()[0] for p in _PLAYERS)
-        raise UniselError(f"to hear the speech, install one of {names}; or save it: -o speech.wav")
-    process = subprocess.Popen(command, stdin=subprocess.PIPE)
-    assert process.stdin
+def is_file(stream: IO[str]) -> bool:
+    """Is it a file on disk? To ask whether it can seek is no use: on Windows, pipes say yes."""
     try:
-        with suppress(BrokenPipeError), process.stdin:
-            yield process.stdin
-        if process.wait():
-            raise UniselError(f"{command[0]} could not play the speech; save it: -o speech.wav")
-    finally:
-        process.kill()
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:  # it is in memory
+        return True
 
 
 def _pieces(encoding: str | None) -> Iterator[str]:

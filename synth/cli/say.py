@@ -12,10 +12,10 @@ from costs.audio import to_float, to_pcm
 from costs.errors import UniselError
 from costs.kernel import Array
 from costs.progress import silent
-from synth.cli import common, pipes
+from synth.cli import common, pipes, playing
 from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
-from synth.export.batch import Batch, Finished
+from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
 from synth.export.encoding import FORMATS
 from synth.selection.bans import read_bans
 from synth.synthesizer import Synthesizer, require_style
@@ -54,6 +54,7 @@ def add_to(commands: common.Commands) -> None:
     add("--force", action="store_true", help="with --out-dir: replace files that are not its own")
     add("--format", choices=FORMATS, type=str.lower, help="default: the extension, or wav")
     add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
+    add("--bit-rate", type=int, metavar="KBPS", help="of mp3, opus or aac, in kbit/s")
     common.add_engine_options(parser)
     common.add_search_options(parser)
     add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
@@ -86,7 +87,9 @@ def _run(options: common.Options) -> None:
             require_words(scan(part, lexicon), source)
     batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
-    audio.Encoding.choose(options.format, tts.sample_rate, options.sample_rate)
+    options.audio = audio.Encoding.choose(
+        options.format, tts.sample_rate, options.sample_rate, options.bit_rate
+    )
     with Workers(tts, make, options.jobs) as workers:
         if batch:
             _say_lines(options, tts, workers, lines, batch)
@@ -130,7 +133,9 @@ def _is_live(options: common.Options) -> bool:
 
 
 def _is_heard(options: common.Options) -> bool:
-    return not options.output or (options.output == "-" and not sys.stdout.seekable())
+    if options.output == "-":
+        return not pipes.is_file(sys.stdout)
+    return not options.output or Path(options.output).is_fifo()
 
 
 def _say_text(
@@ -141,23 +146,33 @@ def _say_text(
     spoken = workers.map(partial(_speak, extras.wanted), sentences, lambda s: s.rough_seconds)
     pieces = extras.noting(spoken)
     rate = tts.sample_rate
-    encoding = audio.Encoding.choose(options.format, rate, options.sample_rate)
+    # A short text is spoken in a moment, and so its header can give its length.
+    live = _is_heard(options) and not (isinstance(text, str) and len(text) <= _SHORT_TEXT)
     if not options.output:
-        with pipes.player() as player:
-            audio.send_audio(player, pieces, rate, encoding, live=True)
+        playing.play(pieces, rate, options.audio.sample_rate)
     elif options.output == "-":
-        # A short text is spoken in a moment, and so its header can give its length.
-        live = _is_heard(options) and not (isinstance(text, str) and len(text) <= _SHORT_TEXT)
         with os_errors_as("cannot write to standard output"):
-            audio.send_audio(sys.stdout.buffer, pieces, rate, encoding, live=live)
+            audio.send_audio(sys.stdout.buffer, pieces, rate, options.audio, live=live)
+    elif live:
+        with (
+            os_errors_as(f"cannot write {options.output}"),
+            Path(options.output).open("wb") as pipe,
+        ):
+            audio.send_audio(pipe, pieces, rate, options.audio, live=True)
     else:
-        audio.save_audio(Path(options.output), pieces, rate, options.sample_rate, options.format)
+        _save(options, Path(options.output), pieces, rate)
     extras.save()
+
+
+def _save(options: common.Options, path: Path, pieces: Iterable[Array], rate: int) -> None:
+    audio.save_audio(path, pieces, rate, options.sample_rate, options.format, options.bit_rate)
 
 
 def _batch(options: common.Options, count: int) -> Batch:
     suffixes = [_suffix(kind) for kind in (options.format, options.timings, options.plot) if kind]
-    return Batch(options.out_dir, count, suffixes, common.input_files(options), force=options.force)
+    names = [stem + suffix for stem in numbered_stems(count) for suffix in suffixes]
+    inputs = common.input_files(options)
+    return Batch(options.out_dir, names, inputs, clear=NUMBERED, force=options.force)
 
 
 def _suffix(extension: str | Path) -> str:
@@ -172,7 +187,8 @@ def _say_lines(
         texts = [_read_line(options, tts, line, source) for source, line in lines.items()]
     progress = common.progress if len(lines) > _MANY_LINES else silent
     with batch.writing() as draft:
-        jobs = (_Line(text, draft / stem) for text, stem in zip(texts, batch.stems, strict=True))
+        stems = numbered_stems(len(lines))
+        jobs = (_Line(text, draft / stem) for text, stem in zip(texts, stems, strict=True))
         shown = progress(jobs, "speaking", len(lines))
         try:
             for files in workers.map(partial(_save_line, options), shown):
@@ -197,7 +213,7 @@ def _save_line(options: common.Options, tts: Synthesizer, line: _Line) -> list[F
     style = {"speed": options.speed, "pitch": options.pitch}
     sentences = tts.read(line.text, **style) if isinstance(line.text, str) else line.text
     pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
-    audio.save_audio(sound, pieces, tts.sample_rate, options.sample_rate)
+    _save(options, sound, pieces, tts.sample_rate)
     extras.save()
     return [Finished.of(path) for path in (sound, timed, drawn) if path]
 

@@ -1,4 +1,4 @@
-"""A folder of numbered files, as `say --lines --out-dir` writes them.
+"""A folder of files that one command writes, as `say --lines --out-dir` does.
 
 People keep their own recordings under such names too. So the folder has a hidden record of the
 files that unisel wrote, with their checksums, and a rerun replaces or clears only those.
@@ -20,7 +20,8 @@ from voices.files import new_file, os_errors_as, require_outputs, require_outsid
 log = logging.getLogger("unisel")
 
 RECORD = ".unisel-written"
-_ENTRY = re.compile(r"(?m)^(\d+\.\w+) (\d+-[0-9a-f]{8})$")
+NUMBERED = r"\d+\.\w+"  # the names that `numbered_stems` begins
+_ENTRY = re.compile(r"(?m)^([^/\n]+) (\d+-[0-9a-f]{8})$")
 _FEWEST_DIGITS = 4
 _BLOCK = 2**20  # bytes
 
@@ -40,8 +41,16 @@ class Finished(NamedTuple):
         return cls(path.name, f"{size}-{crc:08x}")
 
 
+def numbered_stems(count: int) -> list[str]:
+    """Return 0000, 0001, ..., with enough digits to sort in order."""
+    digits = max(_FEWEST_DIGITS, len(str(count - 1)))
+    return [f"{number:0{digits}d}" for number in range(count)]
+
+
 class Batch:
-    """Will write `count` sets of files to `folder`: 0000, 0001, ..., each with all the `suffixes`.
+    """Will write files with these `names` to `folder`.
+
+    An earlier run's other files stay, unless their names match the regular expression `clear`.
 
     Making one changes nothing. It refuses a folder where one of the `inputs` would be lost, or,
     without `force`, any other file that an earlier run did not leave just so.
@@ -50,31 +59,32 @@ class Batch:
     def __init__(
         self,
         folder: Path,
-        count: int,
-        suffixes: Sequence[str],
+        names: Iterable[str],
         inputs: Iterable[Path] = (),
         *,
+        clear: str = "",
         force: bool = False,
     ) -> None:
-        digits = max(_FEWEST_DIGITS, len(str(count - 1)))  # so that names sort in order
-        self.stems = [f"{number:0{digits}d}" for number in range(count)]
-        self._folder, self._force = folder, force
-        self._names = {stem + suffix for stem in self.stems for suffix in suffixes}
+        self._folder, self._names, self._force = folder, set(names), force
         require_outside_voices(folder / RECORD)
         with os_errors_as(f"cannot read the folder {folder}"):
-            present = {path.name for path in folder.iterdir()} if folder.exists() else set()
-            recorded = self._recorded()
-            named = present & {file.name for file in recorded}
-            plain = [folder / name for name in named if self._is_plain_file(name)]
+            listed = {path.name for path in folder.iterdir()} if folder.exists() else set()
+            # Asked of the file system, to which A.wav and a.wav may be one name.
+            taken = {name for name in self._names if listed and os.path.lexists(folder / name)}
+            recorded = {file for file in self._recorded() if file.name in listed}
+            named = {file.name for file in recorded}
+            touched = {n for n in named if n in self._names or re.fullmatch(clear, n)}
+            plain = [folder / name for name in touched if self._is_plain_file(name)]
             self._earlier = {f.name: f for f in map(Finished.of, plain) if f in recorded}
-        self._changed = named - self._earlier.keys()
-        at_stake = sorted(present & {*self._names, *self._earlier, RECORD})
+        self._changed = touched - self._earlier.keys()
+        self._untouched = sorted(file for file in recorded if file.name not in touched)
+        at_stake = sorted({*taken, *self._earlier, *(listed & {RECORD})})
         require_outputs([folder / name for name in at_stake], inputs)
-        self._require_ours(sorted(present & self._names))
+        self._require_ours(sorted(taken))
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
-        """Yield a draft folder for the files. If the block succeeds, clear the earlier run's."""
+        """Yield a draft folder for the files. If the block succeeds, clear the surplus ones."""
         self._written: list[Finished] = []
         with os_errors_as(f"cannot write to the folder {self._folder}"):
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -87,7 +97,9 @@ class Batch:
                 yield self._draft
             for name in self._earlier.keys() - self._names:
                 (self._folder / name).unlink(missing_ok=True)
-            self._save_record(self._written)
+            written = {file.name for file in self._written}
+            not_redone = (self._earlier.keys() & self._names) - written
+            self._save_record([*self._written, *(self._earlier[name] for name in not_redone)])
         if kept := sorted(self._changed - self._names):
             log.warning("kept %s of an earlier run, since it has been changed", self._listed(kept))
 
@@ -121,7 +133,7 @@ class Batch:
 
     def _save_record(self, files: Iterable[Finished]) -> None:
         with new_file(self._folder / RECORD) as draft:
-            draft.write_text(_lines(files), encoding="utf-8")
+            draft.write_text(_lines([*self._untouched, *files]), encoding="utf-8")
 
     def _listed(self, names: Sequence[str]) -> str:
         more = f" (and {len(names) - 1} more)" if len(names) > 1 else ""
