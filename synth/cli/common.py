@@ -14,6 +14,7 @@ from costs.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
 from voices.catalogue import BUILT_IN
+from voices.language.documents import read_document
 from voices.text_files import decode, read_text
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -79,7 +80,7 @@ def search_settings(options: Options) -> dict[str, Any]:
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    source.add_argument("--file", type=Path, metavar="F", help="a text file")
+    source.add_argument("--file", type=Path, metavar="F", help="plain text, HTML or Markdown")
     source.add_argument("--lines", type=Path, metavar="F", help="a file with one text a line")
     parser.add_argument("--ssml", action="store_true", help="the text is SSML")
     add_reading_options(parser)
@@ -97,6 +98,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def given_text(options: Options) -> str:
+    if options.file and not options.ssml:
+        return read_document(options.file, options.encoding)
     if path := options.file or options.lines:
         return read_text(path, options.encoding)
     if options.text is not None:  # Python keeps undecodable bytes of an argument as surrogates
