@@ -13,14 +13,14 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import UNISEL, Harness, print_table, run
 from costs.audio import to_float
 from costs.kernel import Array
-from costs.phones import PAUSE, without_stress
+from costs.phones import PAUSE
 from costs.pitch import track_pitch
 from vc import training
 from vc.cepstra import HOP, RATE, cosines
 from vc.matching import Frames
 from vc.regression import Regression
 from vc.speaker import Speaker, level_cepstra
-from voices.language.utterance import phones_of
+from voices.language.utterance import phones_of, without_stress
 from voices.store.voice import Voice
 
 TARGETS = ("kathleen", "bdl")

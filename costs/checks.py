@@ -14,11 +14,21 @@ from costs.join_cost import (
     touching_frames,
 )
 from costs.kernel import Array
-from costs.phones import CLASS_OF
+from costs.phones import PAUSE, Phone
 from costs.spectra import decibels
 from costs.state import learn, restore
 
 _PAIRS = 24  # of each phone
+# One phone of each class, as an English voice names them.
+_VOWEL, _STOP = Phone("AA", "low", "back", True, "ɑ"), Phone("T", "stop", "ridge", False, "t")
+_PHONES = (
+    _VOWEL,
+    Phone("L", "liquid", "side", True, "l"),
+    Phone("N", "nasal", "ridge", True, "n"),
+    Phone("S", "fricative", "ridge", False, "s"),
+    _STOP,
+    PAUSE,
+)
 
 
 def check_join_cost(cost: JoinCost) -> None:
@@ -39,7 +49,7 @@ def check_join_cost(cost: JoinCost) -> None:
 
 def _check_at(cost: JoinCost, sample_rate: int) -> None:
     random, length = np.random.default_rng(0), edge_length(cost, sample_rate)
-    natural = {phone: made_up_joins(random, _PAIRS, sample_rate, length) for phone in CLASS_OF}
+    natural = {phone: made_up_joins(random, _PAIRS, sample_rate, length) for phone in _PHONES}
     try:
         learned = learn(cost, natural)
     except TypeError as error:
@@ -88,21 +98,21 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
     _require(np.array_equal(_embed(cost, left), one), "embed must give the same every time")
     if cost.same_on_both_sides:
         _require(np.array_equal(one, other), "same_on_both_sides is set, but the sides differ")
-    whole = _matrix(cost, one, other, ("AA", "AA"))
-    same = np.array_equal(_matrix(cost, one, other, ("AA", "AA")), whole)
+    whole = _matrix(cost, one, other, (_VOWEL, _VOWEL))
+    same = np.array_equal(_matrix(cost, one, other, (_VOWEL, _VOWEL)), whole)
     _require(same, "matrix must give the same every time")
 
     def agrees(part: Array, expected: Array) -> bool:
         return np.allclose(part, expected, rtol=0.01, atol=0.01 * np.abs(whole).mean())
 
     for rows, columns in ((slice(1), slice(1)), (slice(2, 5), slice(3, 10))):
-        part = _matrix(cost, one[rows], other[columns], ("AA", "AA"))
+        part = _matrix(cost, one[rows], other[columns], (_VOWEL, _VOWEL))
         _require(agrees(part, whole[rows, columns]), "a pair's cost must not depend on other rows")
         alone = _embed(cost, left[rows]), _embed(cost, right[columns])
-        part = _matrix(cost, *alone, ("AA", "AA"))
+        part = _matrix(cost, *alone, (_VOWEL, _VOWEL))
         _require(agrees(part, whole[rows, columns]), "an embedding must not depend on its batch")
-    for phone in CLASS_OF:
-        for phones in ((phone, phone), (phone, "T"), ("PAU", phone)):
+    for phone in _PHONES:
+        for phones in ((phone, phone), (phone, _STOP), (PAUSE, phone)):
             _matrix(cost, one[:2], other[:3], phones)
 
     for name, change in (("digital silence", np.zeros_like), ("clipped frames", np.sign)):
@@ -111,7 +121,7 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
             for e in (left, right)
         ]
         for pair in (odd, (odd[0], other), (one, odd[1])):
-            _matrix(cost, pair[0], pair[1], ("AA", "AA"), f" on {name}")
+            _matrix(cost, pair[0], pair[1], (_VOWEL, _VOWEL), f" on {name}")
     _require(whole.diagonal().mean() < whole.mean(), "natural joins must cost less than others")
 
 
@@ -121,7 +131,7 @@ def _embed(cost: JoinCost, edges: Edges) -> Array:
 
 
 def _matrix(
-    cost: JoinCost, left: Array, right: Array, phones: tuple[str, str], on: str = ""
+    cost: JoinCost, left: Array, right: Array, phones: tuple[Phone, Phone], on: str = ""
 ) -> Array:
     costs = checked_matrix(cost, left.copy(), right.copy(), phones).copy()
     _require(np.isfinite(costs).all(), f"matrix must be finite{on}")

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 
 from costs.kernel import Array
+from costs.phones import Phone
 from costs.spectra import FRAME_SECONDS, frame_length
 from costs.state import PlugIn
 
@@ -58,7 +59,7 @@ def touching_frames(samples: Array, sample_rate: int, side: Side) -> Array:
 
 
 #: For each phone, pairs of frames that were neighbours inside it: the left ones and the right.
-NaturalJoins = Mapping[str, tuple[Edges, Edges]]
+NaturalJoins = Mapping[Phone, tuple[Edges, Edges]]
 
 
 class JoinCost(PlugIn):
@@ -74,7 +75,8 @@ class JoinCost(PlugIn):
     ...
     ...     def matrix(self, left, right, phones):
     ...         return abs(left - right.T)  # (m, n)
-    >>> Loudness().matrix(np.array([[-20.0]]), np.array([[-20.0], [-26.0]]), ("AA", "AA"))
+    >>> from costs.phones import PAUSE
+    >>> Loudness().matrix(np.array([[-20.0]]), np.array([[-20.0], [-26.0]]), (PAUSE, PAUSE))
     array([[0., 6.]])
     """
 
@@ -98,13 +100,14 @@ class JoinCost(PlugIn):
         """Describe n edges as an (n, d) array. Called once per voice, in batches, and cached."""
 
     @abstractmethod
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the (m, n) costs of joining each of m left embeddings to each of n right ones.
 
         `phones` stand on either side of the join: the same one twice, except at a phone's edge.
+        Each is a name that also has features, such as `phones[0].broad_class`.
         """
 
-    def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return what `unisel costs compare` ranks joins by, if that differs from `matrix`."""
         return self.matrix(left, right, phones)
 
@@ -126,7 +129,7 @@ def checked_embed(cost: JoinCost, edges: Edges) -> Array:
     return rows
 
 
-def checked_matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+def checked_matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
     return as_cost_matrix(cost.matrix(left, right, phones), (len(left), len(right)))
 
 

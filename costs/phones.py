@@ -1,9 +1,7 @@
-"""The phone set: ARPAbet, with schwa (AH0) as a phone of its own, and a pause."""
+"""Phones by how they are made. Which phones there are is a matter for each language and voice."""
 
-from typing import NamedTuple
-
-PAUSE = "PAU"
-SCHWA = "AX"
+from collections.abc import Iterable, Mapping
+from typing import Self
 
 #: The manners in each broad class. The most sonorous class, where joins are easiest to hear, leads.
 CLASSES = {
@@ -14,55 +12,92 @@ CLASSES = {
     "stop": ("stop",),
     "pause": ("pause",),
 }
+_CLASS_OF_MANNER = {manner: name for name, manners in CLASSES.items() for manner in manners}
 
 
-class Phone(NamedTuple):
-    name: str
+class Phone(str):
+    """A phone's name, which also tells its articulatory features.
+
+    >>> phone = Phone("mʲ", "nasal", "lips", voiced=True, ipa="m")
+    >>> phone == "mʲ", phone.broad_class
+    (True, 'nasal')
+    """
+
     manner: str  # for a vowel, its height
     place: str  # for a diphthong, where it starts
     voiced: bool
+    ipa: str  # its letters in the IPA, without marks for length and the like
+    broad_class: str  # one of `CLASSES`
+
+    def __new__(cls, name: str, manner: str, place: str, voiced: bool, ipa: str) -> Self:
+        phone = super().__new__(cls, name)
+        phone.manner, phone.place, phone.voiced, phone.ipa = manner, place, voiced, ipa
+        phone.broad_class = _CLASS_OF_MANNER[manner]
+        return phone
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Phone, (self.name, self.manner, self.place, self.voiced, self.ipa)
+
+    @property
+    def name(self) -> str:
+        return str(self)
 
 
-def _phones(manner: str, **places: str) -> list[Phone]:
-    unvoiced = "P T K CH F TH S SH HH PAU".split()
-    return [Phone(name, manner, place, name not in unvoiced) for name, place in places.items()]
+PAUSE = Phone("PAU", "pause", "none", voiced=False, ipa="")
+PAUSE_ID = 0  # in every phone set
 
 
-# Like sounds stand together: when a context is rare, the search looks to its neighbours here.
-PHONES = (
-    *_phones("pause", PAU="none"),
-    *_phones("stop", P="lips", B="lips", K="velum", G="velum", T="ridge", D="ridge"),
-    *_phones("affricate", JH="palate", CH="palate"),
-    *_phones("fricative", SH="palate", ZH="palate", S="ridge", Z="ridge"),
-    *_phones("fricative", TH="teeth", DH="teeth", F="lips", V="lips"),
-    *_phones("nasal", M="lips", N="ridge", NG="velum"),
-    *_phones("aspirate", HH="none"),
-    *_phones("glide", Y="front"),
-    *_phones("high", IY="front", IH="front"),
-    *_phones("mid", EY="front", EH="front", AX="centre", AH="centre"),
-    *_phones("low", AE="front", AW="centre", AY="centre", AA="back"),
-    *_phones("mid", AO="back", OY="back", OW="back"),
-    *_phones("high", UH="back", UW="back"),
-    *_phones("glide", W="back"),
-    *_phones("liquid", L="side", R="curled"),
-    *_phones("mid", ER="curled"),
+class PhoneSet(tuple[Phone, ...]):
+    """A voice's phones, the pause first. Arrays hold a phone's place here, its *id*."""
+
+    #: The id of each name, and of each vowel with a stress digit.
+    ids: dict[str, int]
+
+    def __new__(cls, phones: Iterable[Phone], aliases: Mapping[str, str] = {}) -> Self:
+        self = super().__new__(cls, phones)
+        self.ids = {phone.name: i for i, phone in enumerate(self)}
+        vowels = [phone for phone in self if phone.broad_class == "vowel"]
+        self.ids |= {vowel + digit: self.ids[vowel] for vowel in vowels for digit in "012"}
+        self.ids |= {alias: self.ids[name] for alias, name in aliases.items()}
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return PhoneSet, (tuple(self),), vars(self)
+
+    @property
+    def manners(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(phone.manner for phone in self))
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(phone.place for phone in self))
+
+    def of_class(self, *broad_classes: str) -> list[int]:
+        """Return the ids of the phones in some of `CLASSES`."""
+        return [i for i, phone in enumerate(self) if phone.broad_class in broad_classes]
+
+
+def difference(one: Phone, other: Phone) -> float:
+    """Return how unlike two phones are, from 0 (the same) to 1."""
+    if one.ipa == other.ipa:  # they differ at most in length, tone or the like
+        return 0.1 * (one != other)
+    return (
+        0.3
+        + 0.2 * (one.manner != other.manner)
+        + 0.25 * (one.place != other.place)
+        + 0.1 * (one.voiced != other.voiced)
+        + 0.15 * ((one.broad_class == "vowel") != (other.broad_class == "vowel"))
+    )
+
+
+# The English rules still import these from here.
+SCHWA = "AX"
+VOWELS = frozenset("IY IH EY EH AX AH AE AW AY AA AO OY OW UH UW ER".split())
+PHONES = PhoneSet(
+    Phone(n, "mid" if n in VOWELS else "stop", "", n not in "P T K CH F TH S SH HH PAU".split(), "")
+    for n in ["PAU", *"P B K G T D JH CH SH ZH S Z TH DH F V M N NG HH Y W L R".split(), *VOWELS]
 )
-MANNERS = tuple(dict.fromkeys(phone.manner for phone in PHONES))
-PLACES = tuple(dict.fromkeys(phone.place for phone in PHONES))
-#: Each phone's broad class, in the order of `CLASSES`.
-CLASS_OF = {
-    phone.name: name
-    for name, manners in CLASSES.items()
-    for phone in sorted(PHONES)
-    if phone.manner in manners
-}
-VOWELS = frozenset(phone for phone, name in CLASS_OF.items() if name == "vowel")
-
-#: The place in `PHONES` of each name, and of each vowel with a stress digit.
-PHONE_IDS = {phone.name: i for i, phone in enumerate(PHONES)}
-PHONE_IDS |= {vowel + digit: PHONE_IDS[vowel] for vowel in VOWELS for digit in "012"}
-PHONE_IDS["AH0"] = PHONE_IDS[SCHWA]
-PAUSE_ID = PHONE_IDS[PAUSE]
+PHONE_IDS = PHONES.ids
 
 
 def is_vowel(phone: str) -> bool:
@@ -71,14 +106,3 @@ def is_vowel(phone: str) -> bool:
 
 def without_stress(phone: str) -> str:
     return phone.rstrip("012")
-
-
-def difference(one: Phone, other: Phone) -> float:
-    """Return how unlike two phones are, from 0 (the same) to 1."""
-    return (
-        0.3 * (one != other)
-        + 0.2 * (one.manner != other.manner)
-        + 0.25 * (one.place != other.place)
-        + 0.1 * (one.voiced != other.voiced)
-        + 0.15 * ((one.name in VOWELS) != (other.name in VOWELS))
-    )

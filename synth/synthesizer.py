@@ -25,14 +25,15 @@ from synth.speech import Speech
 from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
 from vc import Model
-from voices.catalogue import BUILT_IN, open_voice
+from voices.catalogue import BUILT_IN, language_of, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
 from voices.language.cues import MOST_SEMITONES, SPEEDS
-from voices.language.english.scanning import scan
+from voices.language.front_end import Language
 from voices.language.reading import Sentence, require_words, sentences
 from voices.language.ssml import scan_ssml
 from voices.language.styles import restyled
+from voices.language.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
@@ -69,7 +70,7 @@ class Synthesizer:
         progress: Progress = silent,
     ) -> None:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
-        self.lexicon = read_lexicon(lexicon)
+        self.lexicon = read_lexicon(lexicon, language_of(voice))
         self._progress = progress
         self.voice = open_voice(voice, progress)
         self.converter = None if convert is None else converter_for(convert, self.voice)
@@ -82,6 +83,14 @@ class Synthesizer:
     @property
     def sample_rate(self) -> int:
         return self.voice.sample_rate
+
+    @property
+    def language(self) -> Language:
+        return self.voice.language
+
+    def scan(self, text: str) -> Iterator[Token]:
+        """Yield the words and punctuation of plain text, as the voice's language reads them."""
+        return self.language.scan(text, self.lexicon)
 
     def synthesize(
         self, text: str, *, speed: float = 1, pitch: float = 0, ssml: bool = False
@@ -101,12 +110,12 @@ class Synthesizer:
         """Return the sentences that `stream` would give to `speak`."""
         require_style(speed, pitch)
         if not (ssml or isinstance(text, str)):
-            read = sentences(scan_pieces(text, self.lexicon), required=True)
+            read = sentences(scan_pieces(text, self.lexicon), self.language, required=True)
         else:
             text = text if isinstance(text, str) else "".join(text)
             marked = scan_ssml(text, self.lexicon, self._usual_hertz) if ssml else []
-            require_words(marked if ssml else scan(text, self.lexicon))
-            read = sentences(marked if ssml else scan(text, self.lexicon))
+            require_words(marked if ssml else self.scan(text), language=self.language)
+            read = sentences(marked if ssml else self.scan(text), self.language)
             if len(text) > LONG_TEXT:
                 read = _with_progress(read, len(text), self._progress)
         if (speed, pitch) == (1, 0):
@@ -150,8 +159,8 @@ class Synthesizer:
 
     def utterance(self, sentence: Sentence) -> Utterance:
         """Finish reading: say the little words as the speaker does, and describe each phone."""
-        words = self._habits.apply(sentence.words)
-        return Utterance(words, sentence.cues, contexts(with_pauses(words)))
+        words = self._habits.apply(self.language.with_breaks(list(sentence.words)))
+        return Utterance(words, sentence.cues, contexts(with_pauses(words), self.voice.inventory))
 
     def _one_utterance(self, text: str) -> Utterance:
         first, *others = islice(self.read(text), 2)

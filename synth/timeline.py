@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONES
 from synth.selection.lattice import Lattice
 from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.cues import Cue
@@ -24,7 +23,7 @@ class SpokenWord(NamedTuple):
 
 
 class SpokenPhone(NamedTuple):
-    phone: str  # ARPAbet with stress, or PAU
+    phone: str  # in the language's alphabet, with stress; or PAU
     start: float
     end: float
 
@@ -125,7 +124,7 @@ def candidates_of(lattice: Lattice, voice: Voice) -> list[list[Candidate]]:
     columns = []
     for units, costs, size in zip(*lattice, strict=True):
         order = np.argsort(costs[:size], kind="stable")
-        phones = [PHONES[phone].name for phone in voice.phone_ids[units[order] // HALVES]]
+        phones = [voice.phones[phone].name for phone in voice.phone_ids[units[order] // HALVES]]
         sources = _sources(units[order], voice)
         columns.append(list(map(Candidate, phones, *sources, costs[order].tolist())))
     return columns

@@ -53,7 +53,7 @@ class Utterance:
 
     @cached_property
     def phone_of_unit(self) -> Array:
-        """By unit, which of `costs.phones.PHONES` it is half of."""
+        """By unit, which of the voice's phones it is half of."""
         return self.contexts[:, COLUMN["phone"]].repeat(HALVES)[SPOKEN_HALVES]
 
     @property

@@ -21,6 +21,7 @@ from voices.corpus.transcription import Transcriber, with_missing_texts
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
 from voices.files import new_folder, os_errors_as
+from voices.language.inventory import Inventory
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
@@ -104,8 +105,10 @@ def build_voice(
                 " Mend them, choose another name, or pass --force"
             )
 
+        inventory = Inventory.learn(user_lexicon.language)
+
         def analyses() -> Iterator[Analysis]:
-            tasks = ((finding, sample_rate) for finding in usable)
+            tasks = ((finding, sample_rate, inventory) for finding in usable)
             yield from workers.run(analyse_entry, tasks, "analysing", len(usable))
             if pieces.exists():
                 shutil.rmtree(pieces)  # before the voice's files are listed
@@ -114,6 +117,7 @@ def build_voice(
             draft,
             analyses(),
             sample_rate,
+            inventory,
             left_out=left_out,
             realigned={each.entry.name: each.label_fault for each in usable if each.label_fault},
             flawed=verdicts.flawed,

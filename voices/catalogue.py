@@ -8,10 +8,13 @@ from costs.progress import Progress, silent
 from voices.cache import evict_derived_from
 from voices.files import os_errors_as
 from voices.installed import Installed
+from voices.language.front_end import Language
+from voices.language.inventory import Inventory
 from voices.store import packed
-from voices.store.manifest import MANIFEST
+from voices.store.manifest import FORMAT, MANIFEST, read_manifest
 from voices.store.ownership import own_files
 from voices.store.reader import read_voice
+from voices.store.schema import stored_inventory
 from voices.store.summary import Summary
 from voices.store.voice import Voice
 
@@ -45,6 +48,18 @@ def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Vo
 def describe(voice: str | os.PathLike[str]) -> Summary:
     folder = folder_of(voice)
     return packed.summary(folder) if folder == BUILT_IN_FOLDER else read_voice(folder).summary
+
+
+def inventory_of(voice: str | os.PathLike[str]) -> Inventory:
+    """Return a voice's language and phones, without opening it."""
+    if (folder := folder_of(voice)) == BUILT_IN_FOLDER:
+        return packed.built_in_inventory()
+    with FORMAT.reading(folder):
+        return stored_inventory(read_manifest(folder), folder)
+
+
+def language_of(voice: str | os.PathLike[str]) -> Language:
+    return inventory_of(voice).language
 
 
 def remove_voice(name: str) -> None:

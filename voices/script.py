@@ -10,9 +10,9 @@ from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
 
-from costs.phones import PHONE_IDS
 from voices.language import words_of
 from voices.language.english import lexicon
+from voices.language.english.phones import PHONE_IDS
 from voices.language.utterance import phones_of, with_pauses
 
 #: Model-written for this project, around the commonest words of English.

@@ -17,6 +17,7 @@ from costs.builtin.spectral import (
 from costs.join_cost import Edges, JoinCost, NaturalJoins, pairwise_costs
 from costs.kernel import Array
 from costs.lpc import lpc_order
+from costs.phones import Phone
 from costs.spectra import fft_size
 
 
@@ -52,7 +53,7 @@ class FiveDistances(JoinCost):
         """Return the (5, m, n) distances between m left and n right embeddings."""
         return distances.five_distances(left, right, _ends(self.sample_rate_))
 
-    def natural_features(self, natural: NaturalJoins) -> Iterator[tuple[str, Array]]:
+    def natural_features(self, natural: NaturalJoins) -> Iterator[tuple[Phone, Array]]:
         """Yield each phone with the (pairs, features) of its natural joins."""
         for phone, (left, right) in natural.items():
             yield phone, pairwise_costs(self.features, self.embed(left), self.embed(right)).T

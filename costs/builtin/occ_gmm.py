@@ -13,17 +13,17 @@ from costs.builtin.combined import FiveDistances
 from costs.builtin.mixture import fit_mixture, surprise
 from costs.join_cost import NaturalJoins
 from costs.kernel import Array
-from costs.phones import CLASS_OF
+from costs.phones import CLASSES, Phone
 
 _FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all
 _MOST_PAIRS = 2000
-_RANKS = {phone: rank for rank, phone in enumerate(CLASS_OF)}
+_RANKS = {name: rank for rank, name in enumerate(CLASSES)}
 
 
 class OccGmm(FiveDistances):
     """One-class GMM over the five distances, soft decision."""
 
-    mixtures_: dict[str, Array]  # all by phone
+    mixtures_: dict[str, Array]  # all by the name of a phone or of a class
     medians_: dict[str, Array]
     thresholds_: dict[str, Array]  # the surprise at the medians, and above which a join is rejected
 
@@ -54,17 +54,24 @@ class OccGmm(FiveDistances):
                 self.thresholds_[phone] = np.array([surprise(medians, mixture)[0], limit], "f4")
         return self
 
-    def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """The paper's score: the surprise beyond the threshold, above 0 for an outlier."""
-        phone = _more_sonorous(phones)
+        phone = self._judge(phones)
         return self._surprise(left, right, phone, raised=False) - self.thresholds_[phone][1]
 
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         # A density also rejects frames that are unusually alike, so no distance counts as less
         # than its natural median. The root turns a squared distance back into a distance.
-        phone = _more_sonorous(phones)
+        phone = self._judge(phones)
         excess = self._surprise(left, right, phone, raised=True) - self.thresholds_[phone][0]
         return np.sqrt(np.maximum(excess, 0))
+
+    def _judge(self, phones: tuple[Phone, Phone]) -> str:
+        """Name the model for a join: the more sonorous phone's, or else that of its class."""
+        phone, other = phones
+        if phone != other:
+            phone = min(phones, key=lambda phone: (_RANKS[phone.broad_class], phone))
+        return phone if phone in self.mixtures_ else phone.broad_class
 
     def _surprise(self, left: Array, right: Array, phone: str, *, raised: bool) -> Array:
         features = self.features(left, right).reshape(len(self.medians_[phone]), -1)
@@ -73,32 +80,31 @@ class OccGmm(FiveDistances):
         return surprise(features, self.mixtures_[phone]).reshape(len(left), len(right))
 
     def _training_sets(self, natural: NaturalJoins) -> Iterator[tuple[list[str], Array]]:
-        """Yield the phones that share a model, and its training features."""
+        """Yield the phones or classes that share a model, and its training features."""
         found = {}
         for phone, features in self.natural_features(natural):
             found[phone] = features
             if len(features) >= _FEWEST_PAIRS:
                 yield [phone], features
 
-        fallbacks: dict[tuple[str, ...], list[str]] = {}
-        for phone in CLASS_OF:
-            if len(found.get(phone, ())) < _FEWEST_PAIRS:
-                kin = tuple(other for other in found if CLASS_OF[other] == CLASS_OF[phone])
-                enough = sum(len(found[other]) for other in kin) >= _FEWEST_PAIRS
-                fallbacks.setdefault(kin if enough else tuple(found), []).append(phone)
-        for sources, phones in fallbacks.items():
+        fallbacks: dict[tuple[Phone, ...], list[str]] = {}
+        for name in CLASSES:
+            kin = tuple(phone for phone in found if phone.broad_class == name)
+            enough = sum(len(found[phone]) for phone in kin) >= _FEWEST_PAIRS
+            fallbacks.setdefault(kin if enough else tuple(found), []).append(name)
+        for sources, names in fallbacks.items():
             pooled = np.concatenate([found[source] for source in sources])
-            yield phones, np.random.default_rng(0).permutation(pooled)[:_MOST_PAIRS]
+            yield names, np.random.default_rng(0).permutation(pooled)[:_MOST_PAIRS]
 
 
 class OccGmmHard(OccGmm):
     """One-class GMM, hard decision: 1 for a join that it rejects, and otherwise 0."""
 
-    def discontinuity(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         return (super().discontinuity(left, right, phones) > 0).astype(np.float32)
 
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-        phone = _more_sonorous(phones)
+    def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
+        phone = self._judge(phones)
         rejected = self._surprise(left, right, phone, raised=True) > self.thresholds_[phone].max()
         return rejected.astype(np.float32)
 
@@ -115,8 +121,3 @@ class OccGmmTotal(OccGmm):
         semitones = np.where((one["f0"] > 0) & (other["f0"] > 0), 12 * np.abs(octaves), 0)
         steps = [semitones, np.abs(one["energy"] - other["energy"])]
         return np.concatenate([super().features(left, right), steps])
-
-
-def _more_sonorous(phones: tuple[str, str]) -> str:
-    """Return the phone whose model judges a join between the two."""
-    return min(phones, key=_RANKS.__getitem__)

@@ -9,7 +9,6 @@ import numpy as np
 
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PAUSE, PHONES, VOWELS
 from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
@@ -44,7 +43,7 @@ def write_stimuli(voice: Voice, folder: Path) -> int:
     with new_folder(folder) as draft:
         names = []
         for number, (left, right) in enumerate(pairs[:_MOST_STIMULI].tolist()):
-            vowel = PHONES[voice.phone_ids[left]].name
+            vowel = voice.phones[voice.phone_ids[left]].name
             sides = f"{_side_name(voice, left)}-{_side_name(voice, right)}"
             names.append(f"{number:04d}-{vowel}-{sides}.wav")
             syllable = _spliced_syllable(voice, left, right)
@@ -73,8 +72,7 @@ def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
 
 def _long_between_consonants(voice: Voice) -> Array:
     """Return whether each recorded phone is long enough, and has a consonant on each side."""
-    is_consonant = np.array([phone.name not in {*VOWELS, PAUSE} for phone in PHONES])
-    consonants = is_consonant[voice.phone_ids]
+    consonants = ~np.isin(voice.phone_ids, voice.phones.of_class("vowel", "pause"))
     starts, cuts, ends = voice.phone_starts[:-1], voice.phone_cuts, voice.phone_starts[1:]
     shorter_half = np.minimum(cuts - starts, ends - cuts) / voice.sample_rate
     return np.roll(consonants, 1) & np.roll(consonants, -1) & (shorter_half >= _SHORTEST_HALF)

@@ -11,7 +11,7 @@ import numpy as np
 
 from costs.audio import to_float
 from costs.kernel import Array
-from costs.phones import PAUSE_ID, PHONES
+from costs.phones import PAUSE_ID
 from costs.progress import Progress, silent
 from synth.evaluation import cochlea
 from synth.speech import Speech
@@ -93,7 +93,7 @@ def _learn(voice: Voice, progress: Progress) -> dict[str, Array]:
     half = len(patches) // 2
     model = _fit(patches[:half])
     errors, kinds = _errors(model, patches[half:]), kinds[half:]
-    by_kind = (errors[kinds == kind] for kind in range(HALVES * len(PHONES)))
+    by_kind = (errors[kinds == kind] for kind in range(HALVES * len(voice.phones)))
     limits = [np.quantile(e if len(e) >= _FEWEST_CUTS else errors, _QUANTILES) for e in by_kind]
     return {**model, "limits": np.array(limits)}
 

@@ -21,7 +21,7 @@ from costs.join_cost import (
     pairwise_costs,
 )
 from costs.kernel import Array
-from costs.phones import PHONES
+from costs.phones import Phone
 from costs.progress import Progress, silent
 from costs.registry import blamed_on
 from costs.roc import Roc, percent_margin
@@ -133,15 +133,15 @@ def _fitted(cost: JoinCost, voice: Voice, among: Array) -> JoinCost:
     return state.restore(cost, state.learn(cost, natural))
 
 
-def _rows_by_vowel(voice: Voice, joins: Joins) -> dict[str, Array]:
-    vowels = np.array([phone.name for phone in PHONES])[voice.phone_ids[joins.left]]
-    return {vowel: np.flatnonzero(vowels == vowel) for vowel in np.unique(vowels).tolist()}
+def _rows_by_vowel(voice: Voice, joins: Joins) -> dict[Phone, Array]:
+    ids = voice.phone_ids[joins.left]
+    return dict(sorted((voice.phones[i], np.flatnonzero(ids == i)) for i in np.unique(ids)))
 
 
 def _scores(voice: Voice, cost: JoinCost, joins: Joins, read_edges: EdgeReader) -> Array:
     """Return the cost's `discontinuity` of each join."""
 
-    def matrix(left: Array, right: Array, vowel: str) -> Array:
+    def matrix(left: Array, right: Array, vowel: Phone) -> Array:
         costs = cost.discontinuity(left, right, (vowel, vowel))
         return as_cost_matrix(costs, (len(left), len(right)))
 
@@ -164,7 +164,8 @@ def _by_vowel(
     recordings = voice.phone_recordings[joins.left]
     percents, margins = {}, {}
     for vowel, rows in (
-        _rows_by_vowel(voice, joins) | {ALL_VOWELS: np.arange(len(scores))}
+        {vowel.name: rows for vowel, rows in _rows_by_vowel(voice, joins).items()}
+        | {ALL_VOWELS: np.arange(len(scores))}
     ).items():
         if _has_both_kinds(continuous := joins.continuous[rows]):
             percents[vowel] = Roc.of(scores[rows], continuous).percent_at()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONE_IDS, VOWELS
 from synth.selection.edges import edges_at, examples
 from voices.store.voice import Voice
 
@@ -45,4 +44,4 @@ def splices(voice: Voice, allowed: Array) -> tuple[Array, Array]:
 
 def vowel_mask(voice: Voice) -> Array:
     """Return whether each recorded phone is a vowel."""
-    return np.isin(voice.phone_ids, [PHONE_IDS[vowel] for vowel in VOWELS])
+    return np.isin(voice.phone_ids, voice.phones.of_class("vowel"))

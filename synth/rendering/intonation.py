@@ -12,7 +12,8 @@ from costs.psola import bridge_unvoiced, psola
 from synth.rendering.delivery import amplify
 from synth.selection.target_cost import Targets
 from synth.utterance import SPOKEN_HALVES
-from voices.language.context import COLUMN, CONTENT_WORD, MAIN_STRESS, VOWEL
+from voices.language.context import COLUMN, MAIN_STRESS, VOWEL
+from voices.language.inventory import CONTENT_WORD
 from voices.language.utterance import PUNCTUATION
 from voices.store.units import MEASURES, first_half
 

@@ -7,7 +7,7 @@ import numpy as np
 from costs.audio import FULL_SCALE, to_float
 from costs.join_cost import Edges, JoinCost, Side, touching_frames
 from costs.kernel import Array, kernel
-from costs.phones import PHONES
+from costs.phones import Phone
 from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
 from costs.spectra import decibels, frame_length
@@ -56,15 +56,15 @@ def _stretches(audio: Array, starts: Array, length: int, first: Array, last: Arr
     return rows
 
 
-def examples(voice: Voice, among: Array | None = None) -> dict[str, Array]:
+def examples(voice: Voice, among: Array | None = None) -> dict[Phone, Array]:
     """Return the numbers of each phone's examples in a seeded order; `among` masks them."""
     random, phones = np.random.default_rng(0), voice.phone_ids
     allowed = np.ones(len(phones), bool) if among is None else among
-    found = {phone.name: np.flatnonzero(allowed & (phones == i)) for i, phone in enumerate(PHONES)}
+    found = {phone: np.flatnonzero(allowed & (phones == i)) for i, phone in enumerate(voice.phones)}
     return {name: random.permutation(numbers) for name, numbers in found.items() if len(numbers)}
 
 
-class NaturalFrames(Mapping[str, tuple[Edges, Edges]]):
+class NaturalFrames(Mapping[Phone, tuple[Edges, Edges]]):
     """A sample of the adjacent frames inside each phone, read only when they are asked for."""
 
     def __init__(
@@ -85,12 +85,12 @@ class NaturalFrames(Mapping[str, tuple[Edges, Edges]]):
             places = np.repeat((starts + ends - frame * (counts - 1)) // 2, counts) + frame * steps
             self._places[phone] = random.permutation(places)[:most]
 
-    def __getitem__(self, phone: str) -> tuple[Edges, Edges]:
+    def __getitem__(self, phone: Phone) -> tuple[Edges, Edges]:
         places = self._places[phone]
         left, right = (edges_at(self._voice, places, side, self._length) for side in SIDES)
         return left, right
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Phone]:
         return iter(self._progress(self._places, "fitting the join cost", len(self)))
 
     def __len__(self) -> int:

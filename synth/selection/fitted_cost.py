@@ -9,6 +9,7 @@ from costs import join_cost, spectra, state
 from costs.fingerprint import fingerprint
 from costs.join_cost import JoinCost, Side, checked_embed, checked_matrix, edge_length
 from costs.kernel import Array
+from costs.phones import Phone
 from costs.progress import Progress
 from costs.registry import blamed_on
 from synth.selection import edges
@@ -49,7 +50,7 @@ class FittedCost:
         self.left, self.right = _sides(arrays)  # one row for each unit
         self.natural, self.scale = arrays["calibration"].tolist()
 
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+    def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the unscaled costs of joining units `left` to units `right`."""
         return checked_matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONES
 from costs.registry import blamed_on
 from synth.selection import viterbi
 from synth.selection.fitted_cost import FittedCost
@@ -19,7 +18,7 @@ _FAIR_PROSODY = 0.5  # what pitch and energy add to it
 class Search:
     def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
         self._cost = cost
-        self._prosody = voice.prosody
+        self._phones, self._prosody = voice.phones, voice.prosody
         spectrum = weights.join_spectrum * cost.cost.search_weight
         in_phone = np.zeros(len(viterbi.TERMS), np.float32)
         in_phone[viterbi.PENALTY] = weights.join
@@ -49,7 +48,7 @@ class Search:
             return viterbi.n_best(lattice, self._joins(phones), count)
 
     def _joins(self, phones: Array) -> viterbi.Joins:
-        names = [PHONES[phone].name for phone in phones.tolist()]
+        names = [self._phones[phone] for phone in phones.tolist()]
 
         def spectral_costs(step: int, left: Array, right: Array) -> Array:
             return self._cost.matrix(left, right, (names[step], names[step + 1]))

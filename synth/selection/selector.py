@@ -63,7 +63,7 @@ class Selector:
         return self._search.n_best(self.lattice(utterance), utterance.phone_of_unit, count)
 
     def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
-        targets = Targets(utterance.contexts, self._voice.model, self._weights)
+        targets = Targets(utterance.contexts, self._voice, self._weights)
         if rising := intonation.rising_units(utterance.contexts):
             intonation.aim_high(targets, rising)
         done("target_model")

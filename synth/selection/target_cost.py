@@ -8,36 +8,34 @@ from typing import Self
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PHONES
 from costs.state import PlugIn
 from synth.selection.unit_index import UnitIndex, half_symbols
 from synth.selection.weights import Weights
 from synth.utterance import SPOKEN_HALVES
 from voices.language.context import COLUMN
-from voices.store.target_model import TargetModel
 from voices.store.units import HALVES, MEASURE
 from voices.store.voice import Voice
 
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
 _LARGEST_MEAN = 100
 _LOG_VARIANCES = (-4.0, 4.0)
-_PHONE_NAMES = np.array([phone.name for phone in PHONES])
 
 
 class Targets:
     """What each half-phone of a sentence should be like. Methods give (columns, 1) arrays."""
 
-    def __init__(self, contexts: Array, model: TargetModel, weights: Weights) -> None:
-        self._contexts, self._model, self.weights = contexts, model, weights
-        means, log_variances = model.predict(contexts)
+    def __init__(self, contexts: Array, voice: Voice, weights: Weights) -> None:
+        self._contexts, self._model, self.weights = contexts, voice.model, weights
+        self._phones = voice.phones
+        means, log_variances = voice.model.predict(contexts)
         #: (columns, measures), in standard deviations from the voice's mean.
         self.means = means[SPOKEN_HALVES].clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
-        self.symbols = half_symbols(contexts)[SPOKEN_HALVES]
+        self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
 
     @property
     def phones(self) -> Array:
-        return _PHONE_NAMES[self.context("phone")]
+        return np.array(self._phones)[self.context("phone")]
 
     def context(self, name: str) -> Array:
         """Return one feature of each half's phone, such as "stress" or "next_phone"."""
@@ -62,7 +60,7 @@ class Units:
 
     @property
     def phones(self) -> Array:
-        return _PHONE_NAMES[self.context("phone")]
+        return np.array(self.voice.phones)[self.context("phone")]
 
     def context(self, name: str) -> Array:
         return self.voice.contexts[self.numbers // HALVES, COLUMN[name]].astype(int)

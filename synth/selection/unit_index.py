@@ -1,12 +1,13 @@
 """A voice's units, sorted by context so that the candidates for a target lie side by side."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PAUSE_ID, PHONE_IDS, PHONES, difference
+from costs.phones import PAUSE_ID, PhoneSet, difference
 from synth.selection import ambiguity
 from voices.language.context import COLUMN
 from voices.store.units import HALVES, MEASURES
@@ -36,20 +37,17 @@ _COLUMNS = np.array(
     ]
 )
 _LARGEST = np.array([_POSITIONS.get(name, 255) for name in _COPIED], np.uint8)
-_ASPIRATED = np.array([phone.name in ("P", "T", "K") for phone in PHONES])
 _PHONE, _HALF, _PARTNER, _FAR = map(SYMBOLS.index, ("phone", "half", "partner_phone", "far_phone"))
 # One frame is a noisy measure of a transition. So for the cepstra at a unit's two ends, the index
 # holds what the target model predicts for the unit's own context, and not what was measured.
 _TRANSITIONS = [name.startswith(("start_mfcc", "end_mfcc")) for name in MEASURES]
-_KEY_SHAPE = (len(PHONES), HALVES, len(PHONES), len(PHONES))  # phone, half, partner, far neighbour
 
 
-def half_symbols(contexts: Array) -> Array:
+def half_symbols(contexts: Array, phones: PhoneSet) -> Array:
     """Return the (2n, len(SYMBOLS)) symbols of n phones' halves."""
     symbols = np.empty((len(contexts), HALVES, len(SYMBOLS)), np.uint8)
     symbols[:, :, : len(_COPIED)] = np.minimum(contexts.take(_COLUMNS, axis=1), _LARGEST)
-    phones, previous = contexts[:, COLUMN["phone"]], contexts[:, COLUMN["previous_phone"]]
-    after_s = _ASPIRATED[phones] & (previous == PHONE_IDS["S"])
+    after_s = _after_s(phones)[contexts[:, COLUMN["previous_phone"]], contexts[:, COLUMN["phone"]]]
     symbols[:, :, SYMBOLS.index("after_s")] = after_s[:, None]
     # The last word of a phrase has the tune of its punctuation: a full stop falls, a comma not.
     last_word = contexts[:, COLUMN["words_after_in_phrase"]] == 0
@@ -57,6 +55,13 @@ def half_symbols(contexts: Array) -> Array:
     symbols[:, :, SYMBOLS.index("ending")] = ending[:, None]
     symbols[:, :, _HALF] = range(HALVES)
     return symbols.reshape(-1, len(SYMBOLS))
+
+
+@lru_cache(maxsize=16)
+def _after_s(phones: PhoneSet) -> Array:
+    """Tell for each pair of phones if it is S and a voiceless stop, which has no puff of air."""
+    is_s = [phone.ipa == "s" for phone in phones]
+    return np.outer(is_s, [phone.manner == "stop" and not phone.voiced for phone in phones])
 
 
 @dataclass(frozen=True)
@@ -83,10 +88,11 @@ class UnitIndex:
         Ranks are sorted by phone, half, partner and far neighbour. So the exact context lies
         inside its diphone's run of ranks, and that lies inside its half-phone's.
         """
-        keys = _keys(self.stand_ins[symbols[:, _PHONE]], symbols)
+        phone_count = len(self.stand_ins)
+        keys = _keys(self.stand_ins[symbols[:, _PHONE]], symbols, phone_count)
         context_start, context_end = self._run(keys, 1)
-        diphone_start, diphone_end = self._run(keys, len(PHONES))
-        half_start, half_end = self._run(keys, len(PHONES) ** 2)
+        diphone_start, diphone_end = self._run(keys, phone_count)
+        half_start, half_end = self._run(keys, phone_count**2)
 
         start = (context_start + context_end) // 2 - size // 2  # centred on the exact context
         # Slide until the window holds all of the diphone or, if it is too small, nothing else.
@@ -102,15 +108,17 @@ class UnitIndex:
         return self.first_ranks[first], self.first_ranks[first + group]
 
 
-def _keys(phones: Array, symbols: Array) -> Array:
-    return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), _KEY_SHAPE)
+def _keys(phones: Array, symbols: Array, phone_count: int) -> Array:
+    shape = (phone_count, HALVES, phone_count, phone_count)  # phone, half, partner, far neighbour
+    return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), shape)
 
 
 def _sort(voice: Voice) -> dict[str, Array]:
     from threadpoolctl import threadpool_limits
 
-    symbols = half_symbols(voice.contexts)
-    keys = _keys(symbols[:, _PHONE], symbols)
+    phones = voice.phones
+    symbols = half_symbols(voice.contexts, phones)
+    keys = _keys(symbols[:, _PHONE], symbols, len(phones))
     units = np.argsort(keys, kind="stable").astype(np.int32)
     ranks = np.pad(np.argsort(units), 1, constant_values=-1).astype(np.int32)
     predicted, _ = voice.model.predict(voice.contexts)
@@ -121,7 +129,7 @@ def _sort(voice: Voice) -> dict[str, Array]:
 
     def stand_in(phone: int) -> int:
         choices = [i for i in present if (i == PAUSE_ID) == (phone == PAUSE_ID)]
-        return min(choices, key=lambda i: (difference(PHONES[phone], PHONES[i]), abs(i - phone)))
+        return min(choices, key=lambda i: (difference(phones[phone], phones[i]), abs(i - phone)))
 
     return {
         "units": units,
@@ -129,6 +137,6 @@ def _sort(voice: Voice) -> dict[str, Array]:
         "measures": np.rint(STEPS * measures[units]).clip(-127, 127).astype(np.int8).T,
         "ambiguities": ambiguities[units],
         "symbols": symbols[units].T,
-        "first_ranks": np.searchsorted(keys[units], np.arange(np.prod(_KEY_SHAPE) + 1)),
-        "stand_ins": np.array([stand_in(phone) for phone in range(len(PHONES))]),
+        "first_ranks": np.searchsorted(keys[units], np.arange(HALVES * len(phones) ** 3 + 1)),
+        "stand_ins": np.array([stand_in(phone) for phone in range(len(phones))]),
     }

@@ -16,6 +16,7 @@ from voices.catalogue import BUILT_IN_FOLDER, VOICES, open_voice
 from voices.sharing import export_voice, limits
 from voices.store import packed
 from voices.store.derive import analyse, derive_voice
+from voices.store.packed import built_in_inventory
 from voices.store.voice import Voice
 
 OLD_VOICE = Path(__file__).parent.parent / "released" / "0.1.0" / "voice"
@@ -28,7 +29,14 @@ def small_voice(folder, recordings, model, rate=24_000):
         return replace(recording, audio=audio, ends=[*ends, len(audio)])
 
     folder.mkdir()
-    derive_voice(folder, (analyse(at_rate(r), rate) for r in recordings[:3]), rate, model=model)
+    english = built_in_inventory()
+    derive_voice(
+        folder,
+        (analyse(at_rate(r), rate, english) for r in recordings[:3]),
+        rate,
+        english,
+        model=model,
+    )
     return folder
 
 

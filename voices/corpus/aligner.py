@@ -8,10 +8,10 @@ import numpy as np
 from costs.audio import resample, to_pcm
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PAUSE, without_stress
+from costs.phones import PAUSE
 from costs.spectra import centred_frames, decibels
 from voices.language.english import lexicon
-from voices.language.utterance import Word
+from voices.language.utterance import Word, without_stress
 from voices.store.recording import Segment
 
 RATE = 16_000

@@ -12,8 +12,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from costs.audio import resample
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import CLASS_OF, PAUSE, PAUSE_ID, PHONE_IDS, PHONES
+from costs.phones import PAUSE, PAUSE_ID
 from costs.spectra import centred_frames, fft_size, frame_length, power_spectra
+from voices.language.english.phones import PHONE_IDS, PHONES
 from voices.store.recording import Segment
 
 _RATE = 16_000
@@ -31,7 +32,7 @@ _USUAL_LEVELS = {
     ("stop", False): (-30, -32, -27, -26),
     ("pause", False): (-40, -40, -40, -40),
 }
-_LEVELS = np.array([_USUAL_LEVELS[CLASS_OF[phone.name], phone.voiced] for phone in PHONES])
+_LEVELS = np.array([_USUAL_LEVELS[phone.broad_class, phone.voiced] for phone in PHONES])
 _LOUD_PERCENTILE = 95
 _REACH = 50  # frames; how far the labels are moved each way
 _NEAR = 3  # frames; good labels fit best within this

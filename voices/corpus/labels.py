@@ -8,21 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from costs.errors import UniselError
-from costs.phones import (
-    PAUSE,
-    PHONE_IDS,
-    PHONES,
-    SCHWA,
-    difference,
-    is_vowel,
-    without_stress,
-)
+from costs.phones import PAUSE, difference
 from voices.corpus.label_files import SILENCES, read_phones
 from voices.language.english.lexicon import pronunciations
-from voices.language.utterance import Word
+from voices.language.english.phones import PHONE_IDS, PHONES, SCHWA, is_vowel
+from voices.language.utterance import Word, without_stress
 from voices.store.recording import Segment
 
-_ALIASES = dict.fromkeys(SILENCES, PAUSE)
+_ALIASES = dict.fromkeys(SILENCES, PAUSE.name)
 # Festival's phone set has a few that ARPAbet in CMUdict lacks.
 _ALIASES |= {SCHWA: "AH0", "AXR": "ER0", "IX": "IH0", "DX": "D", "HV": "HH", "NX": "N"}
 _ALIASES |= {"EL": "L", "EM": "M", "EN": "N"}

@@ -21,6 +21,7 @@ from voices.corpus.remembered import remembered
 from voices.corpus.screening import Take
 from voices.files import checksum
 from voices.language import Word
+from voices.language.inventory import Inventory
 from voices.store.derive import Analysis, analyse
 from voices.store.recording import Recording, Segment
 
@@ -62,13 +63,13 @@ def blame_on_file(error: UniselError) -> str:
     return str(error)
 
 
-def analyse_entry(finding: Finding, sample_rate: int) -> Analysis:
+def analyse_entry(finding: Finding, sample_rate: int, inventory: Inventory) -> Analysis:
     entry, segments = finding.entry, finding.labelled or finding.aligned
     pcm = to_pcm(levelled(resample(*read_audio(entry.audio), sample_rate), sample_rate))
     recording = Recording.from_segments(
         entry.name, entry.text, finding.words, segments, pcm, sample_rate
     )
-    return analyse(recording, sample_rate)
+    return analyse(recording, sample_rate, inventory)
 
 
 def _find_phones(

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.phones import PAUSE, is_vowel
+from costs.phones import PAUSE
 from voices.corpus.aligner import FRAME_SECONDS, MISMATCH
 from voices.language import Word
-from voices.language.context import FUNCTION_WORDS
 from voices.language.english import lexicon
+from voices.language.english.function_words import FUNCTION_WORDS
+from voices.language.english.phones import is_vowel
 from voices.store.recording import Segment
 
 # These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.

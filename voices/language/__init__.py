@@ -1,6 +1,8 @@
-"""The US English front end: text to words, phones and their contexts."""
+"""Front ends: text to words, phones and their contexts."""
 
+from voices.language.front_end import Language
+from voices.language.languages import find_language
 from voices.language.reading import read, words_of
 from voices.language.utterance import Word
 
-__all__ = ["Word", "read", "words_of"]
+__all__ = ["Language", "Word", "find_language", "read", "words_of"]

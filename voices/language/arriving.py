@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from voices.language.english.scanning import scan
 from voices.language.token import SENTENCE_ENDS, Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
@@ -33,7 +32,7 @@ def scan_pieces(pieces: Iterable[str], user_lexicon: UserLexicon) -> Iterator[To
         overdue = max(2 * (len(text) - position), _LONG_WAIT)  # keeps an endless word linear
         dropped = max(position - _LOOK_BACK, 0)
         text, position, offset = text[dropped:], position - dropped, offset + dropped
-    yield from scan(text, user_lexicon, position, offset)
+    yield from user_lexicon.language.scan(text, user_lexicon, position, offset)
 
 
 def _settled(
@@ -46,7 +45,7 @@ def _settled(
     if lull:
         text += _LIKELY_NEXT.lstrip() if text[-1].isspace() else _LIKELY_NEXT
     whole = offset + max(map(text.rfind, " \n\t"))  # words up to here are whole
-    tokens = list(scan(text, user_lexicon, position, offset))
+    tokens = list(user_lexicon.language.scan(text, user_lexicon, position, offset))
     limit = sentence_end = known - _LOOK_AHEAD
     for said, cue in tokens:
         if said in SENTENCE_ENDS and cue.span[1] <= known:

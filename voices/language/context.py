@@ -9,42 +9,30 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import MANNERS, PAUSE, PHONE_IDS, PHONES, PLACES, is_vowel
-from voices.language.english.syllables import syllables
-from voices.language.utterance import PUNCTUATION, Word
+from costs.phones import PAUSE
+from voices.language.english.function_words import FUNCTION_WORDS as FUNCTION_WORDS
+from voices.language.inventory import CONTENT_WORD, Inventory
+from voices.language.token import SENTENCE_ENDS
+from voices.language.utterance import PUNCTUATION, Pronunciation, Word, is_nucleus
 
-# The commonest function words each have a sound of their own; the others share a class.
-_COMMONEST = (
-    "the a of to and in is was it that for on with as at i you he she we they his her are be by"
-    " but or from had has have not an"
-).split()
-_OTHER_FUNCTION_WORDS = (
-    "am been were do does did will would shall should can could may might must me him us them my"
-    " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
-    " you're they're he's she's that's there's who whom which when while some"
-).split()
-CONTENT_WORD, _OTHER_FUNCTION_WORD = range(2)
-WORD_CLASSES = dict.fromkeys(_OTHER_FUNCTION_WORDS, _OTHER_FUNCTION_WORD)
-WORD_CLASSES |= {word: i for i, word in enumerate(_COMMONEST, start=2)}
-FUNCTION_WORDS = frozenset(WORD_CLASSES)
-QUESTION_WORDS = frozenset("who whom whose what when where which why how".split())
-_WH_QUESTION = len(PUNCTUATION)  # it falls, where other questions rise
+_FALLING_QUESTION = len(PUNCTUATION)  # a phrase's end; "?" stands for a rising one
 MAIN_STRESS = 1
 _NO_STRESS = 3  # of a pause, or beyond one
 ONSET, VOWEL, CODA = range(3)  # places in a syllable
 _CONTENT, _FUNCTION, _PAUSE = range(3)  # weights of words
 
 #: The columns of a context, and how many values each takes. Counts stop at the last value.
-FEATURES = {
-    "phone": len(PHONES),
+#: A word in place of a number says what the voice's inventory is asked for.
+FEATURES: dict[str, int | str] = {
+    "phone": "phones",
     "place_in_syllable": 3,  # onset, vowel, coda
-    "syllable_vowel": len(PHONES),
+    "syllable_vowel": "phones",
     "phones_before_in_word": 3,
     "phones_after_in_word": 4,
     "stress": 4,
     "syllables_before_in_word": 3,
     "syllables_after_in_word": 4,
-    "word_class": len(_COMMONEST) + 2,
+    "word_class": "word classes",
     "previous_word_weight": 3,  # content, function, pause
     "next_word_weight": 3,
     "previous_stress": 4,
@@ -59,17 +47,13 @@ FEATURES = {
         f"{neighbour}_{trait}": size
         for neighbour in ("previous", "next", "second_previous", "second_next")
         for trait, size in (
-            ("phone", len(PHONES)),
-            ("manner", len(MANNERS)),
-            ("place", len(PLACES)),
+            ("phone", "phones"),
+            ("manner", "manners"),
+            ("place", "places"),
         )
     },
 }
 COLUMN = {name: i for i, name in enumerate(FEATURES)}
-_TRAITS = np.array(
-    [(i, MANNERS.index(p.manner), PLACES.index(p.place)) for i, p in enumerate(PHONES)], np.uint8
-)
-_LARGEST = np.array(list(FEATURES.values())) - 1
 _WITHIN_SYLLABLE = COLUMN["stress"]
 _NEIGHBOURS = COLUMN["previous_phone"]
 _NEIGHBOUR_STEPS = (-1, 1, -2, 2)  # in the order of their columns
@@ -83,60 +67,92 @@ class _WordShape(NamedTuple):
     stresses: list[int]  # of the syllables
 
 
-def contexts(words: list[Word]) -> Array:
+@lru_cache(maxsize=16)
+def feature_sizes(inventory: Inventory) -> tuple[int, ...]:
+    """Return how many values each of `FEATURES` takes in a voice."""
+    phones = inventory.phones
+    counts = {
+        "phones": len(phones),
+        "manners": len(phones.manners),
+        "places": len(phones.places),
+        "word classes": inventory.class_count,
+    }
+    return tuple(counts[size] if isinstance(size, str) else size for size in FEATURES.values())
+
+
+def contexts(words: list[Word], inventory: Inventory) -> Array:
     """Return a (phones, len(FEATURES)) uint8 array for words that start and end with a pause.
 
-    >>> from voices.language.utterance import PAUSE_WORD
-    >>> table = contexts([PAUSE_WORD, Word("cat", ("K", "AE1", "T"), "."), PAUSE_WORD])
+    >>> from voices.language import find_language, words_of
+    >>> from voices.language.utterance import with_pauses
+    >>> table = contexts(with_pauses(words_of("Cat.")), Inventory.learn(find_language("en")))
     >>> table[1:-1, COLUMN["place_in_syllable"]].tolist()  # onset, vowel, coda
     [0, 1, 2]
     """
-    shapes = [_word_shape(word.phones) for word in words]
+    shapes = [_word_shape(word.phones, inventory) for word in words]
     own = np.concatenate([shape.phone_rows for shape in shapes])
     sizes = [size for shape in shapes for size in shape.syllable_sizes]
-    shared = _syllable_rows(words, [shape.stresses for shape in shapes])
+    shared = _syllable_rows(words, [shape.stresses for shape in shapes], inventory)
 
     table = np.empty((len(own), len(FEATURES)), np.uint8)
     table[:, :_WITHIN_SYLLABLE] = own
     table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = np.minimum(
-        shared, _LARGEST[_WITHIN_SYLLABLE:_NEIGHBOURS]
+        shared, _largest(inventory)[_WITHIN_SYLLABLE:_NEIGHBOURS]
     ).repeat(sizes, axis=0)
     places = np.arange(len(own))[:, None] + _NEIGHBOUR_STEPS
     neighbours = own[:, COLUMN["phone"]].take(places, mode="clip")
-    table[:, _NEIGHBOURS:] = _TRAITS[neighbours].reshape(len(own), -1)
+    table[:, _NEIGHBOURS:] = _traits(inventory)[neighbours].reshape(len(own), -1)
     return table
 
 
+@lru_cache(maxsize=16)
+def _largest(inventory: Inventory) -> Array:
+    return np.array(feature_sizes(inventory)) - 1
+
+
+@lru_cache(maxsize=16)
+def _traits(inventory: Inventory) -> Array:
+    """Return each phone's id, manner and place, as a neighbour's columns hold them."""
+    manners, places = inventory.phones.manners, inventory.phones.places
+    rows = [
+        (i, manners.index(p.manner), places.index(p.place)) for i, p in enumerate(inventory.phones)
+    ]
+    return np.array(rows, np.uint8)
+
+
 @lru_cache(maxsize=20_000)
-def _word_shape(phones: tuple[str, ...]) -> _WordShape:
+def _word_shape(phones: Pronunciation, inventory: Inventory) -> _WordShape:
     rows: list[tuple[int, ...]] = []
     stresses = []
-    parts = syllables(phones)
+    parts = inventory.language.syllables(phones)
     for part in parts:
-        peak = next((i for i, phone in enumerate(part) if is_vowel(phone)), 0)
-        stresses.append(int(part[peak][-1]) if is_vowel(part[peak]) else 0)
+        peak = next((i for i, phone in enumerate(part) if is_nucleus(phone)), 0)
+        stresses.append(int(part[peak][-1]) if is_nucleus(part[peak]) else 0)
+        vowel = inventory.phone_id(part[peak])
         for i, phone in enumerate(part):
             place = ONSET if i < peak else VOWEL if i == peak else CODA
             before, after = len(rows), len(phones) - 1 - len(rows)
-            rows.append((PHONE_IDS[phone], place, PHONE_IDS[part[peak]], before, after))
-    table = np.minimum(rows, _LARGEST[:_WITHIN_SYLLABLE]).astype(np.uint8)
+            rows.append((inventory.phone_id(phone), place, vowel, before, after))
+    table = np.minimum(rows, _largest(inventory)[:_WITHIN_SYLLABLE]).astype(np.uint8)
     return _WordShape(table, [*map(len, parts)], [_NO_STRESS] if phones == (PAUSE,) else stresses)
 
 
-def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[int, ...]]:
+def _syllable_rows(
+    words: list[Word], stresses: list[list[int]], inventory: Inventory
+) -> list[tuple[int, ...]]:
     """Return the columns from "stress" to "tenth_of_sentence", one row per syllable."""
     # Each list ends with a pause's value, which is also what the index -1 finds before the start.
-    weights = [*map(_weight, words), _PAUSE]
+    weights = [*(_weight(word, inventory) for word in words), _PAUSE]
     every_stress = [*(stress for word in stresses for stress in word), _NO_STRESS]
     sentence_length = len(every_stress) - 1
     rows: list[tuple[int, ...]] = []
     for phrase in _phrases(words):
         phrase_start = len(rows)
         phrase_last = phrase_start + sum(len(stresses[word]) for word in phrase) - 1
-        phrase_end = _phrase_end(words, phrase)
+        phrase_end = _phrase_end(words, phrase, inventory)
         is_first_phrase = phrase_start <= 1  # only the opening pause is before it
         for word in phrase:
-            word_class = WORD_CLASSES.get(words[word].text, CONTENT_WORD)
+            word_class = inventory.word_classes.get(words[word].text, CONTENT_WORD)
             for in_word, stress in enumerate(stresses[word]):
                 syllable = len(rows)
                 row = (
@@ -159,10 +175,10 @@ def _syllable_rows(words: list[Word], stresses: list[list[int]]) -> list[tuple[i
     return rows
 
 
-def _weight(word: Word) -> int:
+def _weight(word: Word, inventory: Inventory) -> int:
     if not word.text:
         return _PAUSE
-    return _FUNCTION if word.text in FUNCTION_WORDS else _CONTENT
+    return _FUNCTION if word.text in inventory.word_classes else _CONTENT
 
 
 def _phrases(words: list[Word]) -> list[range]:
@@ -175,9 +191,18 @@ def _phrases(words: list[Word]) -> list[range]:
     return phrases
 
 
-def _phrase_end(words: list[Word], phrase: range) -> int:
+def _phrase_end(words: list[Word], phrase: range, inventory: Inventory) -> int:
     """Return the place in `PUNCTUATION` of the mark that ends a phrase, or that a pause follows."""
     last = phrase[-1] if words[phrase[-1]].text else max(phrase[-1] - 1, 0)
     mark = words[last].punctuation
-    opening = {words[i].text.partition("'")[0] for i in (1, phrase[0])}
-    return _WH_QUESTION if mark == "?" and opening & QUESTION_WORDS else PUNCTUATION.index(mark)
+    if mark != "?":
+        return PUNCTUATION.index(mark)
+    if (rises := words[last].rises) is None:
+        rises = inventory.language.rises(_sentence_to(words, last))
+    return PUNCTUATION.index(mark) if rises else _FALLING_QUESTION
+
+
+def _sentence_to(words: list[Word], last: int) -> list[Word]:
+    """Return the spoken words of the sentence that ends at `last`. A recording may have several."""
+    ends = [i + 1 for i in range(last) if words[i].punctuation in SENTENCE_ENDS]
+    return [word for word in words[max(ends, default=0) : last + 1] if word.text]

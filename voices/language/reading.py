@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from costs.errors import UniselError
 from voices.language.cues import Cue
-from voices.language.english.neighbours import in_context
-from voices.language.english.scanning import scan
-from voices.language.token import SENTENCE_ENDS, Token, Unspoken
+from voices.language.front_end import Language
+from voices.language.languages import ENGLISH, find_language
+from voices.language.token import CUT, SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
 
@@ -25,6 +25,10 @@ _LONGEST_NAMED = 30  # characters of each
 _MOST_WRITTEN = 2000  # characters kept with one word
 
 
+class NothingToSay(UniselError):
+    """The text has no word that the language can say."""
+
+
 class Sentence(NamedTuple):
     words: list[Word]
     cues: list[Cue]  # one for each word
@@ -38,26 +42,34 @@ class Sentence(NamedTuple):
         )
 
 
-def read(text: str, user_lexicon: LexiconSource = None) -> Iterator[list[Word]]:
+def read(
+    text: str, user_lexicon: LexiconSource = None, language: str | Language = ENGLISH
+) -> Iterator[list[Word]]:
     """Yield each sentence of `text`. The last word of every phrase has its punctuation.
 
     >>> [(word.text, word.punctuation) for word in next(read("Yes, 21!"))]
     [('yes', ','), ('twenty', ''), ('one', '!')]
     """
-    return (sentence.words for sentence in sentences(scan(text, read_lexicon(user_lexicon))))
+    lexicon = read_lexicon(user_lexicon, language := find_language(language))
+    return (sentence.words for sentence in sentences(language.scan(text, lexicon), language))
 
 
-def words_of(text: str, user_lexicon: LexiconSource = None) -> list[Word]:
-    """Return all the words of `text`, with their ARPAbet phones.
+def words_of(
+    text: str, user_lexicon: LexiconSource = None, language: str | Language = ENGLISH
+) -> list[Word]:
+    """Return all the words of `text`, with their phones.
 
     >>> [word.phones for word in words_of("Hi, Nguyen", {"Nguyen": "W IH1 N"})]
     [('HH', 'AY1'), ('W', 'IH1', 'N')]
     """
-    return [word for sentence in read(text, user_lexicon) for word in sentence]
+    return [word for sentence in read(text, user_lexicon, language) for word in sentence]
 
 
-def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Sentence]:
+def sentences(
+    tokens: Iterable[Token], language: str | Language = ENGLISH, *, required: bool = False
+) -> Iterator[Sentence]:
     """Yield each sentence as soon as its last token has come. If `required`, there must be one."""
+    language = find_language(language)
     words: list[Word] = []
     cues: list[Cue] = []
     unspoken: list[str] = []
@@ -75,40 +87,46 @@ def sentences(tokens: Iterable[Token], *, required: bool = False) -> Iterator[Se
             ):
                 phrase_ends = [i + 1 for i, word in enumerate(words[:-1]) if word.punctuation]
                 cut = max(phrase_ends, default=len(words) - 1)
-                yield Sentence(_ended(words[:cut], ","), cues[:cut])
+                yield _ended(words[:cut], cues[:cut], ",", language)
                 del words[:cut], cues[:cut]
                 phones = sum(len(word.phones) for word in words)
                 silence = sum(cue.set_silence for cue in cues)
         elif isinstance(said, Unspoken):
             _note(said, unspoken)
+        elif said == CUT and words:
+            yield _ended(words, cues, words[-1].punctuation or ",", language)
+            words, cues, phones, silence = [], [], 0, 0
         elif said and words:
             cues[-1] = cues[-1]._replace(written=(cues[-1].written + written)[:_MOST_WRITTEN])
             words[-1], written = words[-1]._replace(punctuation=said), ""
             if said in SENTENCE_ENDS:
-                yield Sentence(_ended(words, said), cues)
+                yield _ended(words, cues, said, language)
                 words, cues, phones, silence = [], [], 0, 0
     if words:
         cues[-1] = cues[-1]._replace(written=cues[-1].written + written)
-        yield Sentence(_ended(words, "."), cues)
+        yield _ended(words, cues, ".", language)
     if required:
-        raise _nothing_to_say("the text", unspoken)
+        raise _nothing_to_say("the text", unspoken, language)
     if unspoken:
         log.warning("cannot say, and so left out: %s", _listed(unspoken))
 
 
-def require_words(tokens: Iterable[Token], source: str = "the text") -> None:
+def require_words(
+    tokens: Iterable[Token], source: str = "the text", language: str | Language = ENGLISH
+) -> None:
     unspoken: list[str] = []
     for said, _ in tokens:
         if isinstance(said, Word):
             return
         if isinstance(said, Unspoken):
             _note(said, unspoken)
-    raise _nothing_to_say(source, unspoken)
+    raise _nothing_to_say(source, unspoken, find_language(language))
 
 
-def _nothing_to_say(source: str, unspoken: list[str]) -> UniselError:
+def _nothing_to_say(source: str, unspoken: list[str], language: Language) -> NothingToSay:
     only = f", only {_listed(unspoken)}" if unspoken else ""
-    return UniselError(f"there is nothing to say: {source} has no English words or numbers{only}")
+    lacking = f"{language.name} words or numbers"
+    return NothingToSay(f"there is nothing to say: {source} has no {lacking}{only}")
 
 
 def _note(word: str, unspoken: list[str]) -> None:
@@ -121,6 +139,6 @@ def _listed(unspoken: list[str]) -> str:
     return f"{named} and more" if len(unspoken) > _MOST_NAMED else named
 
 
-def _ended(sentence: list[Word], punctuation: str) -> list[Word]:
-    sentence[-1] = sentence[-1]._replace(punctuation=punctuation)
-    return in_context(sentence)
+def _ended(words: list[Word], cues: list[Cue], punctuation: str, language: Language) -> Sentence:
+    words[-1] = words[-1]._replace(punctuation=punctuation)
+    return Sentence(language.in_context(words, [cue.written for cue in cues]), cues)

@@ -6,6 +6,7 @@ from voices.language.cues import Cue
 from voices.language.utterance import Word
 
 SENTENCE_ENDS = (".", "?", "!")
+CUT = "cut"  # ends a sentence at once, so that it can be spoken before the rest has come
 
 
 class Unspoken(str):
@@ -13,5 +14,5 @@ class Unspoken(str):
 
 
 class Token(NamedTuple):
-    said: Word | str  # a word, one of `PUNCTUATION`, or something `Unspoken`
+    said: Word | str  # a word, one of `PUNCTUATION`, `CUT`, or something `Unspoken`
     cue: Cue

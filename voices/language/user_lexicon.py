@@ -5,12 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from costs.errors import UniselError
-from costs.phones import is_vowel
-from voices.language.english import lexicon
-from voices.language.english.alphabets import from_arpabet
-from voices.language.english.lexicon import Pronunciation
-from voices.language.english.tokens.words import plain_letters
+from voices.language.front_end import Language
+from voices.language.languages import ENGLISH, find_language
 from voices.language.lexicon_file import Entry, read_entries
+from voices.language.utterance import Pronunciation, is_nucleus
 
 #: A file, or words with their phones, as "K AE1 T" or as a sequence.
 LexiconSource = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | None
@@ -21,13 +19,16 @@ class UserLexicon(dict[str, Pronunciation]):
 
     most_words = 1  # in a phrase
 
+    def __init__(self, language: str | Language = ENGLISH) -> None:
+        self.language = find_language(language)  # whose phones these are
+
     def find(self, written: str) -> Pronunciation | None:
-        spelling = plain_spelling(written)
+        spelling = self.language.spelling(written)
         return self.get(spelling) or self.get(spelling.lower())
 
 
-def read_lexicon(source: LexiconSource) -> UserLexicon:
-    """Make a lexicon from a file or a dict of words and their ARPAbet. None gives an empty one.
+def read_lexicon(source: LexiconSource, language: str | Language = ENGLISH) -> UserLexicon:
+    """Make a lexicon from a file or a dict of words and their phones. None gives an empty one.
 
     An entry with capitals wins for text that is written so. One that is all capitals leaves the
     ordinary word alone. Of the entries for one spelling, the first counts.
@@ -36,14 +37,15 @@ def read_lexicon(source: LexiconSource) -> UserLexicon:
     >>> mine.find("NGUYEN"), mine.find("US"), mine.find("us")
     (('W', 'IH1', 'N'), ('Y', 'UW1', 'EH1', 'S'), None)
     """
-    if isinstance(source, UserLexicon):
+    language = find_language(language)
+    if isinstance(source, UserLexicon) and source.language.request == language.request:
         return source
-    if source is None:
-        return UserLexicon()
+    if source is None or isinstance(source, UserLexicon):  # another language's has no bearing
+        return UserLexicon(language)
     if isinstance(source, Mapping):
-        return _lexicon_of(_entry(word, phones) for word, phones in source.items())
+        return _lexicon_of((_entry(*pair, language) for pair in source.items()), language)
     if isinstance(source, str | os.PathLike):
-        return _lexicon_of(read_entries(Path(source)))
+        return _lexicon_of(read_entries(Path(source), language.entry), language)
     raise UniselError(
         f"a lexicon is a file or a dict like {{'cat': 'K AE1 T'}}, not a {type(source).__name__}"
     )
@@ -51,39 +53,38 @@ def read_lexicon(source: LexiconSource) -> UserLexicon:
 
 def plain_spelling(written: str) -> str:
     """Take off accents, and leave one space between the words of a phrase."""
-    return " ".join(plain_letters(written).split())
+    return find_language(ENGLISH).spelling(written)
 
 
-def _entry(word: object, phones: object) -> Entry:
+def _entry(word: object, phones: object, language: Language) -> Entry:
     if isinstance(phones, list | tuple) and all(isinstance(phone, str) for phone in phones):
         phones = " ".join(phones)
     try:
-        if not (isinstance(word, str) and plain_spelling(word)):
+        if not (isinstance(word, str) and language.spelling(word)):
             raise ValueError("the key must be a word")
-        if not (isinstance(phones, str) and (parsed := from_arpabet(phones))):
+        if not (isinstance(phones, str) and (parsed := language.phones_from(phones))):
             raise ValueError(f"it needs phones, not {phones!r}")
     except ValueError as error:
-        raise UniselError(
-            f"the lexicon's entry {word!r}: {error}, as in {{'cat': 'K AE1 T'}}"
-        ) from None
+        example = ", as in {'cat': 'K AE1 T'}" if language.code == ENGLISH else ""
+        raise UniselError(f"the lexicon's entry {word!r}: {error}{example}") from None
     return Entry(word, parsed)
 
 
-def _lexicon_of(entries: Iterable[Entry]) -> UserLexicon:
-    found = UserLexicon()
+def _lexicon_of(entries: Iterable[Entry], language: Language) -> UserLexicon:
+    found = UserLexicon(language)
     for written, phones in entries:
-        found.setdefault(plain_spelling(written), phones)
+        found.setdefault(language.spelling(written), phones)
     found.most_words = max((spelling.count(" ") + 1 for spelling in found), default=1)
 
-    # Many ARPAbet dictionaries are wholly in capitals, which then mean nothing.
+    # Many dictionaries are wholly in capitals, which then mean nothing.
     case_matters = any(spelling != spelling.upper() for spelling in found)
     for spelling, phones in list(found.items()):
         meant = spelling.isupper() and (case_matters or _is_initialism(spelling, phones))
-        if not (meant and lexicon.look_up(spelling.lower())):
+        if not (meant and language.knows(spelling.lower())):
             found.setdefault(spelling.lower(), phones)
     return found
 
 
 def _is_initialism(spelling: str, phones: Pronunciation) -> bool:
     """Spelled out, or said in full, it has a syllable or more for each letter."""
-    return sum(map(is_vowel, phones)) >= sum(map(str.isalpha, spelling))
+    return sum(map(is_nucleus, phones)) >= sum(map(str.isalpha, spelling))

@@ -4,17 +4,21 @@ from typing import NamedTuple
 
 from costs.phones import PAUSE
 
+#: The names of phones. Each vowel's ends in its stress: 1 for the main one, 2 for a lesser, or 0.
+Pronunciation = tuple[str, ...]
+
 
 class Word(NamedTuple):
     text: str  # lower case; empty for a pause
-    phones: tuple[str, ...]  # ARPAbet with stress
-    punctuation: str = ""  # what ends a phrase here: one of `PUNCTUATION`
+    phones: Pronunciation
+    punctuation: str = ""  # one of `PUNCTUATION`; any mark ends a phrase here, with a pause
     fixed: bool = False  # a letter's name or a user's entry: no other pronunciation will do
+    rises: bool | None = None  # does a question that ends here? With None, the language decides
 
 
 #: No break, a break inside a sentence, a statement, a question, an exclamation.
 PUNCTUATION = ("", ",", ".", "?", "!")
-PAUSE_WORD = Word("", (PAUSE,))
+PAUSE_WORD = Word("", (PAUSE.name,))
 
 
 def with_pauses(words: list[Word]) -> list[Word]:
@@ -27,3 +31,12 @@ def with_pauses(words: list[Word]) -> list[Word]:
 
 def phones_of(words: list[Word]) -> list[str]:
     return [phone for word in words for phone in word.phones]
+
+
+def is_nucleus(phone: str) -> bool:
+    """Is this phone of a word the vowel of a syllable?"""
+    return phone[-1] in "012"
+
+
+def without_stress(phone: str) -> str:
+    return phone.rstrip("012")

@@ -14,9 +14,10 @@ import soundfile
 
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PAUSE_ID, PHONE_IDS
+from costs.phones import PAUSE_ID
 from voices.corpus.layouts import Entry, read_corpus
 from voices.language import words_of
+from voices.language.english.phones import PHONE_IDS, PHONES
 from voices.language.utterance import phones_of, with_pauses
 from voices.recorder.check import Checker, Verdict
 from voices.recorder.takes import TAKE_NAME, Takes
@@ -112,7 +113,7 @@ class Session:
 
 
 def _coverage(texts: list[str]) -> dict[str, Any]:
-    return coverage(np.concatenate([[PAUSE_ID], *map(_phone_ids, texts)]))
+    return coverage(np.concatenate([[PAUSE_ID], *map(_phone_ids, texts)]), PHONES)
 
 
 @cache

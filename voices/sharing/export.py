@@ -18,7 +18,7 @@ from voices.sharing.limits import within_limits
 from voices.store import packed
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.ownership import licence_files
-from voices.store.schema import SCHEMA
+from voices.store.schema import schema_of
 from voices.store.target_model import TargetModel
 from voices.store.voice import Voice
 
@@ -60,7 +60,8 @@ def export_voice(
         "name": catalogue.name_of(voice),
         "description": summary.description,
         "sample_rate": summary.sample_rate,
-        "schema": SCHEMA,
+        "front_end": summary.front_end,
+        "schema": schema_of(catalogue.inventory_of(folder)),
     }
     with new_file(path) as draft, tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)

@@ -16,6 +16,7 @@ from costs.kernel import Array
 from costs.progress import Progress, silent
 from voices.catalogue import VOICES
 from voices.files import checksum, map_array, new_folder, os_errors_as
+from voices.language.inventory import Inventory
 from voices.sharing import archive
 from voices.sharing.limits import CONTROL_CHARACTERS, within_limits
 from voices.store import checks, packed
@@ -24,7 +25,7 @@ from voices.store.manifest import MODEL_PREFIX
 from voices.store.ownership import LICENCE_NAME, own_files, users_files
 from voices.store.reader import check_voice
 from voices.store.recording import Recording
-from voices.store.schema import SCHEMA, is_current
+from voices.store.schema import is_current, stored_inventory
 from voices.store.summary import Summary
 from voices.store.target_model import TargetModel
 from voices.store.units import HALVES, MEASURES
@@ -112,20 +113,19 @@ def _unpack(
     scratch: Path, header: dict[str, Any], licences: list[Path], draft: Path, progress: Progress
 ) -> Summary:
     """Check all that the decoder and the analysis rely on, and only then run them."""
-    if header["schema"]["language"] != SCHEMA["language"]:
-        raise UniselError("the voice speaks a language that this unisel does not: upgrade unisel")
+    inventory = stored_inventory(header["schema"], "in the file")
     checks.check_sample_rate(rate := header["sample_rate"])
     recordings = within_limits(_without_audio(scratch), rate)
     names = [recording.name for recording in recordings]
-    checks.check_recordings(recordings, names)
+    checks.check_recordings(recordings, names, inventory)
     if len(set(names)) < len(names):
         raise ValueError("two recordings have one name")
 
     # Arrays that were made under another schema mean something else, and are made afresh.
-    files = scratch.glob("*.npy") if is_current(header["schema"]) else ()
+    files = scratch.glob("*.npy") if is_current(header["schema"], inventory) else ()
     arrays = {path.stem: map_array(path) for path in files}
-    model = _model(arrays)
-    analyses = packed.analyse_parts(scratch, rate, progress)
+    model = _model(arrays, inventory)
+    analyses = packed.analyse_parts(scratch, rate, inventory, progress)
     if "measures" in arrays:
         units = HALVES * sum(len(recording.ends) for recording in recordings)
         analyses = _with_original_units(analyses, arrays, units)
@@ -133,11 +133,17 @@ def _unpack(
         draft,
         analyses,
         rate,
-        description=CONTROL_CHARACTERS.sub("", header["description"][:_LONGEST_DESCRIPTION]),
+        inventory,
+        description=_plain(header["description"]),
+        front_end=_plain(header.get("front_end", "")),
         licences=licences,
         model=model,
         progress=progress,
     )
+
+
+def _plain(text: str) -> str:
+    return CONTROL_CHARACTERS.sub("", text[:_LONGEST_DESCRIPTION])
 
 
 def _without_audio(scratch: Path) -> Iterator[Recording]:
@@ -153,13 +159,13 @@ def _without_audio(scratch: Path) -> Iterator[Recording]:
             yield Recording.from_json(fields, np.broadcast_to(np.int16(0), (ends[-1],)))
 
 
-def _model(arrays: Mapping[str, Array]) -> TargetModel | None:
+def _model(arrays: Mapping[str, Array], inventory: Inventory) -> TargetModel | None:
     if not (own := {n: a for n, a in arrays.items() if n.startswith(MODEL_PREFIX)}):
         return None
     too_large = sum(array.size for array in own.values()) > _MOST_MODEL_NUMBERS
     if too_large or any(array.dtype != np.float16 for array in own.values()):
         raise ValueError("its target model has the wrong type or size")
-    checks.check_model(model := TargetModel.from_arrays(own, MODEL_PREFIX))
+    checks.check_model(model := TargetModel.from_arrays(own, inventory, MODEL_PREFIX), inventory)
     return model
 
 

@@ -10,14 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PAUSE, PHONE_IDS
+from costs.phones import PAUSE
 from voices.files import checksum
-from voices.language.context import COLUMN, FEATURES
+from voices.language.context import COLUMN, FEATURES, feature_sizes
+from voices.language.inventory import Inventory
 from voices.language.utterance import PUNCTUATION, phones_of
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.recording import Recording
 from voices.store.summary import Summary
-from voices.store.target_model import INPUTS, OUTPUTS, TargetModel
+from voices.store.target_model import OUTPUTS, TargetModel
 from voices.store.units import HALVES, MEASURES
 
 SAMPLE_RATES = range(8000, 96_001)
@@ -46,7 +47,7 @@ def check_audio(arrays: Mapping[str, Array], recordings: int) -> None:
     _check_times(arrays["recording_starts"], len(arrays["audio"]))
 
 
-def check_recordings(recordings: list[Recording], names: list[str]) -> None:
+def check_recordings(recordings: list[Recording], names: list[str], inventory: Inventory) -> None:
     """Check all that deriving a voice relies on."""
     _require([str(recording.name) for recording in recordings] == names, "its names differ")
     has_speech = False
@@ -56,7 +57,7 @@ def check_recordings(recordings: list[Recording], names: list[str]) -> None:
             all(type(w.text) is str and w.phones and w.punctuation in PUNCTUATION for w in words),
             f"a word of {recording.name} is malformed",
         )
-        unknown = sorted(set(phones) - PHONE_IDS.keys())
+        unknown = sorted(name for name in set(phones) if not _is_phone(name, inventory))
         _require(not unknown, f"this unisel has no phone {', '.join(unknown)}")
         paused = all(not word.text and word.phones == (PAUSE,) for word in (words[0], words[-1]))
         _require(paused, f"{recording.name} lacks a pause at its start or end")
@@ -68,23 +69,36 @@ def check_recordings(recordings: list[Recording], names: list[str]) -> None:
     _require(has_speech, "it has no speech")
 
 
-def check_derived(arrays: Mapping[str, Array], recordings: list[Recording]) -> None:
+def check_derived(
+    arrays: Mapping[str, Array], recordings: list[Recording], inventory: Inventory
+) -> None:
     """Check the arrays against today's schema, and against recordings that have passed."""
-    phone_ids = [PHONE_IDS[phone] for r in recordings for phone in phones_of(r.words)]
+    phone_ids = [inventory.phone_id(phone) for r in recordings for phone in phones_of(r.words)]
     units = HALVES * len(phone_ids)
     _check_array(arrays, "f0", np.float32, (arrays["f0"].size,))
     _check_array(arrays, "unit_starts", np.int64, (units + 1,))
     _check_array(arrays, "contexts", np.uint8, (len(phone_ids), len(FEATURES)))
     _check_array(arrays, "measures", np.float32, (units, len(MEASURES)))
     _check_times(arrays["unit_starts"], len(arrays["audio"]))
-    _require((arrays["contexts"] < list(FEATURES.values())).all(), "a context is out of range")
+    _require((arrays["contexts"] < feature_sizes(inventory)).all(), "a context is out of range")
 
     placed = zip(recordings, arrays["recording_starts"], strict=False)
     phone_ends = np.concatenate([start + np.array(r.ends) for r, start in placed])
     same_times = np.array_equal(phone_ends, arrays["unit_starts"][HALVES::HALVES])
     same_phones = np.array_equal(phone_ids, arrays["contexts"][:, COLUMN["phone"]])
     _require(same_times and same_phones, "its alignments differ")
-    check_model(TargetModel.from_arrays(arrays, MODEL_PREFIX))
+    check_model(TargetModel.from_arrays(arrays, inventory, MODEL_PREFIX), inventory)
+
+
+def _is_phone(name: str, inventory: Inventory) -> bool:
+    """Only a language with no fixed set of phones has ones that another stands in for."""
+    if name in inventory.phones.ids or inventory.language.phone_set:
+        return name in inventory.phones.ids
+    try:
+        inventory.phone_id(name)
+    except ValueError:
+        return False
+    return True
 
 
 def _check_array(
@@ -102,9 +116,9 @@ def _check_times(starts: Array, samples: int) -> None:
     _require(spans_audio and (starts[:-1] <= starts[1:]).all(), "its times are out of order")
 
 
-def check_model(model: TargetModel) -> None:
+def check_model(model: TargetModel, inventory: Inventory) -> None:
     for network in (model.means, model.log_variances):
-        widths = [INPUTS, *map(len, network.biases)]
+        widths = [sum(feature_sizes(inventory)), *map(len, network.biases)]
         chained = [weights.shape for weights in network.weights] == list(pairwise(widths))
         right = chained and len(network.weights) <= _MOST_LAYERS and widths[-1] == OUTPUTS
         _require(right, "its target model has the wrong shape")

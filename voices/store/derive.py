@@ -12,6 +12,7 @@ from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
 from voices.language.context import COLUMN, contexts
+from voices.language.inventory import Inventory
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.recording import Recording
 from voices.store.summary import Summary, coverage
@@ -33,16 +34,19 @@ class Analysis(NamedTuple):
     contexts: Array
 
 
-def analyse(recording: Recording, sample_rate: int) -> Analysis:
-    return Analysis(recording, *measure_units(recording, sample_rate), contexts(recording.words))
+def analyse(recording: Recording, sample_rate: int, inventory: Inventory) -> Analysis:
+    units = measure_units(recording, sample_rate, inventory)
+    return Analysis(recording, *units, contexts(recording.words, inventory))
 
 
 def derive_voice(
     folder: Path,
     analyses: Iterable[Analysis],
     sample_rate: int,
+    inventory: Inventory,
     *,
     description: str = "",
+    front_end: str = "",
     left_out: Mapping[str, str] = {},
     realigned: Mapping[str, str] = {},
     flawed: Mapping[str, str] = {},
@@ -62,7 +66,7 @@ def derive_voice(
             yield analysis
 
     with VoiceWriter(folder) as writer:
-        arrays = derive_arrays(written(), sample_rate, model=model, progress=progress)
+        arrays = derive_arrays(written(), sample_rate, inventory, model=model, progress=progress)
     summary = Summary(
         description=description,
         sample_rate=sample_rate,
@@ -71,15 +75,18 @@ def derive_voice(
         left_out=dict(sorted(left_out.items())),
         realigned=dict(sorted(realigned.items())),
         flawed=dict(sorted(flawed.items())),
-        **coverage(arrays["contexts"][:, COLUMN["phone"]]),
+        language=inventory.language.code,
+        front_end=front_end,
+        **coverage(arrays["contexts"][:, COLUMN["phone"]], inventory.phones),
     )
-    writer.finish(summary, arrays, licences)
+    writer.finish(summary, inventory, arrays, licences)
     return summary
 
 
 def derive_arrays(
     analyses: Iterable[Analysis],
     sample_rate: int,
+    inventory: Inventory,
     *,
     model: TargetModel | None = None,
     progress: Progress = silent,
@@ -99,7 +106,7 @@ def derive_arrays(
             parts["measures"].append(analysis.measures)
             start = end
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
-        model = model or _train(arrays["contexts"], arrays["measures"], progress)
+        model = model or _train(arrays["contexts"], arrays["measures"], inventory, progress)
     return arrays | model.to_arrays(MODEL_PREFIX)
 
 
@@ -116,10 +123,12 @@ def in_threads(
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
 
 
-def _train(contexts: Array, measures: Array, progress: Progress) -> TargetModel:
+def _train(
+    contexts: Array, measures: Array, inventory: Inventory, progress: Progress
+) -> TargetModel:
     phones = np.sort(np.random.default_rng(0).permutation(len(contexts))[:_MOST_TRAINING_PHONES])
     units = np.column_stack([first_half(phones), second_half(phones)]).ravel()
-    return TargetModel.train(contexts[phones], measures[units], progress)
+    return TargetModel.train(contexts[phones], measures[units], inventory, progress)
 
 
 def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:

@@ -11,10 +11,7 @@ from typing import Self
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import is_vowel
-from voices.language.context import FUNCTION_WORDS
-from voices.language.english.lexicon import Pronunciation
-from voices.language.utterance import Word
+from voices.language.utterance import Pronunciation, Word, is_nucleus
 from voices.store.voice import Voice
 
 _FEWEST_EXAMPLES = 4
@@ -38,17 +35,18 @@ class Habits:
 
 
 def _situation(word: Word, following: Word) -> str:
-    """Return a key such as "the vowel" for a function word inside a phrase, or else nothing."""
-    if word.text not in FUNCTION_WORDS or word.punctuation or not following.text or word.fixed:
+    """Return a key such as "the vowel" for a word inside a phrase, or else nothing."""
+    if word.punctuation or not following.text or word.fixed:
         return ""
-    return f"{word.text} {'vowel' if is_vowel(following.phones[0]) else 'consonant'}"
+    return f"{word.text} {'vowel' if is_nucleus(following.phones[0]) else 'consonant'}"
 
 
 def _learn(voice: Voice) -> Array:
     counts: dict[str, Counter[Pronunciation]] = defaultdict(Counter)
     for recording in voice.recordings():
         for word, following in pairwise(recording.words):
-            if situation := _situation(word, following):
+            is_function_word = word.text in voice.inventory.word_classes
+            if is_function_word and (situation := _situation(word, following)):
                 counts[situation][word.phones] += 1
     usual = {situation: forms.most_common(1)[0] for situation, forms in counts.items()}
     rows = [(name, " ".join(form)) for name, (form, n) in usual.items() if n >= _FEWEST_EXAMPLES]

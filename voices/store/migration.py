@@ -14,8 +14,8 @@ def derive_again(stored: StoredVoice, progress: Progress) -> dict[str, Array]:
     sample_rate = stored.summary.sample_rate
 
     def make() -> dict[str, Array]:
-        task = partial(analyse, sample_rate=sample_rate)
+        task = partial(analyse, sample_rate=sample_rate, inventory=stored.inventory)
         analyses = in_threads(task, stored.recordings(), progress, "updating the voice")
-        return derive_arrays(analyses, sample_rate, progress=progress)
+        return derive_arrays(analyses, sample_rate, stored.inventory, progress=progress)
 
     return cached_arrays(stored.folder, "updated voice", digest(stored.fingerprint), make)

@@ -21,9 +21,11 @@ from costs.kernel import Array
 from costs.progress import Progress, silent
 from voices.cache import cached, digest
 from voices.files import sizes_and_dates
+from voices.language.inventory import Inventory
+from voices.language.languages import ENGLISH, find_language
 from voices.store.derive import Analysis, analyse, derive_voice, in_threads
 from voices.store.recording import Recording
-from voices.store.schema import SCHEMA, SCHEMA_KEY, is_current
+from voices.store.schema import is_current, schema_key, schema_of
 from voices.store.summary import Summary
 from voices.store.target_model import TargetModel
 from voices.store.voice import Voice
@@ -68,12 +70,21 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
     """Train on the recordings as they sound after coding, and add the model and the summary."""
     rate = soundfile.info(folder / "00.opus").samplerate
     analyses = _analyse_built_in(folder, rate, progress)
-    derive_voice(scratch, analyses, rate, description=description, progress=progress)
+    derive_voice(
+        scratch, analyses, rate, built_in_inventory(), description=description, progress=progress
+    )
     voice = Voice.open(scratch)
     halved = {name: array.astype(np.float16) for name, array in voice.model.to_arrays().items()}
     np.savez_compressed(folder / MODEL, allow_pickle=False, **halved)
-    for name, fields in ((SUMMARY, vars(voice.summary)), (MODEL_SCHEMA, SCHEMA)):
+    for name, fields in (
+        (SUMMARY, vars(voice.summary)),
+        (MODEL_SCHEMA, schema_of(voice.inventory)),
+    ):
         (folder / name).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
+
+
+def built_in_inventory() -> Inventory:
+    return Inventory.learn(find_language(ENGLISH))
 
 
 def summary(folder: Path) -> Summary:
@@ -89,21 +100,23 @@ def unpack(folder: Path, progress: Progress) -> Voice:
             draft,
             _analyse_built_in(folder, facts.sample_rate, progress),
             facts.sample_rate,
+            built_in_inventory(),
             description=facts.description,
             model=packed_model(folder),
             progress=progress,
         )
 
-    key = digest(f"{SCHEMA_KEY} {sizes_and_dates(list(folder.iterdir()))}")
+    key = digest(f"{schema_key(built_in_inventory())} {sizes_and_dates(list(folder.iterdir()))}")
     return cached(folder, "unpacked voice", key, fill, Voice.open)
 
 
 def packed_model(folder: Path) -> TargetModel | None:
     """Return the target model, unless it was trained under another schema and so is of no use."""
-    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes())):
+    inventory = built_in_inventory()
+    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes()), inventory):
         return None
     with np.load(folder / MODEL) as arrays:
-        return TargetModel.from_arrays(arrays)
+        return TargetModel.from_arrays(arrays, inventory)
 
 
 def parts(folder: Path) -> list[Path]:
@@ -152,11 +165,14 @@ def read_part(path: Path, sample_rate: int | None = None) -> tuple[list[Recordin
     return recordings, rate
 
 
-def analyse_parts(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
+def analyse_parts(
+    folder: Path, sample_rate: int, inventory: Inventory, progress: Progress
+) -> Iterator[Analysis]:
     """Decode and analyse every recording. The alignments must be known to be sound."""
 
     def analyse_part(path: Path) -> list[Analysis]:
-        return [analyse(recording, sample_rate) for recording in read_part(path, sample_rate)[0]]
+        recordings, _ = read_part(path, sample_rate)
+        return [analyse(recording, sample_rate, inventory) for recording in recordings]
 
     for part in in_threads(analyse_part, parts(folder), progress, "unpacking the voice"):
         yield from part
@@ -164,7 +180,7 @@ def analyse_parts(folder: Path, sample_rate: int, progress: Progress) -> Iterato
 
 def _analyse_built_in(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
     with _BUILT_IN.reading(folder):
-        yield from analyse_parts(folder, sample_rate, progress)
+        yield from analyse_parts(folder, sample_rate, built_in_inventory(), progress)
 
 
 def _coded_rate(sample_rate: int) -> int:

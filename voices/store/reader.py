@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PHONE_IDS
 from voices.cache import cached
 from voices.files import map_array, sizes_and_dates
+from voices.language.inventory import Inventory
 from voices.store import checks, schema
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, read_manifest
 from voices.store.recording import Recording, recordings_from
@@ -21,6 +20,7 @@ class StoredVoice:
     folder: Path
     fingerprint: str
     summary: Summary
+    inventory: Inventory
     names: list[str]
     alignments: bytes
     arrays: dict[str, Array]  # by the names of their files
@@ -51,20 +51,19 @@ def check_voice(folder: Path) -> None:
 def _mapped(folder: Path) -> tuple[StoredVoice, dict[str, str]]:
     """Return a voice that is not yet checked, and the checksums that its files should have."""
     manifest = read_manifest(folder)
-    if (language := manifest.get("language", "en")) != schema.SCHEMA["language"]:
-        raise UniselError(
-            f"the voice {folder} speaks {language!r}, which this unisel does not: upgrade unisel"
-        )
     with FORMAT.reading(folder):
+        inventory = schema.stored_inventory(manifest, folder)
         files = [folder / name for name in manifest["files"]]
+        stamps = sizes_and_dates([folder / MANIFEST, *files])
         stored = StoredVoice(
             folder=folder,
-            fingerprint=f"{schema.SCHEMA_KEY} {sizes_and_dates([folder / MANIFEST, *files])}",
+            fingerprint=f"{schema.schema_key(inventory)} {stamps}",
             summary=Summary(**manifest["summary"]),
+            inventory=inventory,
             names=manifest["recordings"],
             alignments=(folder / ALIGNMENTS).read_bytes(),
             arrays={path.stem: map_array(path) for path in files if path.suffix == ".npy"},
-            is_current=schema.is_current(manifest),
+            is_current=schema.is_current(manifest, inventory),
         )
     return stored, manifest["files"]
 
@@ -74,13 +73,17 @@ def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:
     checks.check_summary(stored.summary)
     checks.check_audio(stored.arrays, len(stored.names))
     recordings = stored.recordings()
-    checks.check_recordings(recordings, stored.names)
+    checks.check_recordings(recordings, stored.names, stored.inventory)
     if stored.is_current:
-        checks.check_derived(stored.arrays, recordings)
+        checks.check_derived(stored.arrays, recordings, stored.inventory)
 
 
 def _recounted(stored: StoredVoice) -> StoredVoice:
     """Bring the summary up to date, since it was counted with another phone set, perhaps."""
     words = (word for recording in stored.recordings() for word in recording.words)
-    phone_ids = np.array([PHONE_IDS[phone] for word in words for phone in word.phones])
-    return replace(stored, summary=replace(stored.summary, **coverage(phone_ids)))
+    phone_ids = np.array(
+        [stored.inventory.phone_id(phone) for word in words for phone in word.phones]
+    )
+    return replace(
+        stored, summary=replace(stored.summary, **coverage(phone_ids, stored.inventory.phones))
+    )

@@ -8,9 +8,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from costs.phones import PHONES
+from costs.errors import UniselError
+from costs.phones import PAUSE
 from voices.cache import digest
-from voices.language.context import FEATURES, QUESTION_WORDS, WORD_CLASSES
+from voices.language.context import FEATURES, feature_sizes
+from voices.language.inventory import MOST_PHONES, Inventory
+from voices.language.languages import ENGLISH, find_language
 from voices.language.utterance import PUNCTUATION
 from voices.store.units import MEASURES
 
@@ -19,21 +22,54 @@ from voices.store.units import MEASURES
 #: Then run `python -m recipes.built_in_voice --model-only`.
 ANALYSIS_REVISION = 1
 
-#: Only what JSON gives back unchanged, with lists wherever the order matters.
-SCHEMA: dict[str, Any] = {
-    "language": "en",
-    "analysis_revision": ANALYSIS_REVISION,
-    "phones": [phone._asdict() for phone in PHONES],
-    "features": [{"name": name, "values": count} for name, count in FEATURES.items()],
-    "word_classes": WORD_CLASSES,
-    "question_words": sorted(QUESTION_WORDS),
-    "punctuation": list(PUNCTUATION),
-    "measures": list(MEASURES),
-}
-#: For the cache, whose entries go stale with the schema.
-SCHEMA_KEY = digest(json.dumps(SCHEMA))
+_MOST_WORD_CLASSES = 255
 
 
-def is_current(stored: Mapping[str, Any]) -> bool:
+def schema_of(inventory: Inventory) -> dict[str, Any]:
+    """Return only what JSON gives back unchanged, with lists wherever the order matters."""
+    sizes = zip(FEATURES, feature_sizes(inventory), strict=True)
+    return {
+        "language": inventory.language.request,
+        "analysis_revision": ANALYSIS_REVISION,
+        "phones": [
+            {
+                "name": phone.name,
+                "manner": phone.manner,
+                "place": phone.place,
+                "voiced": phone.voiced,
+            }
+            for phone in inventory.phones
+        ],
+        "features": [{"name": name, "values": count} for name, count in sizes],
+        "word_classes": dict(inventory.word_classes),
+        "punctuation": list(PUNCTUATION),
+        "measures": list(MEASURES),
+    }
+
+
+def schema_key(inventory: Inventory) -> str:
+    """For the cache, whose entries go stale with the schema."""
+    return digest(json.dumps(schema_of(inventory)))
+
+
+def stored_inventory(stored: Mapping[str, Any], name: object) -> Inventory:
+    """Return the inventory that stored fields name. Damage raises as `checks` does."""
+    request = stored.get("language", ENGLISH)  # format 1 had only English
+    try:
+        language = find_language(request)
+    except UniselError as error:
+        raise UniselError(f"the voice {name} speaks {request!r}, but {error}") from None
+    if language.phone_set and language.word_classes is not None:
+        return Inventory.learn(language)
+    names = [phone["name"] for phone in stored["phones"] if phone["name"] != PAUSE]
+    classes = dict(stored["word_classes"])
+    if not 0 < len(set(names)) == len(names) < MOST_PHONES:
+        raise ValueError("its phones are repeated, or too many")
+    if not all(type(c) is int and 0 < c < _MOST_WORD_CLASSES for c in classes.values()):
+        raise ValueError("a word's class is out of range")
+    return Inventory.of(language, map(language.phone, names), classes)
+
+
+def is_current(stored: Mapping[str, Any], inventory: Inventory) -> bool:
     """Were these stored fields written under today's schema? Format 1 had none, so it never is."""
-    return all(stored.get(name) == value for name, value in SCHEMA.items())
+    return all(stored.get(name) == value for name, value in schema_of(inventory).items())

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from costs.kernel import Array
-from costs.phones import PAUSE_ID, PHONES
+from costs.phones import PAUSE_ID, PhoneSet
 from voices.store.units import HALVES
-
-POSSIBLE_DIPHONES = len(PHONES) ** 2 - 1  # a pause never follows a pause
 
 
 @dataclass(frozen=True)
@@ -24,15 +22,21 @@ class Summary:
     left_out: dict[str, str]  # the reason for each recording
     realigned: dict[str, str] = field(default_factory=dict)  # what was wrong with its labels
     flawed: dict[str, str] = field(default_factory=dict)  # what is wrong, though it was kept
+    # Voices from before there were other languages do not store these.
+    language: str = "en"  # its code
+    front_end: str = ""  # and that one's version, when the voice was built
+    phones: int = 41  # in its phone set, with the pause
 
     def __str__(self) -> str:
-        share = self.diphones / POSSIBLE_DIPHONES
+        possible = self.phones**2 - 1  # a pause never follows a pause
+        share = self.diphones / possible
         lines = [
             *filter(None, [self.description]),
+            f"language    {', by '.join(filter(None, [self.language, self.front_end]))}",
             f"recordings  {self.recordings}",
             f"minutes     {self.minutes:.1f}, at {self.sample_rate} Hz",
             f"units       {self.units} half-phones",
-            f"diphones    {self.diphones} of {POSSIBLE_DIPHONES} pairs of phones ({share:.0%})",
+            f"diphones    {self.diphones} of {possible} pairs of phones ({share:.0%})",
         ]
         if self.missing_phones:
             lines.append(f"missing     {' '.join(self.missing_phones)}; similar phones stand in")
@@ -45,11 +49,16 @@ class Summary:
         return "\n".join(lines)
 
 
-def coverage(phone_ids: Array) -> dict[str, Any]:
+def coverage(phone_ids: Array, phones: PhoneSet) -> dict[str, Any]:
     """Return the fields of a `Summary` that follow from the voice's phones, in spoken order."""
-    pairs = np.zeros((len(PHONES), len(PHONES)), bool)
+    pairs = np.zeros((len(phones), len(phones)), bool)
     pairs[phone_ids[:-1], phone_ids[1:]] = True
     pairs[PAUSE_ID, PAUSE_ID] = False  # from one recording's last pause to the next one's first
-    missing = [phone.name for phone, row in zip(PHONES, pairs, strict=True) if not row.any()]
+    missing = [phone.name for phone, row in zip(phones, pairs, strict=True) if not row.any()]
     units = HALVES * len(phone_ids)
-    return {"units": units, "diphones": int(pairs.sum()), "missing_phones": missing}
+    return {
+        "units": units,
+        "diphones": int(pairs.sum()),
+        "missing_phones": missing,
+        "phones": len(phones),
+    }

@@ -8,13 +8,12 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.progress import Progress
-from voices.language.context import FEATURES
+from voices.language.context import feature_sizes
+from voices.language.inventory import Inventory
 from voices.network import Network, first_inputs
 from voices.store.units import HALVES, MEASURES
 
-INPUTS = sum(FEATURES.values())
 OUTPUTS = HALVES * len(MEASURES)
-_FIRST_INPUTS = first_inputs(list(FEATURES.values()))
 _LEARNING_RATES = (2e-3, 2e-3, 1e-3, 3e-4, 1e-4)
 _EPOCHS = 4  # at each rate
 _BATCHES_AN_EPOCH = 100  # so that a small corpus still gets enough updates
@@ -34,13 +33,14 @@ class TargetModel:
     spread: Array
     means: Network
     log_variances: Network
+    first_inputs: Array  # each feature's, where the networks have an input for each of its values
 
     def standardise(self, measures: Array) -> Array:
         return (measures - self.centre) / self.spread
 
     def predict(self, contexts: Array) -> tuple[Array, Array]:
         """Return the means and log variances of n phones' halves, each (2n, len(MEASURES))."""
-        inputs = contexts + _FIRST_INPUTS
+        inputs = contexts + self.first_inputs
         shape = (-1, len(MEASURES))
         return (
             self.means.predict(inputs).reshape(shape),
@@ -48,11 +48,14 @@ class TargetModel:
         )
 
     @classmethod
-    def train(cls, contexts: Array, measures: Array, progress: Progress) -> Self:
+    def train(
+        cls, contexts: Array, measures: Array, inventory: Inventory, progress: Progress
+    ) -> Self:
         from sklearn.neural_network import MLPRegressor
 
         centre, spread = measures.mean(axis=0), measures.std(axis=0) + _LEAST_SPREAD
-        inputs = contexts + _FIRST_INPUTS
+        sizes = list(feature_sizes(inventory))
+        inputs = contexts + first_inputs(sizes)
         outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
         batch = max(len(inputs) // _BATCHES_AN_EPOCH, _SMALLEST_BATCH)
         batch = min(batch, _LARGEST_BATCH, len(inputs))
@@ -60,7 +63,7 @@ class TargetModel:
         def fit(what: str, wanted: Array, rates: tuple[float, ...], **settings: object) -> Network:
             estimator = MLPRegressor(batch_size=batch, random_state=0, **settings)
             stages = progress(rates, f"learning {what}", len(rates))
-            return Network.train(estimator, inputs, INPUTS, wanted, stages)
+            return Network.train(estimator, inputs, sum(sizes), wanted, stages)
 
         means = fit(
             "targets",
@@ -81,7 +84,7 @@ class TargetModel:
             loss="poisson",
             alpha=0.1,
         )
-        return cls(centre, spread, means, log_variances)
+        return cls(centre, spread, means, log_variances, first_inputs(sizes))
 
     def to_arrays(self, prefix: str = "") -> dict[str, Array]:
         return {
@@ -92,10 +95,13 @@ class TargetModel:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
+    def from_arrays(
+        cls, arrays: Mapping[str, Array], inventory: Inventory, prefix: str = ""
+    ) -> Self:
         return cls(
             arrays[f"{prefix}centre"].astype(np.float32),
             arrays[f"{prefix}spread"].astype(np.float32),
             Network.from_arrays(arrays, f"{prefix}means_"),
             Network.from_arrays(arrays, f"{prefix}variances_"),
+            first_inputs(list(feature_sizes(inventory))),
         )

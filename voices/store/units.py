@@ -10,9 +10,10 @@ import numpy as np
 
 from costs.audio import resample, to_float
 from costs.kernel import Array
-from costs.phones import PAUSE, PHONE_IDS, PHONES
+from costs.phones import PAUSE, Phone
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.spectra import centred_frames, decibels, frame_length, mfcc
+from voices.language.inventory import Inventory
 from voices.language.utterance import phones_of
 from voices.store.recording import Recording
 
@@ -57,13 +58,13 @@ class MeasuredUnits(NamedTuple):
     f0: Array  # Hz every 10 ms; 0 where unvoiced
 
 
-def measure_units(recording: Recording, sample_rate: int) -> MeasuredUnits:
+def measure_units(recording: Recording, sample_rate: int, inventory: Inventory) -> MeasuredUnits:
     """Cut each phone of a recording in two, and measure the halves."""
     audio = resample(to_float(recording.audio), sample_rate, _RATE)
     f0 = track_pitch(audio, _RATE)
     track = _track(audio, f0)
     per_sample = _RATE / _HOP / sample_rate
-    phones = phones_of(recording.words)
+    phones = [inventory.phones[inventory.phone_id(name)] for name in phones_of(recording.words)]
     ends = np.array(recording.ends)
     starts = np.append(0, ends[:-1])
     cuts = _cut_points(phones, starts * per_sample, ends * per_sample, track, audio) / per_sample
@@ -93,13 +94,15 @@ def _track(audio: Array, f0: Array) -> Array:
     return np.column_stack([decibels(frames), pitch, voicing, mfcc(frames, _RATE, count=_CEPSTRA)])
 
 
-def _cut_points(phones: list[str], starts: Array, ends: Array, track: Array, audio: Array) -> Array:
+def _cut_points(
+    phones: list[Phone], starts: Array, ends: Array, track: Array, audio: Array
+) -> Array:
     """Return, in frames, where each phone is steadiest; for a stop, where it is quietest."""
     cepstra = np.pad(track[:, -_CEPSTRA:], ((2, 2), (0, 0)), mode="edge")
     change = np.linalg.norm(cepstra[4:] - cepstra[:-4], axis=1)  # across two frames each way
     change = np.convolve(change, [0.25, 0.5, 0.25])[1:-1]
     loudness = decibels(centred_frames(np.diff(audio, prepend=audio[0]), 3 * _HOP, _HOP))
-    manners = np.array([PHONES[PHONE_IDS[phone]].manner for phone in phones])
+    manners = np.array([phone.manner for phone in phones])
 
     def lowest(curve: Array, fractions: Array, pull: float) -> Array:
         frames = starts[:, None] + (ends - starts)[:, None] * fractions

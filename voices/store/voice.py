@@ -11,9 +11,12 @@ from typing import Self
 import numpy as np
 
 from costs.kernel import Array
+from costs.phones import PhoneSet
 from costs.progress import Progress, silent
 from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
+from voices.language.front_end import Language
+from voices.language.inventory import Inventory
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.migration import derive_again
 from voices.store.reader import read_voice
@@ -30,6 +33,7 @@ class Voice:
     folder: Path
     fingerprint: str  # changes when the files or the schema do
     summary: Summary
+    inventory: Inventory
     names: list[str]  # of the recordings
     audio: Array  # int16: the recordings, end to end
     f0: Array  # Hz every 10 ms along the audio; 0 where unvoiced
@@ -45,8 +49,16 @@ class Voice:
         return self.summary.sample_rate
 
     @property
+    def language(self) -> Language:
+        return self.inventory.language
+
+    @property
+    def phones(self) -> PhoneSet:
+        return self.inventory.phones
+
+    @property
     def phone_ids(self) -> Array:
-        """For each recorded phone, in order, which of `PHONES` it is."""
+        """For each recorded phone, in order, which of `phones` it is."""
         return self.contexts[:, COLUMN["phone"]]
 
     @property
@@ -87,6 +99,7 @@ class Voice:
             folder=stored.folder,
             fingerprint=stored.fingerprint,
             summary=stored.summary,
+            inventory=stored.inventory,
             names=stored.names,
             audio=stored.arrays["audio"],
             f0=derived["f0"],
@@ -94,7 +107,7 @@ class Voice:
             unit_starts=derived["unit_starts"],
             contexts=derived["contexts"],
             measures=derived["measures"],
-            model=TargetModel.from_arrays(derived, MODEL_PREFIX),
+            model=TargetModel.from_arrays(derived, stored.inventory, MODEL_PREFIX),
             alignments=stored.alignments,
         )
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from costs.kernel import Array
 from voices.files import checksum, save_arrays
+from voices.language.inventory import Inventory
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST
 from voices.store.recording import Recording
-from voices.store.schema import SCHEMA
+from voices.store.schema import schema_of
 from voices.store.summary import Summary
 
 
@@ -43,14 +44,18 @@ class VoiceWriter:
             self._write_header()  # numpy pads a header so that the length can grow in place
 
     def finish(
-        self, summary: Summary, arrays: Mapping[str, Array], licences: Sequence[Path]
+        self,
+        summary: Summary,
+        inventory: Inventory,
+        arrays: Mapping[str, Array],
+        licences: Sequence[Path],
     ) -> None:
         """Add the derived arrays, the licences, and the manifest."""
         save_arrays(self._folder, {"recording_starts": np.array(self.starts, np.int64), **arrays})
         manifest = {
             **FORMAT.header(),
             "summary": vars(summary),
-            **SCHEMA,
+            **schema_of(inventory),
             "files": {path.name: checksum(path) for path in sorted(self._folder.iterdir())},
             "licences": {path.name: checksum(path) for path in licences},
             "recordings": self.names,

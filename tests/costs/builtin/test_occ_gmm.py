@@ -6,10 +6,11 @@ from costs.builtin import mixture
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
 from costs.checks import edges_of_clips, made_up_joins
 from costs.join_cost import pairwise_costs
-from costs.phones import PHONES
 from costs.state import learn, restore
+from voices.language.english.phones import PHONES
 
-AA = ("AA", "AA")
+PHONE = {phone.name: phone for phone in PHONES}
+AA = (PHONE["AA"], PHONE["AA"])
 
 
 def joins(count, seed):
@@ -18,7 +19,8 @@ def joins(count, seed):
 
 @pytest.fixture(scope="module")
 def natural():
-    return {"AA": joins(600, 0), "IY": joins(20, 1), "S": joins(120, 2), "Z": joins(5, 3)}
+    counts = {"AA": 600, "IY": 20, "S": 120, "Z": 5}
+    return {PHONE[name]: joins(count, seed) for seed, (name, count) in enumerate(counts.items())}
 
 
 @pytest.fixture(scope="module")
@@ -70,11 +72,11 @@ def test_identical_frames_are_outliers_to_the_paper_but_free_in_the_search(learn
 
 
 def test_rare_phones_fall_back_on_their_class_and_then_on_all(learned):
-    models = restore(OccGmm(), learned).mixtures_
-    assert models.keys() == {phone.name for phone in PHONES}
+    cost = restore(OccGmm(), learned)
+    rows = [cost.embed(edges) for edges in joins(10, 4)]
 
     def same(one, other):
-        return np.array_equal(models[one], models[other])
+        return np.array_equal(*(cost.matrix(*rows, (PHONE[name],) * 2) for name in (one, other)))
 
     assert same("IY", "UW") and same("Z", "F") and same("M", "T")
     assert not (same("IY", "AA") or same("IY", "Z") or same("Z", "M") or same("IY", "M"))

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-from costs.phones import PHONE_IDS
 from synth.selection import ambiguity
+from voices.language.english.phones import PHONE_IDS
 from voices.store.units import second_half
 
 

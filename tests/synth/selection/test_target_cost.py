@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from costs.phones import PHONES
 from synth import Synthesizer, TargetCost, UniselError, Weights
 from synth.selection import builtin_targets
 from synth.selection.ambiguity import ambiguities
@@ -11,22 +10,27 @@ from synth.selection.target_cost import Candidates, Targets
 from synth.selection.unit_index import STEPS, SYMBOLS, UnitIndex, half_symbols
 from voices.language import read
 from voices.language.context import contexts
+from voices.language.english.phones import PHONES
 from voices.language.utterance import with_pauses
+from voices.store.packed import built_in_inventory
 from voices.store.units import MEASURES
 
 TEXT = "Seven quiet sailors, and a parrot, went north."
-SENTENCE = contexts(with_pauses(next(read(TEXT))))
+SENTENCE = contexts(with_pauses(next(read(TEXT))), built_in_inventory())
 
 
 def scan(voice, size):
-    targets, index = Targets(SENTENCE, voice.model, Weights()), UnitIndex.of(voice)
+    targets, index = Targets(SENTENCE, voice, Weights()), UnitIndex.of(voice)
     return targets, Candidates(voice, index, index.windows(targets.symbols, size))
 
 
 @pytest.mark.parametrize("scanned", [7, 40, 10_000])
 def test_costs_equal_the_plain_formula(voice, scanned):
     targets, candidates = scan(voice, scanned)
-    measures, symbols = voice.model.standardise(voice.measures), half_symbols(voice.contexts)
+    measures, symbols = (
+        voice.model.standardise(voice.measures),
+        half_symbols(voice.contexts, PHONES),
+    )
     at_ends = [name.startswith(("start_mfcc", "end_mfcc")) for name in MEASURES]
     measures[:, at_ends] = voice.model.predict(voice.contexts)[0][:, at_ends]
     measures, weights = np.rint(measures * STEPS).clip(-127, 127) / STEPS, Weights()
@@ -45,8 +49,8 @@ def test_costs_equal_the_plain_formula(voice, scanned):
 
 @pytest.mark.parametrize("scanned", [3, 25, 10_000])
 def test_a_window_holds_the_diphone_first_and_then_other_halves(voice, scanned):
-    index, symbols = UnitIndex.of(voice), half_symbols(voice.contexts)
-    wanted, partner = half_symbols(SENTENCE), SYMBOLS.index("partner_phone")
+    index, symbols = UnitIndex.of(voice), half_symbols(voice.contexts, PHONES)
+    wanted, partner = half_symbols(SENTENCE, PHONES), SYMBOLS.index("partner_phone")
     for t, (start, end) in enumerate(index.windows(wanted, scanned)):
         halves = (symbols[:, 0] == wanted[t, 0]) & (np.arange(len(symbols)) % 2 == t % 2)
         diphones = halves & (symbols[:, partner] == wanted[t, partner])

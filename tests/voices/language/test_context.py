@@ -1,13 +1,14 @@
 import pytest
 
-from costs.phones import PHONES
 from voices.language import read
 from voices.language.context import COLUMN, contexts
+from voices.language.english.phones import PHONES
 from voices.language.utterance import with_pauses
+from voices.store.packed import built_in_inventory
 
 
 def column(text, name):
-    return contexts(with_pauses(next(read(text))))[:, COLUMN[name]].tolist()
+    return contexts(with_pauses(next(read(text))), built_in_inventory())[:, COLUMN[name]].tolist()
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_users_lexicon_overrides_everything(tmp_path, text):
     ("text", "cause"),
     [
         ("\ncat", "line 2 .*needs"),
-        ("cat k æ t", "'Æ' is not"),
+        ("cat k æ 7", "'7' is not"),
         ("New York N UW1 Y AO1 R K", "'YORK' is not .*after a phrase"),
         ("Vitamin D V AY1 T AH0 M IH0 N D IY1", "D may be a word or a phone"),
         ("cat K  AE1 T", "K may be a word or a phone"),

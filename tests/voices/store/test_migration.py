@@ -89,12 +89,12 @@ def test_any_other_schema_gives_what_a_new_build_would(corpus, tmp_path, change)
 
 def test_swapping_two_phones_in_the_code_swaps_none_in_a_voice(corpus, tmp_path):
     build_voice(corpus, tmp_path / "voice", jobs=1)
-    source = (ROOT / "costs/phones.py").read_text()
-    swapped = source.replace('M="lips", N="ridge"', 'N="ridge", M="lips"')
+    source = (ROOT / "voices/language/english/phones.py").read_text()
+    swapped = source.replace("M m lips, N n ridge", "N n ridge, M m lips")
     assert swapped != source
     program = f"""
 import pathlib, sys, types
-phones = sys.modules["costs.phones"] = types.ModuleType("costs.phones")
+phones = sys.modules["voices.language.english.phones"] = types.ModuleType("phones")
 exec({swapped!r}, vars(phones))
 from voices.store.voice import Voice
 print(*(phones.PHONES[i].name for i in Voice.open(pathlib.Path(sys.argv[1])).phone_ids))
@@ -135,8 +135,8 @@ def test_alignments_are_checked_before_anything_is_derived_from_them(old, spoil)
 
 
 def test_a_voice_of_an_unknown_language_is_refused(voice_copy):
-    edit_manifest(voice_copy, lambda manifest: manifest.update(language="tlh"))
-    with pytest.raises(UniselError, match="speaks 'tlh'"):
+    edit_manifest(voice_copy, lambda manifest: manifest.update(language="unheard:tlh"))
+    with pytest.raises(UniselError, match="speaks 'unheard:tlh'"):
         Voice.open(voice_copy)
 
 

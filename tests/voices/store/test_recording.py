@@ -1,6 +1,7 @@
 import numpy as np
 
 from voices.language import read
+from voices.store.packed import built_in_inventory
 from voices.store.recording import Recording, Segment
 from voices.store.units import MEASURE, measure_units
 
@@ -40,7 +41,9 @@ def test_a_stop_is_cut_in_its_closure_and_units_are_measured():
     sounding = ((time > 0.2) & (time < 0.41)) | ((time > 0.45) & (time < 0.8))
     audio = (3277 * np.sin(2 * np.pi * 200 * time) * sounding).astype(np.int16)
     segments = ("PAU", 0.2), ("AH0", 0.4, 0), ("T", 0.55, 1), ("IY1", 0.8, 1), ("PAU", 1)
-    ends, measures, _ = measure_units(recording(*segments, audio=audio, rate=16_000), 16_000)
+    ends, measures, _ = measure_units(
+        recording(*segments, audio=audio, rate=16_000), 16_000, built_in_inventory()
+    )
     assert 0.41 < ends[4] / 16_000 < 0.45
     assert ends[1::2].tolist() == [3200, 6400, 8800, 12_800, 16_000]
     vowel = measures[6]

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from costs.phones import is_vowel
+from voices.language.english.phones import is_vowel
 
 _CLUSTERS = (
     "P R, T R, K R, B R, D R, G R, F R, TH R, SH R, P L, K L, B L, G L, F L, S L, T W, K W, D W,"

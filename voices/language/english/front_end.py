@@ -1,0 +1,75 @@
+"""US English as a `Language`."""
+
+import re
+from collections.abc import Iterator
+
+from costs.phones import Phone
+from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning, syllables
+from voices.language.english.function_words import WORD_CLASSES
+from voices.language.english.lexicon_lines import arpabet_entry
+from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.english.tokens.words import plain_letters
+from voices.language.front_end import Language
+from voices.language.lexicon_file import Entry
+from voices.language.token import Token
+from voices.language.user_lexicon import UserLexicon
+from voices.language.utterance import Pronunciation, Word
+
+_ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-cmu")
+_IPA_SIGN = re.compile("[æðθŋ\\u0250-\\u02ff]")
+
+
+class English(Language):
+    """Reads by rules and CMUdict, into ARPAbet."""
+
+    front_end = "en"
+    name = "English"
+    tag = "en-US"
+    phone_set = PHONES
+    word_classes = WORD_CLASSES
+
+    def scan(
+        self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
+    ) -> Iterator[Token]:
+        return scanning.scan(text, user_lexicon, position, offset)
+
+    def in_context(self, sentence: list[Word], written: list[str]) -> list[Word]:
+        return neighbours.in_context(sentence, written)
+
+    def with_breaks(self, sentence: list[Word]) -> list[Word]:
+        return phrasing.with_breaks(sentence)
+
+    def rises(self, question: list[Word]) -> bool:
+        return phrasing.rises(question)
+
+    def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
+        alphabet = alphabet or ("ipa" if _IPA_SIGN.search(written) else "arpabet")
+        if alphabet not in ("ipa", *_ARPABETS):
+            raise ValueError(f"the alphabet must be ipa or x-arpabet, not {alphabet!r}")
+        return (alphabets.from_ipa if alphabet == "ipa" else alphabets.from_arpabet)(written)
+
+    def entry(self, line: str) -> Entry:
+        try:
+            return arpabet_entry(line)
+        except ValueError:
+            if _IPA_SIGN.search(line):
+                return super().entry(line)
+            raise
+
+    def spelling(self, written: str) -> str:
+        return " ".join(plain_letters(written).split())
+
+    def knows(self, word: str) -> bool:
+        return bool(lexicon.look_up(word))
+
+    def phone(self, name: str) -> Phone:
+        if name not in PHONE_IDS:
+            raise ValueError(f"{name!r} is not an ARPAbet phone")
+        return PHONES[PHONE_IDS[name]]
+
+    def syllables(self, phones: Pronunciation) -> list[Pronunciation]:
+        return syllables.syllables(phones)
+
+    def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
+        others = () if word.fixed else lexicon.pronunciations(word.text)
+        return tuple(dict.fromkeys((word.phones, *others)))

@@ -1,0 +1,126 @@
+"""The interface between the engine and a language."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from costs.phones import Phone, PhoneSet
+from voices.language import ipa
+from voices.language.lexicon_file import Entry, split_line
+from voices.language.syllables import by_sonority
+from voices.language.token import Token
+from voices.language.utterance import Pronunciation, Word
+
+if TYPE_CHECKING:
+    from voices.language.user_lexicon import UserLexicon
+
+
+class Language(ABC):
+    """A front end: it turns one language's text into words and phones. Only `scan` is required.
+
+    Phones are IPA unless `phone` and `phones_from` say otherwise. In a word, each vowel ends in a
+    digit for its stress: 1 for the main one, 2 for a lesser one and 0 for none.
+    """
+
+    #: The plug-in's name, which a voice stores in order to find it again.
+    front_end = ""
+    #: The phones of every voice in this language. With None, a voice has those of its corpus.
+    phone_set: PhoneSet | None = None
+    #: The class of each function word: 1, or from 2 up for a word with a class of its own.
+    #: With None, a corpus's commonest short words are taken for them.
+    word_classes: Mapping[str, int] | None = None
+
+    def __init__(self, code: str) -> None:
+        self.code = code  # such as "en" or "pt-br"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process finds the language for itself."""
+        from voices.language.languages import find_language
+
+        return find_language, (self.request,)
+
+    @property
+    def name(self) -> str:
+        """What messages call the language."""
+        return self.code
+
+    @property
+    def tag(self) -> str:
+        """The code as BCP 47 writes it, such as "pt-BR"."""
+        language, *others = self.code.split("-")
+        return "-".join([language, *(part.upper() if len(part) == 2 else part for part in others)])
+
+    @property
+    def version(self) -> str:
+        """That of the program or data behind the pronunciations, which a voice records."""
+        return ""
+
+    @property
+    def request(self) -> str:
+        """What `find_language` takes to give this language."""
+        return self.code if self.code == self.front_end else f"{self.front_end}:{self.code}"
+
+    @abstractmethod
+    def scan(
+        self, text: str, user_lexicon: "UserLexicon", position: int = 0, offset: int = 0
+    ) -> Iterator[Token]:
+        """Yield the words and punctuation from `position` on. Their spans count from `offset`."""
+
+    def in_context(self, sentence: list[Word], written: list[str]) -> list[Word]:
+        """Settle what depends on a word's neighbours. `written` is each one's part of the text."""
+        return sentence
+
+    def with_breaks(self, sentence: list[Word]) -> list[Word]:
+        """Add commas where a speaker would breathe. Transcripts never pass through this."""
+        return sentence
+
+    def rises(self, question: list[Word]) -> bool:
+        """Does a question end on a rise? A voice's recordings are judged by this too."""
+        return True
+
+    def say_as(
+        self, kind: str, order: str, text: str, user_lexicon: "UserLexicon"
+    ) -> list[Word | str] | None:
+        """Read SSML's <say-as interpret-as=kind format=order>, or return None if that fails."""
+        if kind in ("characters", "spell-out", "verbatim", "letters", "digits", "telephone"):
+            text = " ".join(filter(str.isalnum, text)).upper()
+        elif kind not in ("cardinal", "number"):
+            return None
+        return [token.said for token in self.scan(text, user_lexicon)]
+
+    def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
+        """Read a pronunciation that a user wrote. A bad one raises `ValueError`.
+
+        `alphabet` is SSML's name for it. A lexicon's is empty, and is told from what is written.
+        """
+        if alphabet not in ("", "ipa"):
+            raise ValueError(f"the alphabet must be ipa for {self.name}, not {alphabet!r}")
+        return ipa.read(written)
+
+    def entry(self, line: str) -> Entry:
+        """Read a line of a user's lexicon. A bad one raises `ValueError`."""
+        written, phones = split_line(line)
+        if not (parsed := self.phones_from(phones)):
+            raise ValueError("it needs a word and its phones")
+        return Entry(written, parsed)
+
+    def spelling(self, written: str) -> str:
+        """Return the form under which a lexicon keeps a word or phrase."""
+        return " ".join(unicodedata.normalize("NFC", written).replace("’", "'").split())
+
+    def knows(self, word: str) -> bool:
+        """Are the phones of this lower-case word better than a guess?"""
+        return True
+
+    def phone(self, name: str) -> Phone:
+        """Describe a phone, given without its stress. An unknown one raises `ValueError`."""
+        return ipa.describe(name)
+
+    def syllables(self, phones: Pronunciation) -> list[Pronunciation]:
+        """Split a word's phones at its syllables. A word with no vowel is one syllable."""
+        return by_sonority(phones, self.phone)
+
+    def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
+        """Return the ways in which a speaker may have said a word. The first is its own."""
+        return (word.phones,)

@@ -1,0 +1,109 @@
+"""The International Phonetic Alphabet: each symbol's features, and reading what users write."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from costs.phones import Phone
+from voices.language.utterance import Pronunciation
+
+# The IPA's chart, by manner and place. In each cell the voiceless symbols stand before the slash.
+_CONSONANTS = {
+    "stop": "lips p/bɓ ridge t/dɗ curled ʈ/ɖ front c/ɟʄ velum k/ɡɠ uvula q/ɢʛ throat ʔʡʘǀǃǂǁ/",
+    "fricative": "lips fɸ/vβ teeth θ/ð ridge s/z side ɬ/ɮ palate ʃɧ/ʒ curled ʂ/ʐ front çɕ/ʝʑ"
+    " velum x/ɣ uvula χ/ʁ throat ħʜ/ʕʢ back ʍ/",
+    "nasal": "lips /mɱ ridge /n curled /ɳ front /ɲ velum /ŋ uvula /ɴ",
+    "aspirate": "none h/ɦ",
+    "glide": "front /jɥ back /wɰ lips /ʋ",
+    "liquid": "side /lɫɭʎʟɺ curled /ɹɻɽ ridge /rɾ uvula /ʀ lips /ʙⱱ",
+}
+_VOWELS = {
+    "high": "front /iɪyʏ centre /ɨʉᵻᵿ back /ɯuʊ",
+    "mid": "front /eɛøœ centre /əɘɵɜɞʌ back /ɤoɔ curled /ɚɝ",
+    "low": "front /æɶ centre /aɐ back /ɑɒ",
+}
+_CHART = {
+    symbol: (manner, place, bool(voiced))
+    for manner, row in (_CONSONANTS | _VOWELS).items()
+    for place, *cell in re.findall(r"(\w+) (\S*)/(\S*)", row)
+    for voiced, symbols in enumerate(cell)
+    for symbol in symbols
+}
+_SPELLINGS = {"g": "ɡ", ":": "ː", "'": "ˈ", "’": "ˈ", ",": "ˌ", "ε": "ɛ", "ǝ": "ə"}
+_SPELLINGS |= {"ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʦ": "t͡s", "ʣ": "d͡z", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ"}
+_TIES = "\u0361\u035c"
+_NOT_SYLLABIC = "\u032f"
+_MARKS = "ːˑʰʱʲʷˠˤʼⁿˡ˞˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹\u0300-\u035b\u035d-\u0360"
+_SYMBOL = f"[{''.join(_CHART)}][{_MARKS}]*"
+_TOKEN = re.compile(f"([ˈˌ])|({_SYMBOL}(?:[{_TIES}]{_SYMBOL})*)|[./\\[\\]‿|-]|(.)")
+_AFFRICATE = re.compile("[td][szʃʒɕʑʂʐ]|pf")
+_STRESSES = {"ˈ": "1", "ˌ": "2"}
+
+
+def normalised(written: str) -> str:
+    """Put each mark after its letter, and replace what people type for a symbol."""
+    apart = unicodedata.normalize("NFD", written).replace("c\u0327", "ç")
+    return apart.translate(str.maketrans(_SPELLINGS))
+
+
+@lru_cache(maxsize=4096)
+def describe(name: str) -> Phone:
+    """Find a phone's features. Those of a diphthong are where it starts.
+
+    >>> phone = describe("tʃ")
+    >>> phone.manner, phone.place, phone.voiced
+    ('affricate', 'palate', False)
+    """
+    written = normalised(name)
+    if not (letters := "".join(filter(_CHART.__contains__, written))):
+        raise ValueError(f"{name!r} is not an IPA symbol")
+    vowels = [letter for letter in letters if _CHART[letter][0] in _VOWELS]
+    manner, place, voiced = _CHART[(vowels or letters)[0]]
+    if manner == "stop" and _CHART[letters[-1]][0] == "fricative":
+        manner, place = "affricate", _CHART[letters[-1]][1]
+    if "ʲ" in written and not vowels:  # the raised tongue is what its neighbours show most
+        place = "front"
+    return Phone(name, manner, place, voiced and "\u0325" not in written, letters)
+
+
+def is_vowel(name: str) -> bool:
+    return describe(name).broad_class == "vowel"
+
+
+def read(written: str) -> Pronunciation:
+    """Read a word. With no stress marks, the first vowel is stressed.
+
+    Blanks between all the phones, or else ties, say which symbols are one phone. Without either,
+    the usual affricates are one, and so is a vowel with a high vowel after it.
+
+    >>> read("tsaʊn"), read("t a 'i s")
+    (('ts', 'aʊ1', 'n'), ('t', 'a0', 'i1', 's'))
+    """
+    phones: list[str] = []
+    stress = "0"
+    for part in normalised(written).split():
+        may_join = False
+        for mark, symbol, unknown in _TOKEN.findall(part):
+            if unknown:
+                raise ValueError(f"{unknown!r} is not an IPA symbol")
+            name = re.sub(f"[{_TIES}{_NOT_SYLLABIC}]", "", symbol)
+            if not symbol:
+                stress = _STRESSES.get(mark, stress)
+            elif may_join and _are_one(last := phones[-1].rstrip("012"), symbol):
+                phones[-1] = last + name + phones[-1][len(last) :]
+            elif is_vowel(name):
+                phones.append(name + stress)
+                stress = "0"
+            else:
+                phones.append(name)
+            may_join = bool(symbol)
+    vowels = [i for i, phone in enumerate(phones) if phone.endswith("0")]
+    if vowels and not any(phone.endswith(("1", "2")) for phone in phones):
+        phones[vowels[0]] = phones[vowels[0]][:-1] + "1"
+    return tuple(phones)
+
+
+def _are_one(first: str, second: str) -> bool:
+    if is_vowel(first) and is_vowel(second):
+        return _NOT_SYLLABIC in second or (len(first) == 1 and second in "ɪʊʏ")
+    return bool(_AFFRICATE.fullmatch(first + second[0]))

@@ -1,0 +1,57 @@
+"""Languages by their codes: built in, or installed as entry points."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from costs.errors import UniselError
+from voices.language.front_end import Language
+
+ENTRY_POINT_GROUP = "unisel.languages"
+ENGLISH = "en"
+# Each is imported only when it is asked for.
+_BUILT_IN = {ENGLISH: "voices.language.english.front_end:English"}
+_REQUEST = re.compile(r"(?:([a-z][\w-]{0,39}):)?([a-z][\w-]{0,39})", re.ASCII)
+
+
+def find_language(request: str | Language = ENGLISH) -> Language:
+    """Return the language for "CODE", or for "FRONT_END:CODE". Nothing slow is started.
+
+    A voice's file names its language, so a request never leads to a file of code.
+
+    >>> find_language("en-US").name
+    'English'
+    """
+    if isinstance(request, Language):
+        return request
+    if not (parts := _REQUEST.fullmatch(str(request).strip().lower())):
+        raise UniselError(f"a language is a code such as de or pt-br, not {request!r}")
+    front_end, code = parts[1], parts[2].replace("_", "-")
+    if not front_end and code in ("english", "en-us"):
+        code = ENGLISH
+    return _language(front_end or "", code)
+
+
+@cache
+def _language(front_end: str, code: str) -> Language:
+    name = front_end or code
+    if name in _BUILT_IN:
+        module, _, kind = _BUILT_IN[name].partition(":")
+        return getattr(import_module(module), kind)(code)
+    if installed := _installed(name, code):
+        return installed
+    raise UniselError(f"there is no front end {name!r}: install the package that provides it")
+
+
+def _installed(name: str, code: str) -> Language | None:
+    from importlib.metadata import entry_points
+
+    from costs.registry import blamed_on
+
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        with blamed_on(name, "front end"):
+            if not isinstance(language := entry_point.load()(code), Language):
+                raise TypeError("it is not a subclass of Language")
+        language.front_end = name
+        return language
+    return None
