@@ -29,6 +29,7 @@ from voices.catalogue import BUILT_IN, language_of, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
 from voices.language.cues import MOST_SEMITONES, SPEEDS
+from voices.language.documents import Layout
 from voices.language.front_end import Language
 from voices.language.reading import Sentence, require_words, sentences
 from voices.language.ssml import scan_ssml
@@ -109,6 +110,8 @@ class Synthesizer:
     ) -> Iterator[Sentence]:
         """Return the sentences that `stream` would give to `speak`."""
         require_style(speed, pitch)
+        layout = None if ssml else Layout(text)
+        text = layout.text if layout else text
         if not (ssml or isinstance(text, str)):
             read = sentences(scan_pieces(text, self.lexicon), self.language, required=True)
         else:
@@ -118,6 +121,7 @@ class Synthesizer:
             read = sentences(marked if ssml else self.scan(text), self.language)
             if len(text) > LONG_TEXT:
                 read = _with_progress(read, len(text), self._progress)
+        read = layout.apply(read) if layout else read
         if (speed, pitch) == (1, 0):
             return read
         return restyled(read, speed, pitch)

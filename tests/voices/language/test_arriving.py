@@ -25,7 +25,9 @@ def test_pieces_give_what_the_whole_text_does(parts, data):
     text = " ".join(parts)
     cuts = sorted({0, len(text), *data.draw(st.lists(st.integers(0, len(text)), max_size=60))})
     pieces = [text[start:end] for start, end in pairwise(cuts)]
-    assert list(sentences(scan_pieces(pieces, UserLexicon()))) == list(sentences(scan(text, UserLexicon())))
+    assert list(sentences(scan_pieces(pieces, UserLexicon()))) == list(
+        sentences(scan(text, UserLexicon()))
+    )
 
 
 @pytest.mark.parametrize(
