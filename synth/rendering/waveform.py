@@ -7,6 +7,7 @@ import numpy as np
 from costs.audio import FULL_SCALE, HIGHEST_SAMPLE
 from costs.kernel import Array, kernel
 from synth.rendering import smoothing
+from synth.rendering.pauses import pause_filling
 
 # On each side of a join. Periods that are lined up can blend slowly, but a burst must stay sharp.
 FADE_SECONDS = 0.012
@@ -16,8 +17,6 @@ _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
 _NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
 _OWN_PAUSE_SECONDS = 0.1  # of a recorded pause that is kept beside speech
 _PAUSE_FADE_SECONDS = 0.02  # between that and the room tone
-_SILENCE = np.zeros(1, np.float32)
-_SILENCE.flags.writeable = False  # as the room tone is, so that one compiled kernel serves both
 
 
 class Spans(NamedTuple):
@@ -33,15 +32,14 @@ def render(
 ) -> tuple[Array, Array]:
     """Join a sentence's spans of int16 `audio`, and fill the pauses inside it with room tone.
 
-    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech. The two
-    at the sentence's ends fade to silence, since a hiss with no speech after it is just noise.
+    `pauses` gives the seconds that each half-pause is to last, and 0 for a unit of speech.
     Returns the float32 samples, and the sample at which each unit starts, with the total last.
     """
     pieces, places, length = [], [], 0
     for first, last in np.flatnonzero(pauses).reshape(-1, 2).tolist():
         lead, trail = (round(pauses[i] * sample_rate) for i in (first, last))
         own = Spans(*(column[first : last + 1] for column in spans))
-        rooms = [_SILENCE if half in (0, len(pauses) - 1) else room_tone for half in (first, last)]
+        rooms = [pause_filling(half, len(pauses), room_tone) for half in (first, last)]
         samples, offsets = _between_pauses(audio, sample_rate, own, lead, trail, rooms)
         pieces.append(samples)
         places.append(length + offsets)
