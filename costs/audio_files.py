@@ -3,7 +3,6 @@
 PyAV is large, so it is imported only when a file is read. Speaking never needs it.
 """
 
-import errno
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +15,7 @@ import soundfile
 import soxr
 
 from costs.audio import resample
-from costs.errors import SystemFault, UniselError
+from costs.errors import SystemFault, UniselError, is_system_fault
 from costs.kernel import Array
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ OPUS_RATES = (8000, 12_000, 16_000, 24_000, 48_000)
 # FFmpeg goes by a file's content, and some of its formats, such as playlists, name other files or
 # addresses for it to open. None of these does.
 _CONTAINERS = "wav,w64,flac,aiff,caf,au,nistsphere,ogg,mp3,mov,aac,asf,matroska"
-_MACHINE_FAULTS = (errno.EMFILE, errno.ENFILE, errno.EIO)
 _SLACK_SECONDS = 0.1  # between a header's length and the audio's, since coders pad
 _OPEN_WAV_BYTES = 0x7FFF0000  # a WAV written to a pipe claims this much or more
 _MOST_STRAY_FRAMES = 10
@@ -104,7 +102,7 @@ def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
                 raise UniselError(f"{path.name} cannot be read as audio: it holds no sound")
             yield file, streams[0]
     except OSError as error:
-        kind = SystemFault if error.errno in _MACHINE_FAULTS else UniselError
+        kind = SystemFault if is_system_fault(error) else UniselError
         raise kind(f"{path.name} cannot be read as audio: {error.strerror}") from None
     except av.FFmpegError:
         raise UniselError(
