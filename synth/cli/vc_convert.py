@@ -16,8 +16,7 @@ from costs.kernel import Array
 from synth import conversions
 from synth.cli import common
 from synth.export.audio import Encoding, format_of, save_audio, send_audio
-from synth.export.batch import Finished
-from synth.export.named_batch import NamedBatch
+from synth.export.batch import Batch, Finished
 from voices.corpus.file_index import visible_files
 from voices.files import os_errors_as, require_outputs
 
@@ -64,7 +63,7 @@ def _convert_folder(converter: vc.Converter, options: common.Options) -> None:
     for output in outputs:
         names[output.parent].append(output.name)
     # Every folder is checked before anything is written.
-    batches = {f: NamedBatch(f, names[f], inputs, force=options.force) for f in names}
+    batches = {f: Batch(f, names[f], inputs, force=options.force) for f in names}
 
     failures = 0
     with ExitStack() as writing:

@@ -1,3 +1,0 @@
-from synth.export.batch import Batch as NamedBatch
-
-__all__ = ["NamedBatch"]
