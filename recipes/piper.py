@@ -8,8 +8,9 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 
 from costs.kernel import Array
-from costs.phones import is_vowel, without_stress
 from voices.language import Word
+from voices.language.english.phones import is_vowel
+from voices.language.utterance import without_stress
 
 # en_US-ljspeech-medium is an American speaker, but was trained on eSpeak's British
 # transcriptions. So it gets CMUdict's phones in eSpeak's British symbols, with every R written.
