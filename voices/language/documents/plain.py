@@ -146,4 +146,5 @@ def _is_title(line: str) -> bool:
     """Is a line that stands alone a heading? A paragraph ends with punctuation."""
     if len(line) > _LONGEST_HEADING or _ITEM.match(line) or line[0].islower():
         return False
-    return line[-1].isalnum() or (line.isupper() and line[0].isalnum() and line[-1] == ".")
+    in_capitals = line.isupper() and line[0].isalnum() and " " in line
+    return line[-1].isalnum() or (in_capitals and line[-1] == ".")
