@@ -1,0 +1,90 @@
+"""The ZIP file that an EPUB is. Nothing in it is ever written to the disk."""
+
+import posixpath
+import unicodedata
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from costs.errors import UniselError
+
+MOST_UNPACKED = 4 * 2**30  # bytes in all, with pictures and sound
+MOST_TEXT = 50 * 2**20  # bytes of markup; ten hours of speech are less than one MB
+_ENCRYPTION = "META-INF/encryption.xml"
+_ENCRYPTED_FLAG = 1
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+
+
+class Archive:
+    def __init__(self, file: IO[bytes], path: Path) -> None:
+        self._path, self._text_read = path, 0
+        try:
+            self._zip = zipfile.ZipFile(file)
+        except _ZIP_FAULTS:
+            raise self.damaged("it is not a whole ZIP file") from None
+        entries = self._zip.infolist()
+        if sum(entry.file_size for entry in entries) > MOST_UNPACKED:
+            raise self._too_large(f"it unpacks to more than {MOST_UNPACKED >> 30} GB")
+        # A book that was made on Windows or a Mac may spell a name in two ways.
+        self._entries = {_folded(e.filename): e for e in entries} | {e.filename: e for e in entries}
+        self._locked: set[str] = set()  # often only fonts, which do not matter here
+        if self.name_of(_ENCRYPTION):
+            references = self.xml(_ENCRYPTION).iterfind(".//{*}CipherReference")
+            self._locked = {self.name_of(unquote(r.get("URI", ""))) for r in references}
+
+    def name_of(self, name: str) -> str:
+        """Return the archive's own spelling of a name, or "" if it has no such file."""
+        entry = self._entries.get(name) or self._entries.get(_folded(name))
+        return entry.filename if entry else ""
+
+    def locate(self, link: str, source: str) -> tuple[str, str]:
+        """Return the file and the fragment that a link in the file `source` leads to."""
+        target, _, fragment = link.strip().partition("#")
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target)))
+        name = name.lstrip("/") if target else source
+        return self.name_of(name) or name, unquote(fragment)
+
+    def read(self, name: str, most: int) -> bytes:
+        entry = self._entry(name)
+        if entry.flag_bits & _ENCRYPTED_FLAG or entry.filename in self._locked:
+            raise UniselError(f"{self._path} is encrypted: unisel needs a copy without DRM")
+        if entry.file_size > most:
+            raise self._too_large(f"{name} unpacks to more than {most >> 20} MB")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.damaged(f"{name} is packed in a way that EPUB does not allow")
+        try:
+            with self._zip.open(entry) as file:
+                return file.read(entry.file_size + 1)  # no more, even if that size is a lie
+        except _ZIP_FAULTS:
+            raise self.damaged(f"{name} cannot be unpacked") from None
+
+    def reserve_text(self, names: list[str]) -> None:
+        """Count files of markup against the limit, before any time is spent on them."""
+        self._text_read += sum(self._entry(name).file_size for name in names)
+        if self._text_read > MOST_TEXT:
+            raise self._too_large(f"its text unpacks to more than {MOST_TEXT >> 20} MB")
+
+    def xml(self, name: str) -> ElementTree.Element:
+        self.reserve_text([name])
+        try:
+            return ElementTree.fromstring(self.read(name, MOST_TEXT).lstrip(b" \t\r\n"))
+        except (ElementTree.ParseError, ValueError, LookupError) as error:
+            raise self.damaged(f"{name} is not XML: {error}") from None
+
+    def damaged(self, cause: str) -> UniselError:
+        return UniselError(f"{self._path} is damaged, or is not an EPUB: {cause}")
+
+    def _entry(self, name: str) -> zipfile.ZipInfo:
+        if not (own := self.name_of(name)):
+            raise self.damaged(f"it has no {name}")
+        return self._entries[own]
+
+    def _too_large(self, cause: str) -> UniselError:
+        return UniselError(f"{self._path} is too large for a book: {cause}")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
