@@ -50,7 +50,7 @@ def scan_naming(text: str, level: str, language: Language, lexicon: UserLexicon)
 def name_at(text: str, at: int, language: Language, lexicon: UserLexicon) -> list[Token]:
     """Return the tokens that name one character of a text."""
     said = language.say_as("characters", "", text[at], lexicon) or []
-    words = [item for item in said if isinstance(item, Word)]
+    words: list[Word | str] = [item for item in said if isinstance(item, Word)]
     return [Token(item, Cue((at, at + 1), "")) for item in words or [Unspoken(text[at])]]
 
 

@@ -1,0 +1,67 @@
+"""The wire between speech-dispatcher and a module: lines on standard input and output.
+
+It is described under "Communication Protocol for Output Modules" in `info speech-dispatcher`.
+"""
+
+import os
+import select
+import sys
+from contextlib import suppress
+from typing import IO
+
+from costs.kernel import Array
+
+_ESCAPE, _FLIPPED_BIT = 0x7D, 0x20
+_PIPE_BYTES = 4096
+
+
+class Wire:
+    """Raises `EOFError` when speech-dispatcher has gone."""
+
+    def __init__(self, commands: int, replies: IO[bytes]) -> None:
+        self._commands, self._replies = commands, replies
+        self._unread = bytearray()
+        if sys.platform == "linux":
+            import fcntl
+
+            # After a stop, all that is still in the pipe is read, a byte at a time, before the
+            # next message can start.
+            with suppress(OSError):  # it is not a pipe
+                fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def has_command(self) -> bool:
+        return bool(self._unread or select.select([self._commands], [], [], 0)[0])
+
+    def read_line(self) -> str:
+        searched = 0
+        while (end := self._unread.find(b"\n", searched)) < 0:
+            searched = len(self._unread)
+            if not (received := os.read(self._commands, 65_536)):
+                raise EOFError
+            self._unread += received
+        line = self._unread[:end].decode(errors="replace")
+        del self._unread[: end + 1]
+        return line
+
+    def read_data(self) -> str:
+        """Read up to a line that is just a dot. Any other that starts with one has it doubled."""
+        return "\n".join(line.removeprefix(".") for line in iter(self.read_line, "."))
+
+    def send(self, code: int, text: str, *items: str) -> None:
+        """Send a reply or an event, after any items that go with it."""
+        lines = [f"{code}-{item}" for item in items] + [f"{code} {text}"]
+        self._write("".join(line.replace("\n", " ") + "\n" for line in lines).encode())
+
+    def send_audio(self, samples: Array, sample_rate: int) -> None:
+        """Send int16 samples, for speech-dispatcher to play."""
+        data = samples.astype("<i2").tobytes()
+        for byte in (_ESCAPE, ord("\n")):
+            data = data.replace(bytes([byte]), bytes([_ESCAPE, byte ^ _FLIPPED_BIT]))
+        form = {"bits": 16, "num_channels": 1, "sample_rate": sample_rate, "big_endian": 0}
+        fields = form | {"num_samples": len(samples)}
+        head = "".join(f"705-{name}={value}\n" for name, value in fields.items())
+        self._write(head.encode() + b"705-AUDIO\0" + data + b"\n705 AUDIO\n")
+
+    def _write(self, data: bytes) -> None:
+        self._replies.write(data)
+        self._replies.flush()
