@@ -1,21 +1,33 @@
-"""Train the letter-to-sound model on CMUdict: python -m recipes.letter_to_sound"""
+"""Train the letter-to-sound model on CMUdict: python -m recipes.letter_to_sound
 
+It needs PyTorch, and ten minutes on one core that has bfloat16 instructions.
+"""
+
+import random
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
 from costs.kernel import Array, kernel
-from costs.phones import PHONE_IDS, PHONES, without_stress
-from voices.language.english.letter_to_sound import LETTERS, MODEL, Encoding, predict
+from voices.language.english.letter_to_sound import LETTERS, MODEL, predict
 from voices.language.english.lexicon import CMUDICT, look_up
-from voices.network import Network, first_inputs
+from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.utterance import without_stress
 
-LEARNING_RATES = (3e-3, 2e-3, 1e-3, 3e-4, 1e-4)  # two epochs each
-RAREST_SOUND = 25
+WIDTH = 256  # of each LSTM
+EMBEDDING = 48
+EPOCHS = 14
+BATCH = 128  # words
+LEARNING_RATE = 5e-3
+DROPOUT = 0.2
+RAREST_SOUND = 10
 NONE = len(PHONES)  # fills up a sound of fewer than two phones
+
+Example = tuple[list[int], list[int]]  # a word's letters and their sounds, last letter first
 
 
 def split_words() -> tuple[list[str], list[str]]:
@@ -81,27 +93,79 @@ def _best_split(letters: Array, phones: Array, scores: Array, counts: Array) -> 
     return ends
 
 
+def batches(examples: Sequence[Example]) -> list[list[Example]]:
+    """Shuffle the words into batches of one length each, which need no padding."""
+    by_length = defaultdict(list)
+    for example in random.sample(examples, len(examples)):
+        by_length[len(example[0])].append(example)
+    cut = [same[i : i + BATCH] for same in by_length.values() for i in range(0, len(same), BATCH)]
+    return random.sample(cut, len(cut))
+
+
+def train(examples: Sequence[Example], sounds: int) -> dict[str, Array]:
+    """Return the weights by PyTorch's names for them."""
+    import torch
+    from torch import nn
+    from tqdm import trange
+
+    random.seed(0)
+    torch.manual_seed(0)
+    layers: Any = nn.ModuleDict(
+        {
+            "letters": nn.Embedding(len(LETTERS), EMBEDDING),
+            "sounds": nn.Embedding(sounds + 1, EMBEDDING),  # the last stands for the word's end
+            "encoder": nn.LSTM(EMBEDDING, WIDTH, bidirectional=True),
+            "decoder": nn.LSTM(2 * WIDTH + EMBEDDING, WIDTH),
+            "output": nn.Linear(WIDTH, sounds),
+        }
+    )
+    drop = nn.Dropout(DROPOUT)
+    optimizer = torch.optim.AdamW(layers.parameters(), weight_decay=0.1, fused=True)
+    steps = EPOCHS * len(batches(examples))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, LEARNING_RATE, steps, pct_start=0.05, anneal_strategy="linear"
+    )
+    for _ in trange(EPOCHS):
+        for batch in batches(examples):
+            letters, answers = torch.tensor(batch).permute(1, 2, 0)  # each is (letters, words)
+            chosen = torch.cat([torch.full_like(answers[:1], sounds), answers[:-1]])
+            with torch.autocast("cpu", torch.bfloat16):
+                encoded, _ = layers.encoder(layers.letters(letters))
+                decoded, _ = layers.decoder(torch.cat([drop(encoded), layers.sounds(chosen)], 2))
+                scores = layers.output(drop(decoded))
+            loss = nn.functional.cross_entropy(
+                scores.float().flatten(0, 1), answers.flatten(), reduction="sum"
+            )
+            optimizer.zero_grad()
+            torch.autograd.backward(loss / BATCH)
+            nn.utils.clip_grad_norm_(layers.parameters(), 2)
+            optimizer.step()
+            schedule.step()
+    return {name: weights.numpy() for name, weights in layers.state_dict().items()}
+
+
+def as_bytes(weights: dict[str, Array]) -> dict[str, Array]:
+    """Store each weight in one byte, with a scale for each row."""
+    arrays: dict[str, Array] = {}
+    for name, values in weights.items():
+        scale = np.abs(values).max(axis=-1, keepdims=True) / 127
+        arrays |= {name: np.round(values / scale).astype(np.int8), f"{name}.scale": scale}
+    return arrays
+
+
 def main() -> None:
     training, held_out = split_words()
     aligned = align(training)
     uses = Counter(sound for sounds in aligned.values() for sound in sounds)
-    encoding = Encoding(sorted(sound for sound, count in uses.items() if count >= RAREST_SOUND))
-    numbers = {sound: i for i, sound in enumerate(encoding.sounds)}
-    features, answers = [], []
-    for word, sounds in aligned.items():
-        if numbers.keys() >= set(sounds):
-            coded = [numbers[sound] for sound in sounds]
-            features += [encoding.features(word, i, coded[i + 1 :]) for i in range(len(word))]
-            answers += coded
-
-    estimator = MLPClassifier((384, 256), batch_size=512, max_iter=2, alpha=0.01, random_state=0)
-    inputs = np.array(features, np.int32) + first_inputs(encoding.sizes)
-    network = Network.train(
-        estimator, inputs, sum(encoding.sizes), np.array(answers), LEARNING_RATES
-    )
-    assert len(estimator.classes_) == len(numbers), "a sound occurs only in words left out"
-    layers = {name: layer.astype(np.float16) for name, layer in network.to_arrays().items()}
-    np.savez_compressed(MODEL, allow_pickle=False, sounds=np.array(encoding.sounds), **layers)
+    common = sorted(sound for sound, count in uses.items() if count >= RAREST_SOUND)
+    numbers = {sound: i for i, sound in enumerate(common)}
+    examples = [
+        ([LETTERS.index(c) for c in word[::-1]], [numbers[sound] for sound in sounds[::-1]])
+        for word, sounds in aligned.items()
+        if numbers.keys() >= set(sounds)
+    ]
+    weights = as_bytes(train(examples, len(common)))
+    np.savez_compressed(MODEL, allow_pickle=False, sounds=np.array(common), **weights)
     print(f"{word_accuracy(held_out):.1%} of {len(held_out)} held-out words are right")
 
 
