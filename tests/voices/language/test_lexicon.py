@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from recipes.letter_to_sound import split_words, word_accuracy
-from voices.language.english import lexicon
+from voices.language.english import lexicon, sorted_lines
 from voices.language.english.syllables import syllables
 
 
@@ -11,7 +11,9 @@ def test_bisection_finds_what_reading_the_whole_file_does():
     entries = defaultdict(list)
     for word, *phones in map(str.split, lexicon.CMUDICT.read_text().splitlines()):
         entries[word].append(tuple(phones))
-    assert all(lexicon.look_up(word) == phones for word, phones in entries.items())
+    assert all(
+        sorted_lines.entries(lexicon.CMUDICT, word) == phones for word, phones in entries.items()
+    )
     assert lexicon.look_up("zzzzq") == []
 
 
@@ -33,7 +35,7 @@ def test_pronounces(word, phones):
 
 
 def test_letter_to_sound_gets_most_held_out_words_right():
-    assert word_accuracy(split_words()[1][::4]) > 0.68
+    assert word_accuracy(split_words()[1][::4]) > 0.73
 
 
 @pytest.mark.parametrize(

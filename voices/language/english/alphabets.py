@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
-from costs.phones import PAUSE, PHONE_IDS, SCHWA, VOWELS
+from costs.phones import PAUSE
 from voices.language.english.letter_to_sound import with_main_stress
 from voices.language.english.lexicon import Pronunciation
-from voices.language.english.tokens.rules import any_of, table
+from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS
+from voices.language.english.tables import any_of, table
 
 _IPA = table(
     "p = P, b = B, t ɾ ʔ = T, d = D, k x = K, g ɡ = G, tʃ ʧ = CH, dʒ ʤ = JH, f = F, v = V, θ = TH,"

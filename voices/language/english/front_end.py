@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from types import MappingProxyType
 
 from costs.phones import Phone
 from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning, syllables
 from voices.language.english.function_words import WORD_CLASSES
 from voices.language.english.lexicon_lines import arpabet_entry
 from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
 from voices.language.front_end import Language
 from voices.language.lexicon_file import Entry
@@ -27,6 +29,10 @@ class English(Language):
     tag = "en-US"
     phone_set = PHONES
     word_classes = WORD_CLASSES
+    # Festival's phone set has a few that ARPAbet in CMUdict lacks.
+    label_aliases = MappingProxyType(
+        table("AX = AH0, AXR = ER0, IX = IH0, DX = D, HV = HH, NX EN = N, EL = L, EM = M")
+    )
 
     def scan(
         self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0

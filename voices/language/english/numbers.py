@@ -2,12 +2,24 @@
 
 import re
 
+from voices.language.english.tables import table
+
+#: Patterns. Commas may group thousands, or lakhs as in India.
+WHOLE = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d\d?(?:,\d\d){1,3},\d{3}(?!\d)|\d+)"
+NUMBER = rf"(?:{WHOLE}(?:\.\d+)?|(?<![\w.])\.\d+)"
+VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+#: The ways to write a multiplier after a number.
+SCALES = table(
+    "k K thousand Thousand = thousand, m M mn MM mil million Million = million,"
+    " b B bn billion Billion = billion, T tn trillion Trillion = trillion, lakh = lakh,"
+    " crore = crore"
+)
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
     " fifteen sixteen seventeen eighteen nineteen"
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
+_SIZES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
 _ODD_ORDINALS = {
     "one": "first",
     "two": "second",
@@ -57,6 +69,13 @@ def year(written: str) -> str:
     return f"{_words(century)} {second_pair(rest) or 'hundred'}"
 
 
+def paired(written: str) -> str:
+    """Say a label, such as a room's number: '305' -> 'three oh five'."""
+    if written.startswith("0") or len(written) > 4:
+        return digits(written)
+    return year(written) if len(written) > 2 else cardinal(written)
+
+
 def second_pair(number: int) -> str:
     """Say the last two digits of a year or a time: 5 -> 'oh five', and 0 -> ''."""
     if number == 0:
@@ -88,6 +107,6 @@ def _words(number: int) -> str:
     if number < 100:
         head, rest = _TENS[number // 10 - 2], number % 10
     else:
-        name, size = next(scale for scale in _SCALES.items() if number >= scale[1])
+        name, size = next(scale for scale in _SIZES.items() if number >= scale[1])
         head, rest = f"{_words(number // size)} {name}", number % size
     return f"{head} {_words(rest)}" if rest else head

@@ -2,29 +2,25 @@
 
 from collections.abc import Sequence
 
+from voices.language.english.tables import listed
 from voices.language.utterance import Word
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_QUESTION_WORDS = _words("who whom whose what when where which why how")
-_AUXILIARIES = _words(
+_QUESTION_WORDS = listed("who whom whose what when where which why how")
+_AUXILIARIES = listed(
     "am is are was were do does did have has had can could will would shall should may might must"
     " isn't aren't wasn't weren't don't doesn't didn't haven't hasn't hadn't can't couldn't won't"
     " wouldn't shouldn't mustn't ain't"
 )
-_SUBJECTS = _words(
+_SUBJECTS = listed(
     "i you he she it we they i'm you're he's she's it's we're they're i've you've we've they've"
     " i'll you'll he'll she'll we'll they'll"
 )
-_DETERMINERS = _words("the a an this that these those my your his her our their")
-_PREPOSITIONS = _words(
+_DETERMINERS = listed("the a an this that these those my your his her our their")
+_PREPOSITIONS = listed(
     "about after at before by during for from in into of on over since through to under until with"
 )
 # What may stand before the word that makes a question: "so what", "at what time".
-_LEAD_INS = _PREPOSITIONS | _words(
+_LEAD_INS = _PREPOSITIONS | listed(
     "and but or so then now well oh ok okay yet just exactly hey um please also anyway"
 )
 
@@ -32,21 +28,21 @@ _LONG_PHRASE = 16  # words; a shorter one is said in a breath
 _SHORTEST_PART = 5  # words
 # How surely a word starts a new part of a sentence.
 _OPENERS = {
-    **dict.fromkeys(_words("because although whereas unless but"), 4),
-    **dict.fromkeys(_words("while whenever wherever which when where if until whether"), 3),
-    **dict.fromkeys(_words("who whose without despite including"), 2),
+    **dict.fromkeys(listed("because although whereas unless but"), 4),
+    **dict.fromkeys(listed("while whenever wherever which when where if until whether"), 3),
+    **dict.fromkeys(listed("who whose without despite including"), 2),
 }
 _OPENERS_BEFORE_A_SUBJECT = {
-    **dict.fromkeys(_words("and or so yet"), 4),
-    **dict.fromkeys(_words("after before since though once"), 3),
-    **dict.fromkeys(_words("that as"), 2),
+    **dict.fromkeys(listed("and or so yet"), 4),
+    **dict.fromkeys(listed("after before since though once"), 3),
+    **dict.fromkeys(listed("that as"), 2),
 }
 # These belong with an opener that follows: "even if", "in which", "and when".
-_BOUND_TO_AN_OPENER = _PREPOSITIONS | _words(
+_BOUND_TO_AN_OPENER = _PREPOSITIONS | listed(
     "and or but so even only just as not except especially now such long soon shortly right ever"
     " all some many most none both each one"
 )
-_NEVER_LAST = _AUXILIARIES | _DETERMINERS | _words("i we they he she nothing anything be been")
+_NEVER_LAST = _AUXILIARIES | _DETERMINERS | listed("i we they he she nothing anything be been")
 
 
 def rises(sentence: Sequence[Word]) -> bool:

@@ -2,19 +2,23 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from voices.language.cues import Cue
 from voices.language.english import lexicon
-from voices.language.english.tokens import RULES
-from voices.language.english.tokens.markup import unwrapped
+from voices.language.english.markup import Unmarked
+from voices.language.english.tokens import WATCHED, rules_for
+from voices.language.english.tokens.layout import unwrapped
+from voices.language.english.tokens.rules import HEAD
+from voices.language.english.tokens.words import say_letters
 from voices.language.token import SENTENCE_ENDS, Token, Unspoken
-from voices.language.user_lexicon import UserLexicon, plain_spelling
+from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import PUNCTUATION, Word
 
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
+_PLAIN_WORD = re.compile(r" ?([A-Za-z][a-z]{1,30})(?=[,.;:!?]?(?:\s|$))")
 _CLOSERS = re.compile(r"[\"'”’)]*")
 _FIRST_WORD = re.compile(r"\S{1,60}")
 _NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
@@ -31,32 +35,47 @@ def scan(
     text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
 ) -> Iterator[Token]:
     """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
-    # Each "\r\n" becomes one character. These are their places before and after, for the spans.
-    pairs = [match.start() for match in re.finditer("\r\n", text)]
-    singles = [place - number for number, place in enumerate(pairs)]
-    text = unwrapped(text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "))
-    position -= bisect_left(pairs, position - 1)
-    while (start := _after(_BLANKS, text, position)) < len(text):
-        said: list[Word | str]
-        if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
-            said, end = [entry.word], entry.end
-        elif expanded := _expand(text, start):
-            said, end = [pronounce(word, user_lexicon) for word in expanded[0]], expanded[1]
+    unmarked = Unmarked(text, is_start=offset == 0)
+    text, position = unwrapped(unmarked.text), unmarked.place(position)
+    while True:
+        said: Sequence[Word | str]
+        plain = None if user_lexicon else _PLAIN_WORD.match(text, position)
+        if plain and (said := _plain_word(plain[1])):
+            start, end = plain.span(1)
+        elif (start := _after(_BLANKS, text, position)) < len(text):
+            said, end = _read(text, start, user_lexicon)
         else:
-            end = _foreign_end(text, start)
-            said = [Unspoken(text[start:end])] if end > start else []
-            end = max(end, start + 1)
-        if said and said[-1] in SENTENCE_ENDS and isinstance(said[0], str):
-            end = _after(_CLOSERS, text, end)
-        first, last = (offset + place + bisect_left(singles, place) for place in (start, end))
-        span, written = (first, last), text[position:end]
+            return
+        first, last = (start, end) if unmarked.is_unmoved else unmarked.source_span(start, end)
+        span, written = (offset + first, offset + last), text[position:end]
         for item in said or [""]:
             yield Token(item, Cue(span, written))
             written = ""
         position = end
 
 
-def pronounce(word: str, user_lexicon: UserLexicon) -> Word | str:
+@lru_cache(maxsize=20_000)
+def _plain_word(written: str) -> tuple[Word | str, ...]:
+    """Say a word that stands between spaces. Give nothing if a rule may read it otherwise."""
+    if written.lower() in WATCHED:
+        return ()
+    return tuple(pronounce(word, {}) for word in say_letters(written).split())
+
+
+def _read(text: str, start: int, user_lexicon: UserLexicon) -> tuple[list[Word | str], int]:
+    """Return what is said for the token that starts here, and its end."""
+    if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
+        return [entry.word], entry.end
+    if not (expanded := _expand(text, start)):
+        end = _foreign_end(text, start)
+        return [Unspoken(text[start:end])] if end > start else [], max(end, start + 1)
+    words, end = expanded
+    if words and words[0] in SENTENCE_ENDS:
+        end = _after(_CLOSERS, text, end)
+    return [pronounce(word, user_lexicon) for word in words], end
+
+
+def pronounce(word: str, user_lexicon: Mapping[str, lexicon.Pronunciation]) -> Word | str:
     """Turn one of the words that a rule gives into a `Word`, unless it is punctuation."""
 
     def find(stem: str) -> lexicon.Pronunciation | None:
@@ -90,14 +109,15 @@ def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _UsersE
             stem = user_lexicon.find(written[: ending.start()])
             phones = stem and stem + lexicon.s_ending(stem[-1])
         if phones:
-            word = Word(plain_spelling(written).lower(), phones, fixed=True)
+            word = Word(user_lexicon.language.spelling(written).lower(), phones, fixed=True)
             return _UsersEntry(word, position + len(written))
     return None
 
 
 def _expand(text: str, position: int) -> tuple[list[str], int] | None:
-    for pattern, expansion in RULES:
-        if (match := pattern.match(text, position)) and (said := expansion(match)) is not None:
+    for rule in rules_for(text[position : _after(HEAD, text, position)]):
+        match = rule.pattern.match(text, position)
+        if match and (said := rule.expansion(match)) is not None:
             return said.split(), match.end()
     return None
 

@@ -6,8 +6,8 @@ import unicodedata
 from voices.language.english import numbers
 from voices.language.english.alphabets import from_arpabet, from_ipa
 from voices.language.english.scanning import pronounce, scan
+from voices.language.english.tables import table
 from voices.language.english.tokens import dates
-from voices.language.english.tokens.rules import table
 from voices.language.english.tokens.words import plain_letters
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word

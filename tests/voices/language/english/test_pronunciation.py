@@ -4,8 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from recipes.homographs import marked_sentences
 from voices.language import words_of
-from voices.language.english import heteronyms, lexicon
+from voices.language.english import lexicon, word_classes
+from voices.language.english.homographs import homographs, senses
+from voices.language.english.phones import PHONE_IDS, is_vowel
+from voices.language.english.sorted_lines import entries
 
 
 def cases(name):
@@ -13,8 +17,8 @@ def cases(name):
     return [line.split("\t") for line in lines]
 
 
-def bare(text):
-    return [" ".join(phone.rstrip("012") for phone in word.phones) for word in words_of(text)]
+def sound(text, word):
+    return next(said.phones for said in words_of(text) if said.text == word)
 
 
 @pytest.mark.parametrize(("text", "readings"), cases("reading.tsv"))
@@ -22,35 +26,47 @@ def test_readings(text, readings):
     assert " ".join(word.text for word in words_of(text)) in readings.split(" | ")
 
 
+def test_most_homographs_in_everyday_sentences_are_right():
+    marked = list(marked_sentences(Path(__file__).parent / "homographs.txt"))
+    wrong = [text for text, word, n in marked if sound(text, word) != senses(word)[n].phones]
+    assert len(wrong) <= 0.05 * len(marked), wrong
+
+
 @pytest.mark.parametrize(
-    ("text", "sounds"),
+    ("text", "word", "phones"),
     [
-        *cases("heteronyms.tsv"),
-        ("Did she read it?", "R IY D"),
-        ("I read it yesterday.", "R EH D"),
-        ("She lives in Rome.", "L IH V Z"),
-        ("It saved many lives.", "L AY V Z"),
-        ("We are close to home.", "K L OW S"),
-        ("The shops close at six.", "K L OW Z"),
-        ("They present the prize.", "P R IY Z EH N T"),
-        ("It was a lovely present.", "P R EH Z AH N T"),
-        ("Lead the way.", "L IY D"),
-        ("It is a lead pipe.", "L EH D"),
-        ("A tear ran down.", "T IH R"),
-        ("Don't tear it.", "T EH R"),
-        ("We used to go.", "Y UW S T"),
-        ("Separate the eggs.", "S EH P ER EY T"),
-        ("He wound up the string.", "W AW N D"),
+        ("We used to go.", "used", "Y UW1 S T"),
+        ("My dad used to sing.", "used", "Y UW1 S T"),
+        ("I am used to the cold.", "used", "Y UW1 S T"),
+        ("It is used to cut wood.", "used", "Y UW1 Z D"),
+        ("It is a tool used to cut wood.", "used", "Y UW1 Z D"),
+        ("We résumé it.", "resume", "R EH1 Z AH0 M EY2"),
+        ("A glass of rose\u0301.", "rose", "R OW0 Z EY1"),
+        ("Your PIN is invalid.", "invalid", "IH2 N V AE1 L IH0 D"),
+        ("A slab of concrete.", "concrete", "K AA1 N K R IY0 T"),
     ],
 )
-def test_heteronyms(text, sounds):
-    assert set(sounds.split(" | ")) & set(bare(text))
+def test_sounds_in_a_sentence(text, word, phones):
+    assert " ".join(sound(text, word)) == phones
 
 
-def test_every_noun_and_verb_pair_has_two_sounds():
-    for word in heteronyms.HETERONYMS - {"read", "used", "lead", "bass", "minute", "wound"}:
-        noun, verb = (heteronyms.pronounce([before, word], 1) for before in ("the", "we"))
-        assert noun != verb, word
+def test_each_homograph_has_two_sounds_of_known_phones():
+    for word in homographs():
+        one, other = senses(word)
+        assert one.phones != other.phones
+        assert {*one.phones, *other.phones} <= PHONE_IDS.keys()
+
+
+@pytest.mark.parametrize("path", [lexicon.ADDITIONS, word_classes.TABLE])
+def test_bisection_finds_every_line(path):
+    for word, *fields in map(str.split, path.read_text().splitlines()):
+        assert entries(path, word) == [tuple(fields)]
+
+
+def test_each_addition_has_known_phones_and_a_main_stress():
+    for word, *phones in map(str.split, lexicon.ADDITIONS.read_text().splitlines()):
+        assert set(phones) <= PHONE_IDS.keys()
+        assert "1" in "".join(phones) or not any(map(is_vowel, phones)), word
 
 
 @pytest.mark.parametrize(
@@ -60,6 +76,13 @@ def test_every_noun_and_verb_pair_has_two_sounds():
         ("hummed", "HH AH1 M D"),
         ("houseplants", "HH AW1 S P L AE2 N T S"),
         ("catless", "K AE1 T L AH0 S"),
+        ("swipeable", "S W AY1 P AH0 B AH0 L"),
+        ("robotically", "R OW2 B AA1 T IH0 K L IY0"),
+        ("retweeted", "R IY0 T W IY1 T IH0 D"),
+        ("colourised", "K AH1 L ER0 AY2 Z D"),
+        ("vapour", "V EY1 P ER0"),
+        ("toolchains", "T UW1 L CH EY2 N Z"),
+        ("xterm", "EH1 K S T ER2 M"),
         ("unmuffled", "AH0 N M AH1 F AH0 L D"),
     ],
 )

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from costs.errors import UniselError
-from costs.phones import PHONE_IDS
 from voices.language import read
 from voices.language.english import numbers
+from voices.language.english.phones import PHONE_IDS
 from voices.language.english.scanning import scan
 from voices.language.reading import LONGEST_SENTENCE, require_words
 

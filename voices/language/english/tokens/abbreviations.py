@@ -1,139 +1,127 @@
-"""Titles, shortened words, initials and Roman numerals."""
+"""Titles, shortened words and initials."""
 
 import re
+from string import ascii_lowercase
 
-from voices.language.context import FUNCTION_WORDS
-from voices.language.english import numbers
+from voices.language.english.tables import any_of, listed, table
 from voices.language.english.tokens.rules import (
     GOES_ON,
     Match,
     Rules,
     after,
-    any_of,
-    before,
-    table,
+    follows,
     word_after,
     word_before,
 )
+from voices.language.english.word_classes import CLOSED_CLASSES
 
 rule = Rules()
-_TITLES = table(
+TITLES = table(
     "Mr = mister, Mrs = missus, Ms = ms, Dr = doctor, Prof = professor, St = saint, Mt = mount,"
     " Ft = fort, Rev = reverend, Fr = father, Gen = general, Col = colonel, Maj = major,"
-    " Capt = captain, Lt = lieutenant, Sgt = sergeant, Cpl = corporal, Adm = admiral,"
-    " Gov = governor, Sen = senator, Rep = representative, Pres = president, Hon = honorable"
+    " Capt = captain, Lt Lieut = lieutenant, Sgt = sergeant, Cpl = corporal, Adm = admiral,"
+    " Gov = governor, Sen = senator, Rep = representative, Pres = president, Hon = honorable,"
+    " Pvt Pte = private, Pfc = private first class, Spc = specialist, Cmdr Cdr = commander,"
+    " Brig = brigadier, Ens = ensign, Det = detective, Insp = inspector, Supt = superintendent,"
+    " Ofc = officer, Atty = attorney, Amb = ambassador, Msgr = monsignor, Drs = doctors,"
+    " Mme = madame, Mlle = mademoiselle, Sens = senators, Reps = representatives, Rt = right"
 )
-_TITLES_WITHOUT_A_STOP = frozenset("Mr Mrs Ms Dr Prof St Mt Capt Lt Sgt".split())
-_STREETS = table(
-    "Dr = drive, St = street, Ave = avenue, Rd = road, Blvd = boulevard, Ln = lane, Hwy = highway"
-)
+_TITLES_WITHOUT_A_STOP = listed("Mr Mrs Ms Dr Prof St Mt Capt Lt Sgt Pvt Cpl Cmdr Mme Mlle")
 _SHORTENED = table(
-    "etc Etc = et cetera, Jr = junior, Sr = senior, Inc = incorporated, Ltd = limited,"
-    " Corp = corporation, Bros = brothers, Dept dept = department, Univ = university,"
-    " govt Govt = government, misc Misc = miscellaneous, Tue Tues = tuesday, Thu Thurs = thursday,"
-    " Fri = friday, PhD Ph.D = P H D"
+    "etc = et cetera, Jr Jnr = junior, Sr Snr = senior, Inc = incorporated, Ltd = limited,"
+    " Corp = corporation, Bros = brothers, dept = department, Univ = university, Esq = esquire,"
+    " govt gov't = government, misc = miscellaneous, PhD Ph.D = P H D, avg = average,"
+    " appt = appointment, assn = association, asst = assistant, attn = attention, bldg = building,"
+    " mgr = manager, mgmt = management, mfg = manufacturing, intl int'l = international,"
+    " natl nat'l = national, qty = quantity, amt = amount, acct = account, pkg = package,"
+    " cont'd = continued, pls plz = please, thx = thanks, yrs = years, hrs = hours, msg = message,"
+    " mtg = meeting, Mtn = mountain, pct = percent"
 )
+_SHORTENED |= {key.title(): said for key, said in _SHORTENED.items() if key.isalpha()}
+# Without their full stop, these are words or names. Neither ends a sentence.
+_WITH_A_STOP = table(
+    "incl = including, excl = excluding, esp = especially, est = estimated, max = maximum,"
+    " min = minimum, orig = originally, prev = previous, temp = temperature, pop = population,"
+    " viz = namely, ed = edition, eds = editors, trans = translated, lit = literally"
+)
+_WORDS_TOO = listed("pop lit ed temp")
 _ALWAYS_GOING_ON = table(
     "vs Vs = versus, e.g E.g = for example, i.e I.e = that is, approx Approx = approximately,"
-    " cf = compare"
+    " cf Cf = compare"
 )
 _BEFORE_A_NUMBER = table(
-    "no = number, nos = numbers, p = page, pp = pages, vol = volume, fig = figure, ch = chapter,"
-    " sec = section, eq = equation, apt = apartment, ste = suite, ext = extension, ca = circa,"
-    " est = established, tel = telephone, rm = room"
+    "no = number, nos = numbers, p pg = page, pp = pages, vol = volume, vols = volumes,"
+    " fig = figure, figs = figures, ch chap = chapter, sec sect = section, eq = equation,"
+    " apt = apartment, ste = suite, ext = extension, ca = circa, est = established,"
+    " tel = telephone, rm = room, art = article, para = paragraph, op = opus, ep = episode,"
+    " pt = part, ver = version, ref = reference"
 )
-_NUMBERED = frozenset(
-    "chapter part volume vol book act scene section article title war phase stage type class level"
-    " grade appendix episode bowl round figure table tier apollo rocky vatican".split()
-)
-_RULERS = frozenset(
-    "Henry Edward George Charles James William Richard Elizabeth Mary Louis Napoleon Philip Peter"
-    " Catherine Alexander Nicholas Frederick Francis Leo Pius Benedict Constantine Ramses".split()
-)
-_SENTENCE_OPENERS = FUNCTION_WORDS | {"then", "this", "what", "how", "now"}
+_BEFORE_A_YEAR = table("c = circa, b = born, d = died, r = reigned, fl = flourished")
+_SAYING = listed("say says said saying answered replied voted vote or is was")
 
 
-def _starts_a_sentence(word: str) -> bool:
-    return word.istitle() and word.lower() in _SENTENCE_OPENERS
+def starts_a_sentence(word: str) -> bool:
+    """Is it a little word with a capital, and so no name?"""
+    lower = word.lower()
+    return word.istitle() and (lower in CLOSED_CLASSES or lower in ("then", "now"))
 
 
-@rule(rf"({any_of(_STREETS)})\b{GOES_ON}")
-def _street(match: Match) -> str | None:
-    name, following = word_before(match), re.match(r"\.?(?: +| *\n *)([A-Z]\w*)", after(match))
-    named = name[:1].isdigit() or (name[:1].isupper() and not _starts_a_sentence(name))
-    if match[1] not in _TITLES or not following:
-        return _STREETS[match[1]]
-    # In "Call Dr. Lee", the capital only starts the sentence; in "on Oak Dr. Turn", it names.
-    placed = re.search(r"(?:\d|\b(?:on|at|to|down|along)) (?:\w+ ){1,2}$", before(match))
-    return _STREETS[match[1]] if named and (placed or _starts_a_sentence(following[1])) else None
-
-
-@rule(rf"(?ai:({any_of(_TITLES)}))\b(\.?)")
+@rule(TITLES, rf"(?ai:({any_of(TITLES)}))\b(\.?)")
 def _title(match: Match) -> str | None:
     title, name = match[1].title(), word_after(match)
     if title in ("Mr", "Mrs") or (match[1], match[2]) in (("Ms", "."), ("dr", "."), ("DR", ".")):
-        return _TITLES[title]
+        return TITLES[title]
     marked = match[2] or match[1] in _TITLES_WITHOUT_A_STOP
-    before_a_name = name[:1].isupper() and not _starts_a_sentence(name)
-    return _TITLES[title] if marked and match[1][0].isupper() and before_a_name else None
+    before_a_name = name[:1].isupper() and (name in ("May", "Will") or not starts_a_sentence(name))
+    return TITLES[title] if marked and match[1][0].isupper() and before_a_name else None
 
 
-@rule(rf"({any_of(_ALWAYS_GOING_ON)})\b\.?")
+@rule(_ALWAYS_GOING_ON, rf"({any_of(_ALWAYS_GOING_ON)})\b\.?")
 def _always_going_on(match: Match) -> str:
     return _ALWAYS_GOING_ON[match[1]]
 
 
-@rule(rf"({any_of(_SHORTENED)})\b{GOES_ON}")
+@rule(_SHORTENED, rf"({any_of(_SHORTENED)})\b(?:\.?(['’]s)\b|{GOES_ON})")
 def _shortened(match: Match) -> str:
-    return _SHORTENED[match[1]]
+    return _SHORTENED[match[1]] + ("'s" if match[2] else "")
 
 
-@rule(rf"(?ai:({any_of(_BEFORE_A_NUMBER)}))\.(?= ?\d| [IVX]{{2,}}\b)")
-def _before_a_number(match: Match) -> str:
-    return _BEFORE_A_NUMBER[match[1].lower()]
+@rule(_BEFORE_A_NUMBER, rf"(?ai:({any_of(_BEFORE_A_NUMBER)}))\.(?= ?\d| [IVX]{{2,}}\b)")
+def _before_a_number(match: Match) -> str | None:
+    is_a_word = match[1] == "art" or (match[1] == "no" and follows(match, _SAYING))
+    return None if is_a_word else _BEFORE_A_NUMBER[match[1].lower()]
 
 
-rule.say(rf"Co(?=\.){GOES_ON}", "company")
-rule.say(r"Mon\.(?=,| \w)", "monday")
-rule.say(r"Wed\.(?=,| \w)", "wednesday")
-rule.say(r"Sat\.(?=,| \w)", "saturday")
-rule.say(r"Sun\.(?=,| \d)", "sunday")
-rule.say(rf"et al\b{GOES_ON}", "and others")
-rule.say(r"(?<= )v\.(?= [A-Z])", "versus")
-rule.say(r"w/o\b", "without")
-rule.say(r"w/(?= )", "with")
+@rule(_WITH_A_STOP, rf"(?ai:({any_of(_WITH_A_STOP)}))\.(?= [a-z\d$€£]|[,)])")
+def _with_a_stop(match: Match) -> str | None:
+    word = match[1].lower()
+    bracketed = match.string[match.start() - 1] == "(" or after(match)[0] == ")"
+    return _WITH_A_STOP[word] if bracketed or word not in _WORDS_TOO else None
 
 
-@rule(r"([IVXLCDM]+|[ivx]+)\b(?!['’](?!s)|-|\.[A-Za-z])(['’]s)?")
-def _roman(match: Match) -> str | None:
-    numeral, name = match[1].upper(), word_before(match)
-    if not numbers.ROMAN_NUMERAL.fullmatch(numeral):
-        return None
-    value, ending = numbers.from_roman(numeral), "'s" if match[2] else ""
-    small = set(numeral) <= set("IVX")
-    # A lone letter may be "I" or a label, and MIX is a word, so those need plainer evidence.
-    plain = small and len(numeral) > 1
-    if name.lower() in _NUMBERED and (plain or (name[0].isupper() and (small or len(numeral) > 1))):
-        return numbers.cardinal(value) + ending
-    if match[1].islower():
-        return None
-    if small and (name in _RULERS or (plain and name.istitle() and not _starts_a_sentence(name))):
-        surname = re.match(r"\. ([A-Z]\w*)", after(match))  # as in James I. Smith
-        if plain or not surname or _starts_a_sentence(surname[1]):
-            return f"the {numbers.ordinal(value)}{ending}"
-    return (
-        numbers.cardinal(value) + ending if plain and numeral not in ("IV", "XX", "XXX") else None
-    )
+@rule(_BEFORE_A_YEAR, rf"(?<![\w.])({any_of(_BEFORE_A_YEAR)})\. ?(?=\d{{3,4}}\b)")
+def _before_a_year(match: Match) -> str:
+    return _BEFORE_A_YEAR[match[1]]
 
 
-@rule(r"([A-Za-z](?:\.[A-Za-z]\b)+|[A-Z](?=\. ?[A-Z]))(\.?)")
+rule.say(["Co"], r"Co\.['’]s", "company's")
+rule.say(["Co"], rf"Co(?=\.){GOES_ON}", "company")
+rule.say(["et"], rf"et al\b{GOES_ON}", "and others")
+rule.say("v", r"(?<= )v\.(?= [A-Z])", "versus")
+rule.say("w", r"w/o\b", "without")
+rule.say("w", r"w/(?= )", "with")
+rule.say("b", r"b/c\b", "because")
+rule.say("c", r"c/o\b", "care of")
+
+
+@rule(ascii_lowercase, r"([A-Za-z](?:\.[A-Za-z]\b)+|[A-Z](?=\. ?[A-Z]))(?:\.(['’]s)\b|(\.?))")
 def _initials(match: Match) -> str | None:
     """Their last full stop ends the sentence only if what follows looks like the start of one."""
     following = word_after(match)
     if match[1] == "I" and not word_before(match).istitle() and len(following) > 1:
         return None
-    ends = match[2] and not re.match(r"[,;:)]|\s*\w", after(match))
-    ends = ends or (
-        match[2] and _starts_a_sentence(following) and not re.match(r" \w\.", after(match))
-    )
-    return " ".join(match[1].upper().split(".")) + (" ." if ends else "")
+    opens = starts_a_sentence(following) and not re.match(r" \w\.", after(match))
+    if len(match[1]) == 1 and opens:  # it may be a numeral: "Charles I. Then"
+        return None
+    ends = match[3] and (opens or not re.match(r"[,;:)]|\s*\w", after(match)))
+    return " ".join(match[1].upper().split(".")) + ("'s" if match[2] else " ." if ends else "")

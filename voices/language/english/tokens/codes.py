@@ -3,70 +3,139 @@
 import re
 
 from voices.language.english import numbers
-from voices.language.english.tokens.rules import Match, Rules, before, table, word_before
-from voices.language.english.tokens.words import say_word
+from voices.language.english.tables import listed, table
+from voices.language.english.tokens.rules import Match, Rules, Start, after, before, follows
+from voices.language.english.tokens.units import COUNTED, starts_with_a_unit
+from voices.language.english.tokens.words import say_letters
 
 rule = Rules()
 _MARKS = table(
     ". = dot, @ = at, / = slash, - = dash, _ = underscore, : = colon, + = plus, ~ = tilde,"
-    " ? = question mark, & = and, # = hash, % = percent"
+    " ? = question mark, & = and, # = hash, % = percent, \\ = backslash, * = star"
 ) | {"=": "equals"}
-_SPELLED = frozenset("edu io ai uk us ca de eu au www".split())
+_SPELLED = listed("edu io ai uk us ca de eu au www etc")
 _CODE_DIGITS = 7  # so many without commas are seldom an amount
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
 _ENDINGS = "com|org|net|edu|gov|io|ai|co|uk|us|de|ca|eu|dev|app|info"
 _PATH = r"(?:[/?:#][\w./?:#&=%+~@-]*[\w/])?"
 _BEFORE_A_CODE = re.compile(
-    r"(?:\b(?i:zip|code|pin|account|acct|extension|ext|id|serial|order|invoice|tracking|call|dial)"
-    r"(?i: is| number| no)*[.:]? #?|, [A-Z]{2} )$"
+    r"\b(?i:zip|code|pin|otp|passcode|password|account|acct|extension|ext|id|serial|order|invoice"
+    r"|tracking|call|dial|ticket|reference|ref|confirmation|isbn|issn|ending(?: in| with)?"
+    r"|(?:card|number|account) ends (?:in|with))(?i: is| was| number| no)*[.:]? #?$"
 )
+# After these, 747 is "seven forty seven".
+_BEFORE_A_LABEL = listed(
+    "boeing airbus room suite apartment apt flight route highway interstate gate bus model error"
+    " http status rtx gtx porsche peugeot xbox form"
+)
+_BEFORE_AN_INDEX = listed("chapter part episode track step lesson page section day week season")
+_COUNTS = listed("two three four five six seven eight nine ten several many both new old")
 
 
-@rule(
-    rf"(?ai)[a-z\d][\w.+-]{{0,63}}@{_HOST}[a-z]+"
-    rf"|(?:(?:https?|ftp)://[\w.-]*\w|www\.{_HOST}[a-z]+|{_HOST}(?-i:{_ENDINGS})\b){_PATH}"
-)
-def _address(match: Match) -> str:
-    bare = re.sub(r"(?i)^https?://", "", match[0]).rstrip("/")
+def piece_by_piece(text: str) -> str:
+    """Say an address or a path, with its marks."""
 
     def say(piece: str) -> str:
         if piece.isdecimal():
             return numbers.cardinal(piece) if len(piece) <= 2 else numbers.digits(piece)
-        if piece in _SPELLED or (len(piece) == 1 and piece.isalpha()):
+        if piece.lower() in _SPELLED or (len(piece) == 1 and piece.isascii() and piece.isalpha()):
             return " ".join(piece.upper())
-        return _MARKS.get(piece) or say_word(piece)
+        return say_letters(piece) if piece.isalpha() else _MARKS.get(piece, "")
 
-    return " ".join(map(say, re.findall(r"[a-z]+|\d+|.", bare.lower())))
+    return " ".join(map(say, re.findall(r"[A-Za-z]+|\d+|[ -~]", text)))
 
 
 @rule(
-    r"(?:\+?\d{1,2}[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?!\d)"  # North American
-    r"|\+\d{1,3}(?:[ -]\d{2,5}){2,5}(?!\d)"  # international
+    [Start.LETTER, Start.DIGIT],
+    rf"(?ai)(?=[\w+-]{{1,64}}[.@:])(?:[a-z\d][\w.+-]{{0,63}}@{_HOST}[a-z]+{_PATH}"
+    rf"|(?:[a-z]{{2,9}}:///?[\w.-]*\w|www\.{_HOST}[a-z]+|{_HOST}(?-i:{_ENDINGS})\b){_PATH})",
+)
+def _address(match: Match) -> str:
+    return piece_by_piece(re.sub(r"^https?://", "", match[0].lower()).rstrip("/"))
+
+
+@rule(
+    [Start.LETTER, *"/~."],
+    r"(?a)(?<![\w/.<])(?:(?:~|\.\.?)?/[A-Za-z_.][\w.-]{0,99}|[A-Z]:(?=\\)"
+    r"|[\w.-]{1,99}(?=(?:/[\w-]{1,99}){1,9}\.[a-z]{1,4}\b))(?:[/\\][\w.*-]{1,99}){0,30}(?<!\.)",
+)
+def _path(match: Match) -> str:
+    return piece_by_piece(match[0])
+
+
+@rule(Start.DIGIT, r"1[-. ](8\d\d|900)[-. ](?=[\dA-Z-]{0,9}[A-Z]{2})")
+def _number_with_letters(match: Match) -> str:
+    return (
+        f"one {numbers.cardinal(match[1]) if match[1].endswith('00') else numbers.digits(match[1])}"
+    )
+
+
+@rule(
+    [Start.DIGIT, *"+("],
+    r"(?:\+?\d{1,2}[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}(?:-\d+)*(?!\d)"  # American
+    r"|\+\d{1,3}(?: ?\(\d{1,4}\) ?\d{1,5})?(?:[ -]\d{1,8}){2,5}(?!\d)"  # international
+    r"|(?:0\d{1,4}|\(0\d{1,4}\))(?:(?: \d{2,4}){2,4}| \d{6,8})(?![\d:])"  # national, elsewhere
     r"|[3-6]\d{3}(?: \d{4}){3}(?!\d)"  # a card
-    r"|(?!\d\d?-\d\d?-\d{4}\b|\d{4}-[01]\d-[0-3]\d(?!-?\d))\d+(?:-\d+){2,}"  # groups, but no date
-    r"|(?!\d\d0-[1-9]\d\d0)\d{3}-\d{4}(?!\d)"  # local, unless it looks like 500-1000
+    r"|(?<![A-Za-z]-)(?!\d\d?-\d\d?-\d{4}\b|\d{4}-[01]\d-[0-3]\d(?!-?\d))\d+(?:-\d+){2,}"  # no date
+    r"|(?!\d\d0-[1-9]\d\d0)\d{3}-\d{4}(?!\d)",  # local, unless it looks like 500-1000
 )
 def _grouped_digits(match: Match) -> str:
     groups = " , ".join(map(numbers.digits, re.findall(r"\d+", match[0])))
     return f"plus {groups}" if match[0].startswith("+") else groups
 
 
-@rule(r"\d{3,}(?![.,]?\d)")
+@rule(Start.DIGIT, r"(\d{2,})-(\d{3,})(?![\w%]|[.,]\d)")
+def _two_groups(match: Match) -> str | None:
+    """A code, unless it is a range: of years, of round numbers, or of near ones such as pages."""
+    low, high = int(match[1][:15]), int(match[2][:15])
+    ranged = low < high and (high < max(2 * low, 2200) or low % 5 == high % 5 == 0)
+    counts = len(match[0]) < 8 or re.match(COUNTED, after(match))
+    if (ranged or counts) and match[2][0] != "0" and not _BEFORE_A_CODE.search(before(match)):
+        return None
+    return f"{numbers.digits(match[1])} , {numbers.digits(match[2])}"
+
+
+@rule(Start.DIGIT, r"(40[13]|457|501|529)(?:\(([a-z])\)|([kb])\b)|(\d{3,4})([pi])\b")
+def _well_known(match: Match) -> str:
+    """Savings plans, and the sizes of videos."""
+    return f"{numbers.paired(match[1] or match[4])} {(match[2] or match[3] or match[5]).upper()}"
+
+
+@rule(Start.DIGIT, r"(\d+)(s\b)?(?![.,]?\d)")
 def _code(match: Match) -> str | None:
-    long = len(match[0]) >= _CODE_DIGITS and not match[0].endswith("000")
-    return numbers.digits(match[0]) if long or _BEFORE_A_CODE.search(before(match)) else None
+    digits, earlier = match[1], before(match)
+    attached = re.search(r"(?<![\d.])(?:[A-Za-z]|[A-Z]-)$", earlier) and not re.search(
+        r"\dx$", earlier
+    )
+    if match[2]:  # a plural, or else seconds
+        plural = attached or follows(match, _COUNTS) or re.fullmatch(r"7\d7", digits)
+        return numbers.plural(numbers.paired(digits)) if plural else None
+    if len(digits) < 3:
+        is_index = digits[0] == "0" and follows(match, _BEFORE_AN_INDEX)
+        return numbers.cardinal(str(int(digits))) if is_index else None
+    in_a_chain = earlier[-1:] == "/" and re.match("[-/]", after(match))
+    long = len(digits) >= (5 if in_a_chain else _CODE_DIGITS) and not digits.endswith("000")
+    if long or _BEFORE_A_CODE.search(earlier):
+        return numbers.digits(digits)
+    if attached and not digits.endswith("000"):
+        is_year = re.fullmatch(r"(?:19|20)\d\d", digits)
+        return numbers.paired(digits) if len(digits) == 3 or is_year else numbers.digits(digits)
+    labelled = follows(match, _BEFORE_A_LABEL) and not starts_with_a_unit(after(match))
+    return numbers.paired(digits) if labelled else None
 
 
-@rule(r"(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)")
+@rule(Start.DIGIT, r"(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)")
 def _network_address(match: Match) -> str | None:
     parts = match[0].split(".")
     return " dot ".join(map(numbers.digits, parts)) if max(map(len, parts)) == 3 else None
 
 
-@rule(r"(\bv)?(?!\d\d?\.\d\d?\.\d{4}\b)(\d+(?:\.\d+)+)")
+@rule([Start.DIGIT, "v"], r"(\bv)?(?!\d\d?\.\d\d?\.\d{4}\b|\d{4}\.\d\d\.\d\d\b)(\d+(?:\.\d+)+)")
 def _version(match: Match) -> str | None:
-    named = match[1] or word_before(match).lower() in ("version", "release", "section")
+    named = match[1] or follows(match, ("version", "release", "section", "python"))
     if not named and match[2].count(".") < 2:
         return None
+    if not named and re.fullmatch(r"\d{1,3}(?:\.\d{3})+", match[2]):  # thousands, as in Europe
+        return None if after(match)[:1] == "," else numbers.cardinal(match[2].replace(".", ""))
     said = " point ".join(map(numbers.cardinal, match[2].split(".")))
     return f"version {said}" if match[1] else said

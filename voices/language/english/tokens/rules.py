@@ -1,7 +1,10 @@
 """What a rule is, and what rules may ask about the text around their match."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 
 Match = re.Match[str]
 #: Gives the words for a match, or None if the rule does not apply after all. Among the words, a
@@ -13,18 +16,48 @@ GOES_ON = r"(?:\.(?=[,;:)]|\s*[a-z\d(&–—-]))?"
 _REACH = 40  # characters; a bounded view keeps reading linear
 
 
-class Rules(list[tuple[re.Pattern[str], Expansion]]):
+class Start(Enum):
+    """What a rule may start with, where that cannot be listed."""
+
+    DIGIT = auto()
+    CAPITALS = auto()  # a run of them
+    LETTER = auto()  # of any word; such a rule is not tried on a plain word between spaces
+
+
+#: The texts that a rule's match may start with. Only their heads count. A string lists characters.
+Starts = Start | Iterable[str | Start]
+#: What picks the rules for a place in the text: a run of a-z, or else one character.
+HEAD = re.compile(r"[A-Za-z]{1,30}|.", re.DOTALL)
+
+
+@dataclass
+class Rule:
+    heads: frozenset[str | Start]  # in lower case
+    source: str
+    expansion: Expansion
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.source)  # on first use: a short text needs few of the rules
+
+
+class Rules(list[Rule]):
     """A list of rules that is also the decorator which adds to it."""
 
-    def __call__(self, pattern: str) -> Callable[[Expansion], Expansion]:
+    def __call__(self, starts: Starts, pattern: str) -> Callable[[Expansion], Expansion]:
         def add(expansion: Expansion) -> Expansion:
-            self.append((re.compile(pattern), expansion))
+            heads = map(_head, [starts] if isinstance(starts, Start) else starts)
+            self.append(Rule(frozenset(heads), pattern, expansion))
             return expansion
 
         return add
 
-    def say(self, pattern: str, words: str) -> None:
-        self(pattern)(lambda _: words)
+    def say(self, starts: Starts, pattern: str, words: str) -> None:
+        self(starts, pattern)(lambda _: words)
+
+
+def _head(start: str | Start) -> str | Start:
+    return start if isinstance(start, Start) else HEAD.findall(start)[0].lower()
 
 
 def before(match: Match) -> str:
@@ -41,17 +74,11 @@ def word_before(match: Match) -> str:
     return found[1][::-1] if found else ""
 
 
+def follows(match: Match, words: Container[str]) -> bool:
+    """Is the word before the match one of these lower-case words?"""
+    return word_before(match).lower() in words
+
+
 def word_after(match: Match) -> str:
     found = re.match(r"\s+(\w+)", after(match))
     return found[1] if found else ""
-
-
-def any_of(choices: Iterable[str]) -> str:
-    """Return a pattern for any of some strings, trying the longest first."""
-    return "|".join(map(re.escape, sorted(choices, key=len, reverse=True)))
-
-
-def table(text: str) -> dict[str, str]:
-    """Read "key = value" pairs that commas part; several keys may share a value."""
-    pairs = (entry.split(" = ") for entry in text.split(","))
-    return {key: value.strip() for keys, value in pairs for key in keys.split()}

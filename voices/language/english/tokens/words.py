@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
-from costs.phones import without_stress
-from voices.language.english import lexicon
+from voices.language.english import lexicon, word_classes
+from voices.language.english.tokens.acronyms import is_initialism, is_ordinary, is_spelled
 from voices.language.english.tokens.rules import (
     Match,
     Rules,
+    Start,
     after,
     before,
     word_after,
@@ -19,95 +20,125 @@ rule = Rules()
 LETTER = r"A-Za-zÀ-ÖØ-öø-ɏḀ-ỿﬀ-ﬆＡ-Ｚａ-ｚ𝐀-𝚣"
 _INVISIBLE = "\u0300-\u036f\u00ad\u200b-\u200d\u2060"  # accents, soft hyphens and joiners
 _RUN = rf"[{LETTER}][{LETTER}{_INVISIBLE}]*"
+_APOSTROPHES = "'’ʼ´`‘"
 # Those that Unicode does not take apart into a-z and an accent.
 _PLAIN = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ı": "i", "ß": "ss"}
-    | {"Æ": "Ae", "Œ": "Oe", "Ø": "O", "Ł": "L", "Đ": "D", "Ð": "Th", "Þ": "Th", "’": "'", "ʼ": "'"}
+    | {
+        "Æ": "Ae",
+        "Œ": "Oe",
+        "Ø": "O",
+        "Ł": "L",
+        "Đ": "D",
+        "Ð": "Th",
+        "Þ": "Th",
+    }
+    | dict.fromkeys(_APOSTROPHES, "'")
 )
-# CMUdict has these as words, but in capitals among lower-case text they are initials.
-_INITIALISMS = frozenset(
-    "AB AC AD ADA AI AP API BA CIA DA EPA ER EST ET ETA EU FAA FAQ ICU ID IOU IP IRA IT LA MA MIT"
-    " OS PA PO SAT SOS UFO UI UK UN UPS URL US USA VIP WHO".split()
-)
-_ALSO_COMMON_WORDS = frozenset("AD IT LA MA PA SAT UPS US WHO".split())
-_LONGEST_INITIALISM = 4  # letters, of one that CMUdict lacks
 _LONGEST_WORD = 45  # letters; a longer run is said in pieces
+_CLIPPED = {"th": "the", "an": "and", "o": "of", "ol": "old"}  # before an apostrophe
 
 
 def plain_letters(text: str) -> str:
     """Take off accents and undo ligatures."""
     if text.isascii():
         return text
-    return re.sub(f"[{_INVISIBLE}]", "", unicodedata.normalize("NFKD", text)).translate(_PLAIN)
+    decomposed = unicodedata.normalize("NFKD", text.replace("´", "'"))
+    return re.sub(f"[{_INVISIBLE}]", "", decomposed).translate(_PLAIN)
 
 
-def say_word(word: str) -> str:
-    """Spell a lower-case word that cannot be sounded, and cut up one that is too long."""
+def say_letters(written: str) -> str:
+    """Say a run of a-z and apostrophes in any mix of cases, whatever stands around it."""
+    word = written.lower()
     if len(word) > _LONGEST_WORD:
         pieces = (
             word[i : i + _LONGEST_WORD].strip("'") for i in range(0, len(word), _LONGEST_WORD)
         )
-        return " ".join(map(say_word, filter(None, pieces)))
-    return word if re.search("[aeiouy]", word) or not _is_spelled(word) else _spell(word)
+        return " ".join(map(say_letters, filter(None, pieces)))
+    if written.islower() or (written.istitle() and "'" not in word[:2]):
+        word = _unstretched(word)
+        is_name = written.istitle() and re.search("[aeiouy]", word)  # Ngo, Mbeki
+        return _spell(word) if not is_name and is_spelled(word) else word
+    if capitals := re.fullmatch(r"([A-Z]+)(?:'?s|'S)|([A-Z]+)", written):
+        stem, ending = capitals[1] or capitals[2], "'s" if capitals[1] else ""
+        is_spelled_out = written not in ("IT'S", "WHO'S") and is_initialism(stem)
+        return _spell(stem) + ending if is_spelled_out else _unstretched(word)
+    if written.endswith("'s") and not lexicon.look_up(word):
+        return say_letters(written[:-2]) + "'s"
+    if "'" in word or (lexicon.look_up(word) and not re.fullmatch(".{1,2}[A-Z]+", written)):
+        return word
+    parts = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+", written)  # camelCase
+    is_formula = max(map(len, parts)) <= 2 and not any(map(is_ordinary, map(str.lower, parts)))
+    return " ".join(_spell(p) if is_formula or len(p) == 1 else say_letters(p) for p in parts)
 
 
-@rule(rf"({_RUN})-\n[^\S\n]*({_RUN})")
+@rule(Start.LETTER, rf"({_RUN})-\n[^\S\n]*({_RUN})")
 def _broken_at_a_line_end(match: Match) -> str | None:
     whole = plain_letters(match[1] + match[2]).lower()
     return whole if whole.isalpha() and lexicon.look_up(whole) else None
 
 
-@rule(rf"{_RUN}(?:['’ʼ]{_RUN})*")
+@rule(Start.LETTER, r"([A-Za-z]{3,30})\((e?s)\)")
+def _maybe_plural(match: Match) -> str:
+    return say_letters(match[1] + match[2])
+
+
+@rule(Start.LETTER, r"(?<!['‘])([A-Za-z]{0,30}in|th|an|ol?)['’](?!\w)")
+def _clipped(match: Match) -> str | None:
+    """Dialect leaves letters out: th' and goin'."""
+    word = match[1].lower()
+    if word in _CLIPPED:
+        return _CLIPPED[word]
+    return (
+        word + "'" if len(word) > 3 and not is_ordinary(word) and is_ordinary(word + "g") else None
+    )
+
+
+@rule(Start.LETTER, rf"{_RUN}(?:(?:['’ʼ´]|[`‘](?=(?:[stdm]|ll|re|ve)\b(?!`))){_RUN})*")
 def _word(match: Match) -> str | None:
-    written = plain_letters(match[0])
+    written = plain_letters(match[0]).replace("`", "'")
     if not re.fullmatch(r"[A-Za-z]+(?:'[A-Za-z]+)*", written):
         return None
-    word = written.lower()
-    if word == "a":
+    if written in ("a", "A"):
         return "A" if _names_a_letter(match) else "a"
-    if written.islower() or written.istitle() or len(word) > _LONGEST_WORD:
-        return say_word(word)
-    if capitals := re.fullmatch(r"([A-Z]+)(?:'?s|'S)|([A-Z]+)", written):
-        stem = capitals[1] or capitals[2]
-        shouted = stem in _ALSO_COMMON_WORDS and _is_shouted(match)
-        paired = len(stem) <= 2 and re.match(r"&[A-Z]", after(match))  # AT&T
-        spelled = paired or (_is_initialism(stem) and not shouted)
-        ending = "'s" if capitals[1] else ""
-        return _spell(stem) + ending if spelled else word
-    if "'" in word or lexicon.look_up(word):
-        return say_word(word)
-    parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", written)  # camelCase
-    return " ".join(
-        _spell(part) if len(part) == 1 or _is_initialism(part) else say_word(part.lower())
-        for part in parts
-    )
+    if written.isupper() and len(written) <= _LONGEST_WORD:
+        stem = written.partition("'")[0]
+        if len(written) <= 2 and re.match(r"&[A-Z]", after(match)):  # AT&T
+            return _spell(written)
+        if word_before(match) in ("an", "An") and re.fullmatch("[FLMNRS][A-Z]{1,3}", written):
+            return _spell(written)  # only the letter's name starts with a vowel
+        if _may_be_shouted(stem) and _is_shouted(match):
+            return written.lower()
+    return say_letters(written)
 
 
 def _spell(word: str) -> str:
     return " ".join(word.upper().replace("'", ""))
 
 
-def _is_initialism(word: str) -> bool:
-    return word.isupper() and (word in _INITIALISMS or _is_spelled(word.lower()))
+def _unstretched(word: str) -> str:
+    """'sooo' -> 'so', and 'shhhh' -> 'shh'."""
+    if not re.search(r"([a-z])\1\1", word) or len(set(word)) == 1 or lexicon.look_up(word):
+        return word
+    shorter = (re.sub(r"([a-z])\1{2,}", kept, word) for kept in (r"\1", r"\1\1"))
+    known = [form for form in shorter if lexicon.look_up(form)]
+    return max(known, key=lambda form: (word_classes.uses(form), len(form)), default=word)
 
 
-def _is_spelled(word: str) -> bool:
-    """Does CMUdict say it as letters? If it is unknown, is it short or without a vowel?"""
-    if known := lexicon.look_up(word):
-        letters = [*map(without_stress, lexicon.spell(word))]
-        return len(word) > 1 and [*map(without_stress, known[0])] == letters
-    return len(word) <= _LONGEST_INITIALISM or not re.search("[aeiouy]", word)
+def _may_be_shouted(capitals: str) -> bool:
+    word = capitals.lower()
+    return is_ordinary(word) and len(word) > 1 and word_classes.uses(word) > 2
 
 
 def _is_shouted(match: Match) -> bool:
     neighbours = (word for word in (word_before(match), word_after(match)) if word.isascii())
-    capitals = (word for word in neighbours if len(word) > 1 and word.isalpha() and word.isupper())
-    return any(word in _ALSO_COMMON_WORDS or not _is_initialism(word) for word in capitals)
+    capitals = (word for word in neighbours if word.isalpha() and word.isupper())
+    return any((word == "I" and match[0] == "AM") or _may_be_shouted(word) for word in capitals)
 
 
 def _names_a_letter(match: Match) -> bool:
     """Tell the letter A from the article, which never ends a phrase nor leads other letters."""
-    if re.match(r"\s*$|[,.;:!?)\d&/+]|[ -][A-Z]\b(?!-[a-z])", after(match)):
+    if re.match(r"\s*$|[,.;:!?)}\d&/+^²³]| [-+*/=<>×] |[ -][A-Z]\b(?!-[a-z])", after(match)):
         return True
     inside = re.search(
         r"(?:\b[a-z]+ |\d|&|\b[A-Z] |\b(?:Plan|Type|Vitamin|Class|Grade) )$", before(match)

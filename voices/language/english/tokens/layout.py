@@ -1,16 +1,16 @@
-"""Layout and Markdown."""
+"""Lines, paragraphs, headings and lists."""
 
 import re
 
 from voices.language.english.numbers import cardinal
-from voices.language.english.tokens.rules import Match, Rules, after, before
+from voices.language.english.tokens.rules import Match, Rules, Start, after, before
 
 rule = Rules()
 _ITEM = r"[^\S\n]{0,12}(?:#{1,6} |[-*+•‣◦] |\d{1,2}[.)] |\|)"  # a heading, list item or table row
-_OWN_LINE = re.compile(rf"{_ITEM}|[^\S\n]*(?:---|===)")
-_HEADING = re.compile(r" *(?:#{1,6} |\||(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$)")
+_OWN_LINE = re.compile(rf"{_ITEM}|[^\S\n]*(?:---|===|```|~~~)")
+_HEADING = re.compile(r" *(?:#{1,6} |\||```|~~~|(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$)")
 _LONGEST_HEADING = 200
-_MAYBE_WRAP = re.compile(r"(?<=[^\s-])\n(?=[^\s>`*_])")
+_MAYBE_WRAP = re.compile(r"(?<=[^\s-])\n(?=[^\s>*_])")
 
 
 def _starts_line(match: Match) -> bool:
@@ -18,10 +18,10 @@ def _starts_line(match: Match) -> bool:
     return not line or line.endswith("\n")
 
 
-rule.say(r"\n[^\S\n]*\n|[\f\u2029]", ".")
+rule.say("\n\f\u2029", r"\n[^\S\n]*\n|[\f\u2029]", ".")
 
 
-@rule(r"\n")
+@rule("\n", r"\n")
 def _line_end(match: Match) -> str:
     """Lines run on, as wrapped ones do, except around headings and list items."""
     line = match.string[max(match.start() - _LONGEST_HEADING, 0) : match.start()].split("\n")[-1]
@@ -34,15 +34,14 @@ def unwrapped(text: str) -> str:
     return _MAYBE_WRAP.sub(lambda match: "\n" if _line_end(match) else " ", text)
 
 
-@rule(r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |[-=*_]{3,}|```\w*")
+@rule(
+    "#-*+•‣◦>=_`~",
+    r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |[-=*_]{3,}|(?:```|~~~)[\w+#-]*|\*(?: \*){2,}",
+)
 def _line_mark(match: Match) -> str | None:
     return "" if _starts_line(match) else None
 
 
-@rule(r"(\d{1,2})[.)] ")
+@rule(Start.DIGIT, r"(\d{1,2})[.)] ")
 def _item_number(match: Match) -> str | None:
     return f"{cardinal(match[1])} ," if _starts_line(match) else None
-
-
-rule.say(r"!?\[(?=[^\[\]\n]{0,200}\]\()|\]\([^\s()]{0,2000}\)", "")  # a link keeps its text only
-rule.say(r"\x1b\[[\d;]{0,40}[A-Za-z]", "")  # a terminal's colour codes, as in piped text

@@ -1,0 +1,105 @@
+"""Taking stray HTML and Markdown out of plain text, while keeping each character's place.
+
+Whole HTML and Markdown files have real parsers, in `voices.language.documents`. Here the text
+may be anything, so only what is surely markup goes: `a < b` and `<your name>` stay.
+"""
+
+import html
+import re
+from bisect import bisect_right
+from html.entities import html5
+
+_PARAGRAPH_END = "\u2029"
+_BLOCKS = (
+    "p|div|h[1-6]|ul|ol|li|dl|dt|dd|table|thead|tbody|tfoot|tr|caption|blockquote|pre|hr|section"
+    "|article|aside|header|footer|nav|main|figure|figcaption|details|summary|center|html|head|body"
+    "|title|form"
+)
+_SPACED = "br|td|th|img|input|meta|link|source|picture|video|iframe|button|label|option"
+_INLINE = "a|b|i|u|s|q|em|strong|span|code|tt|kbd|samp|var|small|big|mark|del|ins|cite|abbr|font"
+_ATTRIBUTES = (
+    r"""(?:\s{1,80}(?:[\w:-]{1,40}=(?:"[^"<]{0,2000}"|'[^'<]{0,2000}'|[^\s"'<>]{1,2000})"""
+    r"|open|checked|disabled|controls|hidden)){0,30}\s{0,80}/?"
+)
+_MARKUP = re.compile(
+    r"(?=[\r<&\[\]!\x1b])(?:"  # most characters are passed over at once
+    r"(?P<line_end>\r\n?)"
+    r"|<!--(?:(?!<!--)[\s\S])*?-->|<!(?i:doctype) [^<>]{1,200}>"
+    r"|<(?P<unseen>(?i:script|style))\b(?:(?!<(?P=unseen))[\s\S])*?</(?P=unseen)>"
+    r"|<(?P<shift>su[pb])>(?P<shifted>[-−+\d]{1,9})</(?P=shift)>"
+    rf"|</?(?i:(?P<block>{_BLOCKS})|(?P<spaced>{_SPACED})|{_INLINE}|su[pb]){_ATTRIBUTES}>"
+    r"|(?P<entity>&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});)"
+    r"|(?<![^\n])\[[^\[\]\n]{1,80}\]: +(?:https?:|[./#])\S{1,2000}(?: \"[^\"\n]{0,200}\")?"
+    r"|(?P<note>(?<![^\n])\[\^[\w-]{1,40}\]:)|\[\^[\w-]{1,40}\]"  # a footnote, and its mark
+    r"|(?:(?<=[.,;:!?\"”\]])|(?<=[a-z]{4})(?=\S{3,9}[.,] ))\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]"
+    r"|\[(?:citation needed|edit)\]"
+    # A link keeps its text only. That may be an image, as in a badge.
+    r"|!?\[(?=(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,200}\](?:\(|\[[A-Za-z\]]))"
+    r"|\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: \"[^\"\n]{0,200}\")?\)"
+    r"|\]\[(?:[A-Za-z][\w -]{1,60})?\]"
+    r"|\x1b\[[\d;]{0,40}[A-Za-z]"  # a terminal's colour codes, as in piped text
+    r")"
+)
+_FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\r?\n){0,99}?---\r?\n")
+_SHIFTS = {
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+}
+_MENTIONED = re.compile(r"`|(?: (?:tag|element)s?\b)")  # as in "the <b> tag"
+
+
+class Unmarked:
+    """The `text` without markup and with plain line ends, and the way between the two.
+
+    >>> plain = Unmarked("a <b>bold</b> move")
+    >>> plain.text, plain.source_span(2, 6)
+    ('a bold move', (5, 9))
+    """
+
+    def __init__(self, source: str, *, is_start: bool = True) -> None:
+        front = _FRONT_MATTER.match(source) if is_start else None
+        done = front.end() if front else 0
+        # Where each kept stretch or replacement starts, in the text and in the source.
+        self._starts, self._sources = [0], [done]
+        pieces = []
+        for match in _MARKUP.finditer(source, done):
+            for piece, end in (
+                (source[done : match.start()], match.start()),
+                (_replacement(match), match.end()),
+            ):
+                pieces.append(piece)
+                self._starts.append(self._starts[-1] + len(piece))
+                self._sources.append(end)
+            done = match.end()
+        self.text = ("".join(pieces) + source[done:]).replace("\u00a0", " ")
+        self.is_unmoved = done == 0
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
+        ends_a_piece = self._starts[last + 1 : last + 2] == [end]
+        return (
+            self._sources[first] + start - self._starts[first],
+            self._sources[last + 1]
+            if ends_a_piece
+            else self._sources[last] + end - self._starts[last],
+        )
+
+    def place(self, source_position: int) -> int:
+        """Return where a place in the source has come to be."""
+        piece = bisect_right(self._sources, source_position) - 1
+        if piece < 0:
+            return 0
+        moved = self._starts[piece] + source_position - self._sources[piece]
+        return min([moved, *self._starts[piece + 1 : piece + 2]])
+
+
+def _replacement(match: re.Match[str]) -> str:
+    if match["line_end"]:
+        return "\n"
+    if entity := match["entity"]:
+        return html.unescape(entity) if entity[1] == "#" or entity[1:] in html5 else entity
+    if match["shift"]:
+        return match["shifted"].translate(_SHIFTS[match["shift"]])
+    if match[0][0] == "<" and match[0][1] != "/" and _MENTIONED.match(match.string, match.end()):
+        return match[0]
+    return _PARAGRAPH_END if match["block"] or match["note"] else " " if match["spaced"] else ""
