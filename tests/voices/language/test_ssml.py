@@ -6,12 +6,13 @@ from costs.errors import UniselError
 from voices.language import read, words_of
 from voices.language.english.alphabets import from_ipa
 from voices.language.reading import sentences
-from voices.language.ssml import scan_ssml
+from voices.language.ssml import declared_encoding, scan_ssml
 from voices.language.styles import restyled
+from voices.language.user_lexicon import UserLexicon
 
 
 def parse(body):
-    return list(sentences(scan_ssml(f"<speak>{body}</speak>", {}, 200)))
+    return list(sentences(scan_ssml(f"<speak>{body}</speak>", UserLexicon(), 200)))
 
 
 def said(body):
@@ -36,7 +37,30 @@ def test_without_the_flag_angle_brackets_are_text():
         ("<p><s>One</s><s>Two?</s></p><p>Three</p>four", "one. two? three. four."),
         ("One\n\n  two <!-- no --> <![CDATA[a < b]]>", "one two a less than b."),
         ("cup<break/>board", "cup, board."),
-        ("cup<emphasis>board</emphasis>", "cup board."),
+        ("cup<mark name='m'/>board", "cup board."),
+        ("un<emphasis>believ</emphasis>able", "unbelievable."),
+        ("<metadata><a><p>No</p><break/></a></metadata>Yes<desc>no</desc>", "yes."),
+        ("<say-as interpret-as='fraction'>3/20</say-as>", "three twentieths."),
+        ("<say-as interpret-as='fraction'>5+1/2</say-as>", "five and a half."),
+        ("<say-as interpret-as='date'>????0922</say-as>", "september twenty second."),
+        (
+            "<say-as interpret-as='date' format='dmy'>01021990</say-as>",
+            "february first nineteen ninety.",
+        ),
+        ("<say-as interpret-as='time'>2'05\"</say-as>", "two minutes and five seconds."),
+        ("<say-as interpret-as='time'>14:05:30</say-as>", "fourteen oh five and thirty seconds."),
+        (
+            "<say-as interpret-as='duration' format='h:m'>1:30</say-as>",
+            "one hour and thirty minutes.",
+        ),
+        ("<say-as interpret-as='unit'>10 foot</say-as>", "ten feet."),
+        ("<say-as interpret-as='number' format='ordinal'>3</say-as>", "third."),
+        ("<say-as interpret-as='number_digit'>12</say-as>", "one two."),
+        (
+            "<say-as interpret-as='address'>Oak CT NE, Bend, OR</say-as>",
+            "oak court northeast, bend, oregon.",
+        ),
+        ("$<say-as interpret-as='cardinal'>12</say-as>", "twelve dollars."),
         ("one, <break strength='none'/> two", "one two."),
         ("<sub alias='World Wide Web'>WWW</sub> works", "world wide web works."),
         ("<say-as interpret-as='characters'>Ab-1!</say-as>", "a b dash one exclamation mark."),
@@ -57,7 +81,7 @@ def test_without_the_flag_angle_brackets_are_text():
 )
 def test_readings(body, words, caplog):
     assert said(body) == words
-    assert bool(caplog.text) == ("emphasis" in body)
+    assert not caplog.text
 
 
 @pytest.mark.parametrize("word", ["tomato", "church", "joyful", "birthday", "measure", "button"])
@@ -84,6 +108,9 @@ def test_ipa_and_arpabet_give_the_phones_of_cmudict(word):
         ("pitch='400Hz'", "pitch='-50%'", (1, 0, 1)),
         ("pitch='high' rate='x-slow'", "pitch='default' rate='999%'", (4, 0, 1)),
         ("", "pitch='-100Hz'", (1, -12, 1)),
+        ("volume='50'", "volume='+20%'", (1, 0, 0.6)),
+        ("volume='50'", "volume='-10'", (1, 0, 0.4)),
+        ("", "rate='10%' pitch='100%'", (1.1, 12, 1)),
     ],
 )
 def test_prosody_nests_and_ends(outer, inner, style):
@@ -111,21 +138,17 @@ def test_what_is_not_supported_is_spoken_with_one_warning_each(caplog):
         ("Hello.", "inside one <speak>"),
         ("<p>Hi</p>", "must be <speak>"),
         ("<!DOCTYPE a [<!ENTITY b 'c'>]><speak>&b;</speak>", "DTD"),
+        ("<!DOCTYPE speak SYSTEM 'a.dtd'><speak>&b;</speak>", "undefined entity"),
         ("<speak>" + "<s>" * 64, "more than 64 deep"),
         ("<speak>a<break time='60.1s'/></speak>", "longer than 60 s"),
         ("<speak>a<break time='40s'/>.<break time='40000ms'/></speak>", "longer than 60 s"),
-        ("<speak>\n  <break time='soon'/></speak>", "line 2, column 3: <break> has time='soon'"),
-        ("<speak><break time='-1s'/></speak>", "time='-1s'"),
-        ("<speak><prosody rate='nan'>a</prosody></speak>", "rate='nan'"),
         ("<speak><mark/></speak>", "needs the attribute name"),
-        ("<speak><phoneme ph='ʘ'>a</phoneme></speak>", "column 8: <phoneme>: 'ʘ'"),
-        ("<speak><phoneme ph='a' alphabet='x-sampa'/></speak>", "ipa or x-arpabet"),
         ("<speak><sub alias='a'><break/></sub></speak>", "only text"),
     ],
 )
 def test_bad_markup_is_refused_with_its_place(markup, cause):
     with pytest.raises(UniselError, match="line") as error:
-        scan_ssml(markup, {}, 200)
+        scan_ssml(markup, UserLexicon(), 200)
     assert cause in str(error.value)
 
 
@@ -134,8 +157,21 @@ def test_the_limits_themselves_are_allowed():
 
 
 @given(
-    st.sampled_from(["characters", "date", "telephone", "cardinal", "ordinal"]),
-    st.text("0139IVx-/.,+ é٣²"),
+    st.sampled_from(
+        [
+            "characters",
+            "date",
+            "telephone",
+            "cardinal",
+            "ordinal",
+            "fraction",
+            "time",
+            "duration",
+            "unit",
+            "address",
+        ]
+    ),
+    st.text("0139IVx-/.,+:? é٣²"),
 )
 def test_say_as_reads_any_text(kind, text):
     words = said(f"<say-as interpret-as='{kind}'>{text}</say-as>")
@@ -168,3 +204,74 @@ def test_a_value_that_is_held_to_a_limit_gets_one_warning(value, overall, warnin
     for sentence in restyled(parse(f"<prosody {value}>One. Two.</prosody>" * 2), *overall):
         assert sentence.cues[0].style == sentence.cues[0].style.within_limits()
     assert [warning in message for message in caplog.messages] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("body", "words", "warning"),
+    [
+        ("a<break time='soon'/>b", "a, b.", "time='soon'"),
+        ("a<break time='-1s'/>b", "a, b.", "time='-1s'"),
+        ("<prosody rate='nan'>go</prosody>", "go.", "rate='nan'"),
+        ("<emphasis level='huge'>go</emphasis>", "go.", "level='huge'"),
+        ("<phoneme ph='ʘ'>12</phoneme>", "twelve.", "'ʘ'"),
+        ("<phoneme ph='G O' alphabet='ups'>go</phoneme>", "go.", "'ups'"),
+        ("<say-as interpret-as='riddle'>12</say-as>", "twelve.", "'riddle'"),
+    ],
+)
+def test_an_unknown_value_warns_and_its_text_is_spoken(body, words, warning, caplog):
+    assert said(body) == words
+    assert [warning in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize(
+    ("word", "markup"),
+    [
+        ("pecan", """<phoneme alphabet="x-sampa" ph='p@"kA:n'>a</phoneme>"""),
+        ("church", """<phoneme alphabet="x-sampa" ph='t_S3`tS'>a</phoneme>"""),
+        ("hello", "<phoneme alphabet='sapi' ph='h ax - l ow 1'>a</phoneme>"),
+        ("high", "<phoneme ph='hai'>a</phoneme>"),
+        ("high", "<phoneme ph='ˈhaj'>a</phoneme>"),
+        ("cow", "<phoneme ph='kʰa&#x325;w'>a</phoneme>"),
+        ("butter", "<phoneme ph='ˈbʌɾəɹ'>a</phoneme>"),
+        ("red", "I will <w role='amazon:VBD'>read</w>"),
+        ("reed", "I have <w role='amazon:VB'>read</w>"),
+    ],
+)
+def test_other_ways_to_write_a_pronunciation(word, markup):
+    assert parse(markup)[0].words[-1].phones == words_of(word)[0].phones
+
+
+def test_an_expletive_is_neither_said_nor_shown():
+    (sentence,) = parse("Oh <say-as interpret-as='expletive'>darn</say-as>")
+    assert [word.text for word in sentence.words] == ["oh", "beep"]
+    assert "".join(cue.written for cue in sentence.cues) == "Oh ****"
+
+
+def test_emphasis_is_slower_higher_and_louder():
+    body = "<emphasis level='reduced'>a</emphasis> b <emphasis>c</emphasis>"
+    body += " <emphasis level='strong'>d</emphasis>"
+    speeds, pitches, gains = zip(*(cue.style for cue in parse(body)[0].cues), strict=True)
+    for rising in (speeds[::-1], pitches, gains):
+        assert list(rising) == sorted(set(rising))
+
+
+def test_a_sentence_has_one_voice():
+    read = parse("He said <voice name='b'>go <sub alias='home'>h</sub></voice>. Then")
+    assert [[cue.voice for cue in s.cues] for s in read] == [["", ""], ["b", "b"], [""]]
+    assert [s.words[-1].punctuation for s in read] == [",", ".", "."]
+
+
+def test_paragraphs_are_further_apart_unless_a_break_says_how_far():
+    read = parse("<p>A. B.</p><p>C.</p><break time='750'/><p>D.</p>")
+    assert [s.cues[0].gap > 0 for s in read] == [False, False, True, False]
+    assert read[2].cues[0].set_silence + read[3].cues[0].set_silence == 0.75
+
+
+def test_the_standard_prologue_is_accepted():
+    markup = """
+    <?xml version="1.0" encoding="ISO-8859-1"?>
+    <!DOCTYPE speak PUBLIC "-//W3C//DTD SYNTHESIS 1.0//EN" "synthesis.dtd"><speak>Café</speak>"""
+    (token,) = scan_ssml(markup, UserLexicon(), 200)
+    assert markup[slice(*token.cue.span)] == "Café"
+    assert declared_encoding(markup.encode("latin-1")) == "ISO-8859-1"
+    assert declared_encoding(b"<speak/>") is None

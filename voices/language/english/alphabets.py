@@ -1,4 +1,4 @@
-"""Pronunciations as users write them, in ARPAbet or IPA. A bad one raises `ValueError`."""
+"""Pronunciations as users write them, in ARPAbet, SAPI or IPA. A bad one raises `ValueError`."""
 
 import re
 import unicodedata
@@ -9,16 +9,21 @@ from voices.language.english.lexicon import Pronunciation
 from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS
 from voices.language.english.tables import any_of, table
 
+# The sounds of other languages go to the nearest English ones.
 _IPA = table(
-    "p = P, b = B, t ɾ ʔ = T, d = D, k x = K, g ɡ = G, tʃ ʧ = CH, dʒ ʤ = JH, f = F, v = V, θ = TH,"
-    " ð = DH, s = S, z = Z, ʃ = SH, ʒ = ZH, h ɦ = HH, m = M, n = N, ŋ = NG, l ɫ = L, r ɹ ɻ = R,"
-    " w ʍ = W, j = Y, i = IY, ɪ ɨ ᵻ = IH, e eɪ ej = EY, ɛ = EH, æ = AE, a ɑ ɒ = AA, ɔ = AO,"
-    " o oʊ əʊ = OW, ʊ = UH, u ʉ = UW, ʌ ɐ = AH, ə = AH, ɚ ɝ ɜ ɜr ɜɹ ə˞ ɜ˞ r̩ ɹ̩ = ER, aɪ ʌɪ = AY,"
-    " aʊ = AW, ɔɪ oɪ = OY, l̩ = AH L, m̩ = AH M, n̩ = AH N"
+    "p = P, b β = B, t ɾ ʔ ʈ = T, d ɖ = D, k x χ c q = K, g ɡ ɣ = G, tʃ ʧ tɕ = CH, dʒ ʤ dʑ = JH,"
+    " f ɸ = F, v ʋ = V, θ = TH, ð = DH, s = S, z = Z, ʃ ɕ ʂ = SH, ʒ ʑ ʐ = ZH, h ɦ ç = HH, m ɱ = M,"
+    " n ɳ = N, ŋ = NG, ɲ = N Y, l ɫ ɭ ɬ = L, ʎ = L Y, r ɹ ɻ ʁ ʀ ˞ = R, w ʍ ɥ = W, j ʝ = Y, ʦ = T S,"
+    " i = IY, ɪ ɨ ᵻ = IH, e eɪ ei ej ɛɪ = EY, ɛ ε = EH, æ = AE, a ɑ ɒ = AA, ɔ = AO,"
+    " o oʊ ou ow əʊ = OW, ʊ ʏ ᵿ ɵ = UH, u ʉ y ɯ uw = UW, ʌ ɐ ɤ ə ɘ ᵊ = AH,"
+    " ɚ ɝ ɜ ø œ ɜr ɜɹ ɝr ɝɹ ɚr ɚɹ ər əɹ ə˞ ɜ˞ r̩ ɹ̩ = ER, aɪ ai aj ɑɪ ʌɪ = AY, aʊ au aw ɑʊ æʊ = AW,"
+    " ɔɪ ɔi ɔj oɪ oi oj = OY, l̩ ɫ̩ = AH L, m̩ = AH M, n̩ = AH N"
 )
 _WITH_STRESS = {vowel: vowel + "0" for vowel in VOWELS} | {SCHWA: "AH0"}
 _STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2", ",": "2"}
-_IGNORED = re.compile(r"[\s./\[\]ːˑ:ʰ‿\u0361\u035c\u032f\u0303\u032c\u031a]")  # length, ties
+# Length, ties and other fine detail. The mark of a syllabic consonant, U+0329, counts.
+_IGNORED = re.compile(r"[\s/\[\]ːˑ:ʰʱʲʷˠˤⁿˡʼ‿\u0300-\u0328\u032a-\u036f]")
+_SYLLABLE_BREAKS = (".", "-")
 _SYMBOL = re.compile(rf"{any_of(_IPA)}|.")
 
 
@@ -35,23 +40,41 @@ def from_arpabet(written: str) -> Pronunciation:
     return tuple(phones) if any(c.isdigit() for c in written) else with_main_stress(phones)
 
 
+def from_sapi(written: str) -> Pronunciation:
+    """Read Microsoft's phones: ARPAbet in lower case, with a stress after its vowel or syllable.
+
+    >>> from_sapi("h eh - l ow 1")
+    ('HH', 'EH0', 'L', 'OW1')
+    """
+    phones: list[str] = []
+    for symbol in re.findall(r"[12]|[^-\s12.&]+", written.upper()):
+        vowels = [i for i, phone in enumerate(phones) if phone in VOWELS]
+        if symbol in "12" and vowels:
+            phones[vowels[-1]] = phones[vowels[-1]].replace(SCHWA, "AH") + symbol
+        else:
+            phones.append("HH" if symbol == "H" else symbol)
+    return from_arpabet(" ".join(phones))
+
+
 def from_ipa(written: str) -> Pronunciation:
     """Read IPA. With no stress marks, the first vowel that is no schwa is stressed.
 
     >>> from_ipa("əbaʊt")
     ('AH0', 'B', 'AW1', 'T')
     """
-    bare = _IGNORED.sub("", unicodedata.normalize("NFD", written))
+    bare = _IGNORED.sub("", unicodedata.normalize("NFD", written).replace("c\u0327", "ç"))
     phones, stress = [], "0" if _STRESSES.keys() & set(bare) else "1"
     guessed = stress == "1"
     for symbol in _SYMBOL.findall(bare):
         if symbol in _STRESSES:
             stress = _STRESSES[symbol]
+        elif symbol in _SYLLABLE_BREAKS:
+            continue
         elif symbol not in _IPA:
             raise ValueError(f"{symbol!r} is not an IPA symbol of English")
         elif (sounds := _IPA[symbol].split())[0] not in VOWELS:
             phones += sounds
-        elif guessed and (symbol in ("ə", "ɚ") or sounds[1:]):
+        elif guessed and ((symbol[0] in "əɚᵊ" and symbol != "əʊ") or sounds[1:]):
             phones += [sounds[0] + "0", *sounds[1:]]
         else:
             phones += [

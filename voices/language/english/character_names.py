@@ -4,12 +4,12 @@ import re
 import unicodedata
 
 from voices.language.english import numbers
-from voices.language.english.tokens.rules import table
+from voices.language.english.tables import table
 
 # Where Unicode's own name is not what people say.
 _SIGNS = table(
     ". = dot, - ‐ ‑ = dash, _ = underscore, / = slash, \\ = backslash, @ = at, + = plus, # = hash,"
-    " ! = exclamation, ? = question, \" = quote, ' ’ = apostrophe, ‘ = left apostrophe,"
+    " \" = quote, ' ’ = apostrophe, ‘ = left apostrophe,"
     " “ = left quote, ” = right quote, « = left angle quote, » = right angle quote, ` = back tick,"
     " [ = left bracket, ] = right bracket, { = left brace, } = right brace, | = bar, ^ = caret,"
     " * = star, $ = dollar, % = percent, < = less than, > = greater than, … = ellipsis,"

@@ -9,6 +9,7 @@ from voices.language.english import alphabets, lexicon, neighbours, phrasing, sc
 from voices.language.english.function_words import WORD_CLASSES
 from voices.language.english.lexicon_lines import arpabet_entry
 from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
 from voices.language.front_end import Language
@@ -18,6 +19,8 @@ from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word
 
 _ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-cmu")
+_ALPHABETS = dict.fromkeys(_ARPABETS, alphabets.from_arpabet)
+_ALPHABETS |= {"ipa": alphabets.from_ipa, "sapi": alphabets.from_sapi}
 _IPA_SIGN = re.compile("[æðθŋ\\u0250-\\u02ff]")
 
 
@@ -48,11 +51,18 @@ class English(Language):
     def rises(self, question: list[Word]) -> bool:
         return phrasing.rises(question)
 
+    def say_as(
+        self, kind: str, order: str, text: str, user_lexicon: UserLexicon
+    ) -> list[Word | str] | None:
+        return say_as(kind, order, text, user_lexicon)
+
     def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
         alphabet = alphabet or ("ipa" if _IPA_SIGN.search(written) else "arpabet")
-        if alphabet not in ("ipa", *_ARPABETS):
-            raise ValueError(f"the alphabet must be ipa or x-arpabet, not {alphabet!r}")
-        return (alphabets.from_ipa if alphabet == "ipa" else alphabets.from_arpabet)(written)
+        if alphabet not in _ALPHABETS:
+            raise ValueError(
+                f"the alphabet must be ipa, x-sampa, x-arpabet or sapi, not {alphabet[:30]!r}"
+            )
+        return _ALPHABETS[alphabet](written)
 
     def entry(self, line: str) -> Entry:
         try:

@@ -1,15 +1,27 @@
 """SSML 1.1 to tokens. The text is read as plain text is; the markup adds to it."""
 
+import re
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 
 from voices.language.cues import Cue, Mark
-from voices.language.english.scanning import scan
-from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName
-from voices.language.token import Token
+from voices.language.documents.gaps import PARAGRAPH_GAP
+from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
+from voices.language.token import CUT, Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
+
+_ENCODING = re.compile(rb"""\s*<\?xml [^>]*?encoding *= *["']([\w.-]+)""")
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """Return the encoding that a file's XML declaration names, if it has one.
+
+    One that can be read as ASCII is not in UTF-16, whatever it says: .NET writes such files.
+    """
+    match = _ENCODING.match(data[:1000])
+    return match[1].decode() if match and b"16" not in match[1][-4:] else None
 
 
 def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> list[Token]:
@@ -23,14 +35,22 @@ def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> lis
     tokens: list[Token] = []
     waiting: list[Break | MarkName] = []  # since the last word
     last = None  # that word's place in `tokens`
+    new_paragraph = False
     for item in _in_order(Document(markup, user_lexicon, usual_hertz), user_lexicon):
+        if isinstance(item, Paragraph):
+            new_paragraph = last is not None
+            continue
         if not isinstance(item, Token):
             waiting.append(item)
             continue
         if isinstance(item.said, Word):
+            if new_paragraph and _silence(waiting) is None:
+                item = item._replace(cue=item.cue._replace(gap=PARAGRAPH_GAP))
             if waiting:
                 item = _between(tokens, last, waiting, item)
-            waiting, last = [], len(tokens)
+            if last is not None and tokens[last].cue.voice != item.cue.voice:
+                tokens.append(Token(CUT, Cue(item.cue.span, "")))  # a sentence has one voice
+            waiting, last, new_paragraph = [], len(tokens), False
         tokens.append(item)
     if waiting and last is not None:
         said, cue = tokens[last]
@@ -43,13 +63,17 @@ def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> lis
 def _in_order(document: Document, user_lexicon: UserLexicon) -> Iterator[Event]:
     """Merge the text's tokens, with their places in the markup, and the markup's own events."""
     events, starts = deque(document.events), [run.start for run in document.runs]
-    for said, cue in scan(document.text, user_lexicon):
+    for said, cue in user_lexicon.language.scan(document.text, user_lexicon):
         start, end = cue.span
         while events and events[0].position <= start:
             yield events.popleft().event
-        first, last = (document.runs[bisect_right(starts, at) - 1] for at in (start, end - 1))
-        span = (first.source_span(start)[0], last.source_span(end - 1)[1])
-        yield Token(said, Cue(span, cue.written.replace(PLACEHOLDER, ""), first.style))
+        runs = document.runs[
+            bisect_right(starts, start) - 1 : bisect_right(starts, max(end - 1, start))
+        ]
+        span = (runs[0].source_span(start)[0], runs[-1].source_span(end - 1)[1])
+        style = max((run.style for run in runs), key=lambda style: style.gain)  # of a stressed part
+        written = cue.written.replace(PLACEHOLDER, "")
+        yield Token(said, Cue(span, written, style, voice=runs[0].voice))
     yield from (event for _, event in events)
 
 

@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from voices.language.cues import Style
+from voices.language.front_end import Language
 
 LONGEST_BREAK = 60  # seconds, for all the breaks between two words
 _ELEMENTS = {
@@ -13,11 +15,27 @@ _ELEMENTS = {
     "p": "",
     "s": "",
     "break": "time strength",
-    "say-as": "interpret-as format detail",
+    "say-as": "interpret-as format detail language",
     "sub": "alias",
     "phoneme": "ph alphabet type",
     "prosody": "rate pitch volume",
+    "emphasis": "level",
+    "voice": "name",
     "mark": "name",
+    "bookmark": "mark",
+    "w": "role",
+    "token": "role",
+    "lang": "",
+    "meta": "name content http-equiv",
+    "metadata": "",
+    "desc": "",
+}
+# What each level does: a factor of speed, semitones, and decibels.
+_EMPHASES = {
+    "strong": (0.8, 2, 4),
+    "moderate": (0.9, 1, 2),
+    "none": (1, 0, 0),
+    "reduced": (1.1, -1, -3),
 }
 _STRENGTHS = {
     "none": 0,
@@ -41,13 +59,14 @@ class _Quantity(NamedTuple):
     unit: str  # in lower case; "?" if the value is no quantity
 
 
-def ignored(name: str, given: dict[str, str]) -> Iterator[str]:
+def ignored(name: str, given: dict[str, str], language: Language) -> Iterator[str]:
     """Yield a warning for each thing in a start tag that has no effect."""
     if name not in _ELEMENTS:
         yield f"<{name}> is not supported; its text is spoken"
         return
-    if not given.get("xml:lang", "en").lower().startswith("en"):
-        yield f"text in {given['xml:lang']!r} is read as US English"
+    asked = given.get("xml:lang", language.code)
+    if re.split("[-_]", asked.lower())[0] != language.code.partition("-")[0]:
+        yield f"text in {asked[:30]!r} is read as {language.name}"
     for attribute in given:
         if attribute not in _ELEMENTS[name].split() and not attribute.startswith(("xml", "xsi:")):
             yield f"{attribute} of <{name}> is not supported"
@@ -62,24 +81,50 @@ def required(given: dict[str, str], attribute: str) -> str:
 def break_seconds(given: dict[str, str]) -> float:
     if "time" in given:
         sign, number, unit = _quantity(given["time"])
-        if sign == "-" or unit not in ("s", "ms"):
+        if sign == "-" or unit not in ("s", "ms", ""):
             raise _unreadable("time", given, "250ms or 2s")
-        return number / (1000 if unit == "ms" else 1)
+        return number / (1 if unit == "s" else 1000)
     if (strength := given.get("strength", "medium").strip().lower()) not in _STRENGTHS:
         raise _unreadable("strength", given, ", ".join(_STRENGTHS))
     return _STRENGTHS[strength]
 
 
-def prosody(given: dict[str, str], outer: Style, usual_hertz: float) -> Style:
+def emphasis(given: dict[str, str], outer: Style) -> Style:
+    if (level := given.get("level", "moderate").strip().lower()) not in _EMPHASES:
+        raise _unreadable("level", given, ", ".join(_EMPHASES))
+    speed, semitones, decibels = _EMPHASES[level]
+    return Style(outer.speed * speed, outer.pitch + semitones, outer.gain * 10 ** (decibels / 20))
+
+
+def prosody(
+    given: dict[str, str], outer: Style, usual_hertz: float, warn: Callable[[ValueError], None]
+) -> Style:
     """Return the style that a <prosody> asks for, which may lie beyond the limits.
 
     A value with a sign is relative to the `outer` style. Zero changes nothing, as with Azure.
+    One that cannot be read goes to `warn`, and the others still count.
     """
+
+    def value(name: str, read: Callable[[dict[str, str], float], float], kept: float) -> float:
+        try:
+            return read(given, kept) if name in given else kept
+        except ValueError as error:
+            warn(error)
+            return kept
+
     return Style(
-        _speed(given, outer.speed) if "rate" in given else outer.speed,
-        _pitch(given, outer.pitch, usual_hertz) if "pitch" in given else outer.pitch,
-        _gain(given, outer.gain) if "volume" in given else outer.gain,
+        value("rate", _speed, outer.speed),
+        value("pitch", partial(_pitch, usual_hertz=usual_hertz), outer.pitch),
+        value("volume", _gain, outer.gain),
     )
+
+
+def with_signs(given: dict[str, str], *, for_azure: bool) -> dict[str, str]:
+    """Azure takes 10% for +10%. A pitch that is written so is valid nowhere else."""
+    unsigned = [name for name, value in given.items() if re.fullmatch(r" *[\d.]+% *", value)]
+    if for_azure or ("pitch" in unsigned and _quantity(given["pitch"]).number):
+        return given | {name: "+" + given[name].strip() for name in unsigned}
+    return given
 
 
 def _speed(given: dict[str, str], outer: float) -> float:
@@ -116,11 +161,13 @@ def _pitch(given: dict[str, str], outer: float, usual_hertz: float) -> float:
 def _gain(given: dict[str, str], outer: float) -> float:
     if (label := given["volume"].strip().lower()) in _VOLUMES:
         return 10 ** (_VOLUMES[label] / 20)
-    _, number, unit = _quantity(label)
-    if number == 0 and unit == "%" and label[0] in "+-":  # without a sign, it could mean silence
-        return outer
+    sign, number, unit = _quantity(label)
+    if unit == "%" and (sign or number == 0):
+        return outer * max(1 + number / 100, 0)
+    if unit in ("%", ""):  # on SSML 1.0's scale, where the voice's own volume is 100
+        return max(outer + number / 100, 0) if sign else number / 100
     if unit != "db":
-        raise _unreadable("volume", given, f"-6dB, {', '.join(_VOLUMES)}")
+        raise _unreadable("volume", given, f"-6dB, 80, {', '.join(_VOLUMES)}")
     return outer * 10 ** (min(number, _ABSURD_DECIBELS) / 20)
 
 

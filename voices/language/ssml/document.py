@@ -2,6 +2,8 @@
 
 import logging
 import re
+import unicodedata
+from functools import partial
 from typing import NamedTuple
 from xml.parsers import expat
 
@@ -17,6 +19,9 @@ log = logging.getLogger("unisel")
 DEEPEST = 64
 PLACEHOLDER = "\ufffc"  # stands for an element in the text, so that no rule reads across it
 _MOST_WARNINGS = 20
+_SILENT = ("desc", "metadata")
+_MARKS = {"mark": "name", "bookmark": "mark"}  # Azure has the second
+_DECLARATION = re.compile(r"\A\s{1,999}<\?xml [^>]{0,200}>")
 _REFERENCE = re.compile(r"&#?\w+;")
 
 
@@ -28,7 +33,11 @@ class MarkName(str):
     """Names a moment."""
 
 
-Event = Token | Break | MarkName
+class Paragraph:
+    """The start or end of one."""
+
+
+Event = Token | Break | MarkName | Paragraph
 
 
 class Run(NamedTuple):
@@ -38,6 +47,7 @@ class Run(NamedTuple):
     source: int  # in the markup
     width: int  # of each character in the markup
     style: Style
+    voice: str
 
     def source_span(self, position: int) -> tuple[int, int]:
         first = self.source + (position - self.start) * self.width
@@ -48,6 +58,11 @@ class _Element(NamedTuple):
     name: str
     given: dict[str, str]  # its attributes
     style: Style  # of the text inside it
+    voice: str = ""
+    silent: bool = False
+
+
+_OUTSIDE = _Element("", {}, Style())
 
 
 class Placed(NamedTuple):
@@ -61,6 +76,8 @@ class Document:
     def __init__(self, markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> None:
         self.runs: list[Run] = []
         self.events: list[Placed] = []
+        # XML allows nothing before its declaration, but a string in a program often has blanks.
+        markup = _DECLARATION.sub(lambda match: re.sub(r"\S", " ", match[0]), markup)
         self._markup, self._data = markup, markup.encode(errors="replace")
         self._lexicon, self._usual_hertz = user_lexicon, usual_hertz
         self._pieces: list[str] = []
@@ -69,11 +86,13 @@ class Document:
         self._content: list[tuple[int, str]] | None = None  # of an open say-as, sub or phoneme
         self._silence = 0.0  # seconds of breaks since the last word
         self._prefix = ""  # of the namespace, as in <ssml:speak>
+        self._for_azure = False
         self._tagged = False  # has a tag come since the last text?
         self._warnings: dict[str, None] = {}
 
         self._parser = parser = expat.ParserCreate("utf-8")
-        parser.StartDoctypeDeclHandler = self._refuse_doctype
+        parser.StartDoctypeDeclHandler = self._check_doctype
+        parser.SkippedEntityHandler = self._refuse_entity
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._characters
         try:
@@ -89,64 +108,95 @@ class Document:
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         if not self._open:
-            self._prefix = tag.removesuffix("speak")
+            self._prefix, self._for_azure = tag.removesuffix("speak"), "xmlns:mstts" in given
             if tag.rpartition(":")[2] != "speak":
                 raise self._fault(f"the outermost element must be <speak>, not <{tag}>")
         if len(self._open) == DEEPEST:
             raise self._fault(f"elements are nested more than {DEEPEST} deep")
         if self._content is not None:
             raise self._fault(f"<{self._open[-1].name}> can hold only text, and not <{tag}>")
-        name, style = (
-            tag.removeprefix(self._prefix),
-            self._open[-1].style if self._open else Style(),
-        )
-        self._warnings |= dict.fromkeys(attributes.ignored(name, given))
+        name, outer = tag.removeprefix(self._prefix), self._open[-1] if self._open else _OUTSIDE
+        if outer.silent:
+            self._open.append(outer)
+            return
+        self._warnings |= dict.fromkeys(attributes.ignored(name, given, self._lexicon.language))
+        style = self._style(name, given, outer.style)
+        voice = given.get("name", outer.voice).strip() if name == "voice" else outer.voice
+        self._open.append(_Element(name, given, style, voice, name in _SILENT))
         try:
-            if name == "prosody":
-                wanted = attributes.prosody(given, style, self._usual_hertz)
-                self._warnings |= {f"in <prosody>, {excess}": None for excess in wanted.excesses()}
-                style = wanted.within_limits()
-            self._open.append(_Element(name, given, style))
             self._act_on(name, given)
         except ValueError as error:
             raise self._fault(f"<{name}> {error}") from None
 
+    def _style(self, name: str, given: dict[str, str], outer: Style) -> Style:
+        wanted, warn = outer, partial(self._pass_over, name)
+        if name == "prosody":
+            given = attributes.with_signs(given, for_azure=self._for_azure)
+            wanted = attributes.prosody(given, outer, self._usual_hertz, warn)
+            self._warnings |= {f"in <prosody>, {excess}": None for excess in wanted.excesses()}
+        elif name == "emphasis":
+            try:
+                wanted = attributes.emphasis(given, outer)
+            except ValueError as error:
+                warn(error)
+        return wanted.within_limits()
+
     def _act_on(self, name: str, given: dict[str, str]) -> None:
-        self._tagged = True
+        self._tagged |= name != "emphasis"
         if name in ("p", "s"):
-            self._insert(Token(".", Cue((self._here(),) * 2, " ")))
+            end = Token(".", Cue((self._here(),) * 2, " "))
+            self._insert(*([end, Paragraph()] if name == "p" else [end]))
         elif name == "break":
-            self._silence += (seconds := attributes.break_seconds(given))
-            if self._silence > attributes.LONGEST_BREAK:
-                raise ValueError(f"makes a silence longer than {attributes.LONGEST_BREAK} s")
-            self._insert(Token("", Cue((self._here(),) * 2, " ")), Break(seconds))
-        elif name == "mark":
-            self.events.append(Placed(self._length, MarkName(attributes.required(given, "name"))))
-        elif name in readings.NEEDED:
-            attributes.required(given, readings.NEEDED[name])
-            self._content, self._content_place = [], self._place()
+            self._break(given)
+        elif name in _MARKS:
+            mark = MarkName(attributes.required(given, _MARKS[name]))
+            self.events.append(Placed(self._length, mark))
+        elif readings.is_read_specially(name, given):
+            attributes.required(given, readings.NEEDED.get(name, "role"))
+            # In $<say-as>12</say-as>, the sign and the number must be read together.
+            signed = self._pieces and unicodedata.category(self._pieces[-1][-1]) == "Sc"
+            if not (signed and readings.kind_of(given) in ("cardinal", "number")):
+                self._content = []
+
+    def _break(self, given: dict[str, str]) -> None:
+        try:
+            seconds = attributes.break_seconds(given)
+        except ValueError as error:
+            self._pass_over("break", error)
+            seconds = attributes.break_seconds({})
+        self._silence += seconds
+        if self._silence > attributes.LONGEST_BREAK:
+            raise ValueError(f"makes a silence longer than {attributes.LONGEST_BREAK} s")
+        self._insert(Token("", Cue((self._here(),) * 2, " ")), Break(seconds))
 
     def _end(self, _: str) -> None:
-        name, given, style = self._open[-1]
-        self._tagged = True
-        if name in ("p", "s"):
-            self._act_on(name, given)
+        element = self._open[-1]
+        self._tagged |= element.name != "emphasis"
+        if element.name in ("p", "s"):
+            self._act_on(element.name, element.given)
         elif self._content is not None:
-            written = "".join(text for _, text in self._content)
-            span = (self._content[0][0] if self._content else self._here(), self._here())
-            try:
-                said = readings.read(name, given, written, self._lexicon, self._warnings)
-            except ValueError as error:
-                raise _fault(*self._content_place, f"<{name}>: {error}") from None
-            if any(isinstance(item, Word) for item in said):
-                self._silence = 0
-            tokens = (Token(item, Cue(span, "", style)) for item in said)
-            self._insert(Token("", Cue(span, written)), *tokens)
+            self._read_content(element, self._content)
             self._content = None
         self._open.pop()
 
+    def _read_content(self, element: _Element, content: list[tuple[int, str]]) -> None:
+        written = "".join(text for _, text in content)
+        span = (content[0][0] if content else self._here(), self._here())
+        try:
+            said = readings.read(element.name, element.given, written, self._lexicon)
+        except ValueError as error:
+            self._warnings[f"in <{element.name}>, {error}; its text is read as usual"] = None
+            said = readings.as_usual(written, self._lexicon)
+        if any(isinstance(item, Word) for item in said):
+            self._silence = 0
+        cue = Cue(span, "", element.style, voice=element.voice)
+        shown = Token("", Cue(span, readings.shown(element.given, written)))
+        self._insert(shown, *(Token(item, cue) for item in said))
+
     def _characters(self, text: str) -> None:
         source = self._here()
+        if self._open[-1].silent:
+            return
         if self._content is not None:
             self._content.append((source, text))
             return
@@ -156,15 +206,19 @@ class Document:
         width = len(reference[0]) if reference else 1
         self._add(text.replace("\n", " "), source, width)  # layout means nothing here
         self._tagged = False
-        if any(character.isascii() and character.isalnum() for character in text):
+        if any(map(str.isalnum, text)):
             self._silence = 0
+
+    def _pass_over(self, name: str, error: ValueError) -> None:
+        self._warnings[f"<{name}> {error}; it is ignored"] = None
 
     def _insert(self, *events: Event) -> None:
         self._add(PLACEHOLDER, self._here(), 0)
         self.events += [Placed(self._length, event) for event in events]
 
     def _add(self, text: str, source: int, width: int) -> None:
-        self.runs.append(Run(self._length, source, width, self._open[-1].style))
+        element = self._open[-1]
+        self.runs.append(Run(self._length, source, width, element.style, element.voice))
         self._pieces.append(text)
         self._length += len(text)
 
@@ -175,14 +229,16 @@ class Document:
         self._character += len(passed.decode())
         return self._character
 
-    def _place(self) -> tuple[int, int]:
-        return self._parser.CurrentLineNumber, self._parser.CurrentColumnNumber
+    def _check_doctype(self, _name: str, _url: object, _id: object, declares: int) -> None:
+        """One that only names a DTD is harmless, since the parser fetches nothing."""
+        if declares:
+            raise self._fault("a DTD's declarations are not allowed: remove [...] from <!DOCTYPE>")
 
-    def _refuse_doctype(self, *_: object) -> None:
-        raise self._fault("a DTD is not allowed: remove the <!DOCTYPE>")
+    def _refuse_entity(self, name: str, _: int) -> None:
+        raise self._fault(f"undefined entity &{name[:30]};")
 
     def _fault(self, cause: str) -> UniselError:
-        return _fault(*self._place(), cause)
+        return _fault(self._parser.CurrentLineNumber, self._parser.CurrentColumnNumber, cause)
 
 
 def _fault(line: int, column: int, cause: str) -> UniselError:

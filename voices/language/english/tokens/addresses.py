@@ -93,3 +93,19 @@ def _state(match: Match) -> str | None:
     )
     sure = (located and not titled) if match[1] in _DOUBTFUL else re.search(_PLACE, earlier)
     return _STATES[match[1]] if sure else None
+
+
+def written_out(address: str) -> str:
+    """Expand the short forms in what is known to be an address, where rules would need proof."""
+
+    def expanded(match: Match) -> str:
+        word, ends_a_part = match[1], re.match(r",| \d|$| [NS][EW]\b", after(match))
+        if (
+            word in _STATES
+            and re.fullmatch(r"[\d ,-]*(?:USA?)?", after(match))
+            and "," in before(match)
+        ):
+            return match[0] if after(match) else _STATES[word]  # a rule reads it with its ZIP code
+        return _DIRECTIONS.get(word) or (ends_a_part and _STREETS.get(word.title())) or match[0]
+
+    return re.sub(r"\b([A-Za-z]{1,4})\b\.?", expanded, address)

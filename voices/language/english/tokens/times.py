@@ -24,6 +24,12 @@ _TIMED = re.compile(
     r"(?i)\b(?:took|takes|last(?:s|ed)|timer|duration|elapsed|record|ran|time of)\b"
 )
 _ZONE = r"Z\b| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T\b|[ap]\.?m\b|[AP]\.?M\b)|[-+]\d\d:?\d\d"
+_TIME = (
+    r"(2[0-4]|[01]?\d)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:])"
+    r"|(?:\.([0-5]\d))?(?= ?(?i:[ap]\.?m\b))"
+    r"|\.([0-5]\d)(?= ?(?:[-–]|to) ?\d\d?(?:[.:]\d\d)? ?(?i:[ap]\.?m\b)))"
+    rf"(?: ?{_HALF})?(Z\b)?"
+)
 
 
 def duration(*parts: tuple[str, str]) -> str:
@@ -58,13 +64,7 @@ def _with_colons(match: Match) -> str | None:
     return duration((hours, "hour"), (minutes, "minute"), (seconds, "second"))
 
 
-@rule(
-    Start.DIGIT,
-    r"(2[0-4]|[01]?\d)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:])"
-    r"|(?:\.([0-5]\d))?(?= ?(?i:[ap]\.?m\b))"
-    r"|\.([0-5]\d)(?= ?(?:[-–]|to) ?\d\d?(?:[.:]\d\d)? ?(?i:[ap]\.?m\b)))"
-    rf"(?: ?{_HALF})?(Z\b)?",
-)
+@rule(Start.DIGIT, _TIME)
 def _time(match: Match) -> str:
     hour, minutes = int(match[1]), int(match[2] or match[4] or match[5] or 0)
     said = f"{numbers.cardinal(str(hour))} {numbers.second_pair(minutes)}"
@@ -74,3 +74,8 @@ def _time(match: Match) -> str:
     if float(match[3] or 0):
         said += f" and {duration((match[3], 'second'))}"
     return f"{said} {match[6].upper() + ' M' if match[6] else ''} {'U T C' if match[7] else ''}"
+
+
+def time_of_day(text: str) -> str | None:
+    match = re.fullmatch(rf"{_TIME}\.?", text)
+    return match and _time(match)

@@ -87,6 +87,13 @@ def named(unit: str, *, plural: bool) -> str:
     return " ".join([*start, last]) + rest
 
 
+def in_number(text: str) -> str:
+    """Make a unit that is written out agree with its number: '10 foot' -> '10 feet'."""
+    match = re.fullmatch(r"([-\d.,]+) ?([a-z]+)", text)
+    is_unit = match and match[2] in (*_UNITS.values(), "inch", "day", "cup", "acre", "pint")
+    return f"{match[1]} {named(match[2], plural=match[1] != '1')}" if match and is_unit else text
+
+
 def starts_with_a_unit(text: str) -> bool:
     return bool(re.match(rf"[ -]?{_UNIT}", text))
 
