@@ -21,11 +21,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: Sequence[str] | None) -> int:
     # These take half a second, in which Ctrl-C must be quiet too.
     from costs.errors import UniselError
-    from synth.cli import bench, cache, costs, say, serve, text, vc, voice
+    from synth.cli import bench, book, cache, costs, say, serve, speechd, text, vc, voice
 
     parser = argparse.ArgumentParser(prog="unisel", description="Unit-selection text-to-speech.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (say, text, voice, vc, costs, bench, serve, cache):
+    for command in (say, book, text, voice, vc, costs, bench, serve, speechd, cache):
         command.add_to(commands)
     options = parser.parse_args(arguments)
 

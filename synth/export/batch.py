@@ -118,7 +118,7 @@ class Batch:
         if theirs and not self._force:
             raise UniselError(
                 f"{self._listed(theirs)} would be lost: unisel did not write it, or it has been"
-                " changed since. Choose another --out-dir, or replace it with --force"
+                " changed since. Choose another folder, or replace it with --force"
             )
 
     def _is_plain_file(self, name: str) -> bool:
