@@ -88,21 +88,3 @@ def difference(one: Phone, other: Phone) -> float:
         + 0.1 * (one.voiced != other.voiced)
         + 0.15 * ((one.broad_class == "vowel") != (other.broad_class == "vowel"))
     )
-
-
-# The English rules still import these from here.
-SCHWA = "AX"
-VOWELS = frozenset("IY IH EY EH AX AH AE AW AY AA AO OY OW UH UW ER".split())
-PHONES = PhoneSet(
-    Phone(n, "mid" if n in VOWELS else "stop", "", n not in "P T K CH F TH S SH HH PAU".split(), "")
-    for n in ["PAU", *"P B K G T D JH CH SH ZH S Z TH DH F V M N NG HH Y W L R".split(), *VOWELS]
-)
-PHONE_IDS = PHONES.ids
-
-
-def is_vowel(phone: str) -> bool:
-    return without_stress(phone) in VOWELS
-
-
-def without_stress(phone: str) -> str:
-    return phone.rstrip("012")

@@ -10,7 +10,6 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.phones import PAUSE
-from voices.language.english.function_words import FUNCTION_WORDS as FUNCTION_WORDS
 from voices.language.inventory import CONTENT_WORD, Inventory
 from voices.language.token import SENTENCE_ENDS
 from voices.language.utterance import PUNCTUATION, Pronunciation, Word, is_nucleus

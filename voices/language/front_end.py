@@ -3,6 +3,7 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from costs.phones import Phone, PhoneSet
@@ -14,6 +15,8 @@ from voices.language.utterance import Pronunciation, Word
 
 if TYPE_CHECKING:
     from voices.language.user_lexicon import UserLexicon
+
+SPELLING_KINDS = ("characters", "spell-out", "verbatim", "letters", "digits")  # of <say-as>
 
 
 class Language(ABC):
@@ -30,6 +33,8 @@ class Language(ABC):
     #: The class of each function word: 1, or from 2 up for a word with a class of its own.
     #: With None, a corpus's commonest short words are taken for them.
     word_classes: Mapping[str, int] | None = None
+    #: Other names, in capitals, that a corpus's labels may have for phones of `phone_set`.
+    label_aliases: Mapping[str, str] = MappingProxyType({})
 
     def __init__(self, code: str) -> None:
         self.code = code  # such as "en" or "pt-br"
@@ -59,7 +64,10 @@ class Language(ABC):
     @property
     def request(self) -> str:
         """What `find_language` takes to give this language."""
-        return self.code if self.code == self.front_end else f"{self.front_end}:{self.code}"
+        return self.code if self.front_end == self.code == "en" else f"{self.front_end}:{self.code}"
+
+    def start(self) -> None:  # noqa: B027
+        """Raise `UniselError` now if something that `scan` needs is missing."""
 
     @abstractmethod
     def scan(
@@ -83,7 +91,7 @@ class Language(ABC):
         self, kind: str, order: str, text: str, user_lexicon: "UserLexicon"
     ) -> list[Word | str] | None:
         """Read SSML's <say-as interpret-as=kind format=order>, or return None if that fails."""
-        if kind in ("characters", "spell-out", "verbatim", "letters", "digits", "telephone"):
+        if kind in (*SPELLING_KINDS, "telephone"):
             text = " ".join(filter(str.isalnum, text)).upper()
         elif kind not in ("cardinal", "number"):
             return None

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from costs.phones import PAUSE, Phone, PhoneSet, difference
+from costs.phones import PAUSE, Phone, PhoneSet
+from voices.language import ipa
 from voices.language.front_end import Language
 from voices.language.utterance import Word, is_nucleus, without_stress
 
 MOST_PHONES = 120  # the unit index grows as the cube of this
+# A few examples, as of a sound in foreign names, speak worse than a like phone with many.
+_RAREST, _ENOUGH_EXAMPLES = 1 / 5000, 12
 CONTENT_WORD, OTHER_FUNCTION_WORD = range(2)  # word classes; later ones are each one word's own
 _OWN_CLASSES, _MOST_FUNCTION_WORDS = 34, 80
 _FEWEST_USES = 8  # of a function word
@@ -31,7 +34,8 @@ class Inventory:
         """Take from a corpus's words whatever the language does not lay down."""
         spoken = [word for word in words if word.text]
         counts = Counter(without_stress(phone) for word in spoken for phone in word.phones)
-        names = [name for name, _ in counts.most_common(MOST_PHONES - 1)]
+        fewest = min(_RAREST * counts.total(), _ENOUGH_EXAMPLES)
+        names = [name for name, count in counts.most_common(MOST_PHONES - 1) if count >= fewest]
         phones = sorted(map(language.phone, names), key=_place_in_order)
         return cls.of(language, phones, _function_words(spoken))
 
@@ -52,10 +56,7 @@ class Inventory:
             return found
         wanted = self.language.phone(without_stress(name))
 
-        def distance(i: int) -> tuple[float, bool]:
-            return difference(wanted, self.phones[i]), wanted.ipa[0] != self.phones[i].ipa[0]
-
-        return min(range(1, len(self.phones)), key=distance)
+        return min(range(1, len(self.phones)), key=lambda i: ipa.distance(wanted, self.phones[i]))
 
     @cached_property
     def class_count(self) -> int:

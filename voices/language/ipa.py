@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from costs.phones import Phone
+from costs.phones import Phone, difference
 from voices.language.utterance import Pronunciation
 
 # The IPA's chart, by manner and place. In each cell the voiceless symbols stand before the slash.
@@ -29,6 +29,7 @@ _CHART = {
     for voiced, symbols in enumerate(cell)
     for symbol in symbols
 }
+_RHOTICS, _ROUNDED = frozenset("rɾɹɻɽʀʁ"), frozenset("yʏʉuʊøœɵɞoɔɶɒ")
 _SPELLINGS = {"g": "ɡ", ":": "ː", "'": "ˈ", "’": "ˈ", ",": "ˌ", "ε": "ɛ", "ǝ": "ə"}
 _SPELLINGS |= {"ʧ": "t͡ʃ", "ʤ": "d͡ʒ", "ʦ": "t͡s", "ʣ": "d͡z", "ʨ": "t͡ɕ", "ʥ": "d͡ʑ"}
 _TIES = "\u0361\u035c"
@@ -64,6 +65,40 @@ def describe(name: str) -> Phone:
     if "ʲ" in written and not vowels:  # the raised tongue is what its neighbours show most
         place = "front"
     return Phone(name, manner, place, voiced and "\u0325" not in written, letters)
+
+
+def distance(one: Phone, other: Phone) -> float:
+    """Refine `difference`, to find which phone could best stand in for another."""
+    first, second = one.ipa[:1], other.ipa[:1]
+    rough = difference(one, other)
+    if first in _RHOTICS and second in _RHOTICS:  # made in many ways, but heard as one sound
+        rough = min(rough, 0.2)
+    details = (
+        first != second,
+        (first in _ROUNDED) != (second in _ROUNDED),
+        len(one.ipa) != len(other.ipa),
+        ("ː" in one) != ("ː" in other),
+    )
+    return rough + 0.02 * sum(details)
+
+
+def only_symbols(written: str) -> str:
+    """Return the IPA's letters in `written`, each with its marks, and nothing else."""
+    return "".join(re.findall(_SYMBOL, normalised(written))).replace(_NOT_SYLLABIC, "")
+
+
+def one_phone(label: str) -> str:
+    """Return a label's IPA without stress, or nothing if it is not that of a single phone."""
+    symbols = re.findall(_SYMBOL, bare := re.sub(f"[ˈˌ{_TIES}]", "", normalised(label)))
+    if not symbols or "".join(symbols) != bare:
+        return ""
+    first, *others = symbols
+    is_tied = any(tie in label for tie in _TIES)
+    glides = others != [first] and all(
+        describe(s).broad_class == "vowel" or s[0] in "jw" for s in others
+    )
+    is_diphthong = glides and is_vowel(first)
+    return bare if not others or is_tied or is_diphthong or _are_one(first, others[0]) else ""
 
 
 def is_vowel(name: str) -> bool:

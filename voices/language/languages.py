@@ -10,13 +10,18 @@ from voices.language.front_end import Language
 ENTRY_POINT_GROUP = "unisel.languages"
 ENGLISH = "en"
 # Each is imported only when it is asked for.
-_BUILT_IN = {ENGLISH: "voices.language.english.front_end:English"}
+_BUILT_IN = {
+    ENGLISH: "voices.language.english.front_end:English",
+    "espeak": "voices.language.espeak.front_end:ESpeak",
+    "letters": "voices.language.letters:Letters",
+}
 _REQUEST = re.compile(r"(?:([a-z][\w-]{0,39}):)?([a-z][\w-]{0,39})", re.ASCII)
 
 
 def find_language(request: str | Language = ENGLISH) -> Language:
     """Return the language for "CODE", or for "FRONT_END:CODE". Nothing slow is started.
 
+    A bare code goes to the front end of that name if there is one, and otherwise to eSpeak NG.
     A voice's file names its language, so a request never leads to a file of code.
 
     >>> find_language("en-US").name
@@ -40,6 +45,8 @@ def _language(front_end: str, code: str) -> Language:
         return getattr(import_module(module), kind)(code)
     if installed := _installed(name, code):
         return installed
+    if not front_end:
+        return _language("espeak", code)
     raise UniselError(f"there is no front end {name!r}: install the package that provides it")
 
 

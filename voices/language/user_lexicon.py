@@ -51,11 +51,6 @@ def read_lexicon(source: LexiconSource, language: str | Language = ENGLISH) -> U
     )
 
 
-def plain_spelling(written: str) -> str:
-    """Take off accents, and leave one space between the words of a phrase."""
-    return find_language(ENGLISH).spelling(written)
-
-
 def _entry(word: object, phones: object, language: Language) -> Entry:
     if isinstance(phones, list | tuple) and all(isinstance(phone, str) for phone in phones):
         phones = " ".join(phones)

@@ -1,0 +1,1 @@
+"""Over a hundred languages, read by the eSpeak NG program that the user has installed."""

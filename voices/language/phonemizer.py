@@ -1,0 +1,104 @@
+"""A front end that leaves sentences and lexicons to unisel, and only gives words their phones."""
+
+import re
+import unicodedata
+from abc import abstractmethod
+from collections.abc import Iterator
+
+from anyascii import anyascii
+
+from voices.language.clauses import Piece, clauses
+from voices.language.cues import Cue
+from voices.language.front_end import Language
+from voices.language.token import Token, Unspoken
+from voices.language.user_lexicon import UserLexicon
+from voices.language.utterance import Pronunciation, Word, is_nucleus
+
+_MARKED = re.compile(r"(?<![\d+])\+(?=[^\W\d_])")  # as Festvox's prompts mark a stressed vowel
+_SHORTEST_MARKED = 4  # characters; "a+e" is a sum
+
+
+class Phonemizer(Language):
+    """A `Language` that needs only `pronounce`.
+
+    >>> class Tokipona(Phonemizer):
+    ...     def pronounce(self, words):
+    ...         return [self.phones_from(word.lower()) for word in words]
+    >>> from voices.language import words_of
+    >>> [word.phones for word in words_of("Sina pona!", language=Tokipona("tok"))]
+    [('s', 'i1', 'n', 'a0'), ('p', 'o1', 'n', 'a0')]
+    """
+
+    @property
+    def dotted_ordinals(self) -> bool:
+        """Does the language write "3." for "third"?"""
+        return False
+
+    @abstractmethod
+    def pronounce(self, words: list[str]) -> list[Pronunciation]:
+        """Return the phones of each written word of a clause; none for one that cannot be said."""
+
+    def scan(
+        self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
+    ) -> Iterator[Token]:
+        for words, mark in clauses(text, position, dotted_ordinals=self.dotted_ordinals):
+            said = list(self._said(words, user_lexicon)) if words else []
+            for item, (_, start, end) in [*said, (mark.text, mark)] if mark else said:
+                yield Token(item, Cue((offset + start, offset + end), text[position:end]))
+                position = end
+
+    def _said(
+        self, pieces: list[Piece], user_lexicon: UserLexicon
+    ) -> Iterator[tuple[Word | str, Piece]]:
+        """Yield each word of a clause, or phrase of the user's lexicon, with its place."""
+        spellings, stresses = zip(*(_unmarked(piece.text) for piece in pieces), strict=True)
+        pronounced = self.pronounce(list(spellings))
+        first = 0
+        while first < len(pieces):
+            count, fixed = _users_entry(spellings[first:], user_lexicon)
+            spelling = " ".join(spellings[first : first + count])
+            place = Piece(spelling, pieces[first].start, pieces[first + count - 1].end)
+            if phones := fixed or _restressed(pronounced[first], stresses[first]):
+                yield Word(spelling.lower(), phones, fixed=bool(fixed)), place
+            else:
+                yield Unspoken(spelling), place
+            first += count
+
+
+def _users_entry(spellings: tuple[str, ...], lexicon: UserLexicon) -> tuple[int, Pronunciation]:
+    """Return how many words the longest entry here has, and its phones; or one word and none."""
+    for count in range(min(lexicon.most_words, len(spellings)) if lexicon else 0, 0, -1):
+        written = " ".join(spellings[:count])
+        if phones := lexicon.find(written) or lexicon.find(written.removesuffix(".")):
+            return count, phones
+    return 1, ()
+
+
+def _unmarked(written: str) -> tuple[str, int | None]:
+    """Return a word without invisible characters or a mark of stress, and the marked vowel."""
+    word = re.sub("[\u00ad\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", written))
+    word = word.replace("’", "'")
+    mark = _MARKED.search(word)
+    if not (mark and len(word) >= _SHORTEST_MARKED and _is_vowel_letter(word[mark.end()])):
+        return word, None
+    if mark.start() and word[mark.end()].isupper() and not word.isupper():  # two names
+        return word, None
+    return _MARKED.sub("", word), sum(map(_is_vowel_letter, word[: mark.start()]))
+
+
+def _is_vowel_letter(letter: str) -> bool:
+    return bool(re.search("(?i)[aeiou]|^y$", anyascii(letter))) and not _has_breve(letter)
+
+
+def _has_breve(letter: str) -> bool:
+    return "\u0306" in unicodedata.normalize("NFD", letter)  # which makes a glide of a vowel
+
+
+def _restressed(phones: Pronunciation, stressed: int | None) -> Pronunciation:
+    vowels = [i for i, phone in enumerate(phones) if is_nucleus(phone)]
+    if stressed is None or stressed >= len(vowels):
+        return phones
+    return tuple(
+        phone[:-1] + str(int(i == vowels[stressed])) if i in vowels else phone
+        for i, phone in enumerate(phones)
+    )
