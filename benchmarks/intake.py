@@ -13,11 +13,11 @@ from costs.audio_files import read_audio
 from costs.kernel import Array
 from costs.progress import silent
 from voices.corpus.layouts import Entry, read_corpus
-from voices.corpus.prepare import examine
+from voices.corpus.prepare import Reading, examine
 from voices.corpus.screening import Take, Verdicts, screen
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
-from voices.language import words_of
+from voices.language import find_language, words_of
 
 TAKES = 100  # of each speaker
 SPEAKERS = ("bdl", "kathleen", "slt", "linda")
@@ -80,8 +80,9 @@ def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
         replace(entry, text=miswritten(entry.text, fault, vocabulary, rng))
         for entry, fault in zip(entries, faults, strict=True)
     ]
+    reading = Reading(find_language("en"), False, alignments)
     tasks = [
-        (entry, words_of(entry.text), RATE, None, alignments / kind)
+        (entry, words_of(entry.text), RATE, reading._replace(alignments=alignments / kind))
         for kind, some in (("right", entries), ("wrong", wrong))
         for entry in some
     ]
@@ -93,12 +94,12 @@ def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
     for tenth in range(SPOILED_SHARE):
         mixed = good.copy()
         mixed[tenth::SPOILED_SHARE] = bad[tenth::SPOILED_SHARE]
-        blamed = _blamed(judge(mixed))
+        blamed = _blamed(judge(mixed, reading))
         caught += [
             faults[i] for i in range(tenth, len(good), SPOILED_SHARE) if entries[i].name in blamed
         ]
     counts = [f"{caught.count(fault)} of {faults.count(fault)}" for fault in WORD_FAULTS]
-    return [speaker, *counts, str(len(caught)), str(len(_blamed(judge(good))))]
+    return [speaker, *counts, str(len(caught)), str(len(_blamed(judge(good, reading))))]
 
 
 def _blamed(verdicts: Verdicts) -> set[str]:

@@ -15,7 +15,7 @@ from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, ru
 from costs import distances
 from synth.selection.weights import Pruning
 from voices.corpus.layouts import read_corpus
-from voices.script import SENTENCES
+from voices.language.english.script import SENTENCES
 
 Row = tuple[str, str, str, str]
 

@@ -13,15 +13,18 @@ from costs.errors import SystemFault, UniselError
 from costs.progress import Progress, silent
 from voices.cache import loose_folder
 from voices.catalogue import VOICES
-from voices.corpus.aligner import require_aligner
+from voices.corpus.alignment import align_together, learns
 from voices.corpus.cutting import cut_long_entries
 from voices.corpus.layouts import NO_TRANSCRIPT, Entry, read_corpus
-from voices.corpus.prepare import analyse_entry, examine
+from voices.corpus.prepare import Reading, analyse_entry, examine
 from voices.corpus.transcription import Transcriber, with_missing_texts
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
+from voices.corpus.wrong_language import language_hint, require_language
 from voices.files import new_folder, os_errors_as
+from voices.language.front_end import Language
 from voices.language.inventory import Inventory
+from voices.language.languages import ENGLISH, find_language
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
@@ -42,10 +45,12 @@ def build_voice(
     corpus: str | os.PathLike[str],
     output: str | os.PathLike[str],
     *,
+    language: str | Language = ENGLISH,
     exclude: Sequence[str] = (),
     lexicon: LexiconSource = None,
     encoding: str | None = None,
     transcribe: bool | str | Transcriber = False,
+    aligner: str | None = None,
     jobs: int = -1,
     force: bool = False,
     progress: Progress = silent,
@@ -55,6 +60,9 @@ def build_voice(
     The voice goes to the folder `output`. A voice that is there is replaced only on success, and
     only if at least half of the corpus was usable or `force` is set. An unusable recording is left
     out, and is named in the summary with its reason.
+
+    `language` is a code such as "de". Transcripts that are plainly in another are refused, unless
+    `force` is set. `aligner` is "learned" or, for English, "pocketsphinx".
 
     `exclude` has glob patterns for the names of recordings to ignore. `lexicon` is a file or a
     dict of pronunciations, and `encoding` that of the transcripts if it is not UTF-8. `jobs` is the
@@ -74,38 +82,45 @@ def build_voice(
     (1, 24000, {})
     """
     corpus, output = Path(corpus), Path(output)
-    user_lexicon = read_lexicon(lexicon)
+    language = find_language(language)
+    user_lexicon = read_lexicon(lexicon, language)
+    language.start()
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
     _files_to_keep(output)  # fails now, and not after the slow work
-    if not all(entry.labels for entry in found.entries) or (transcribe and found.untranscribed):
-        require_aligner()
-    entries, left_out = with_missing_texts(corpus, found, transcribe, encoding, progress)
+    alignments = loose_folder(corpus.resolve(), "alignments")
+    reading = Reading(language, learns(language, aligner), alignments, encoding)
+    entries, left_out = with_missing_texts(corpus, found, transcribe, language, encoding, progress)
     if NO_TRANSCRIPT in left_out.values():
         if not entries:
             raise UniselError(f"{corpus} has no transcripts. {_WITHOUT_TRANSCRIPTS}")
         log.warning("some recordings have no transcript. %s", _WITHOUT_TRANSCRIPTS)
+    if not force:
+        require_language(corpus, entries, language)
     sample_rate = _commonest_rate(entries)
     workers = Workers(jobs, progress)
-    alignments = loose_folder(corpus.resolve(), "alignments")
 
     with new_folder(output) as draft:
         pieces = draft / "pieces"
-        takes, lost = cut_long_entries(entries, user_lexicon, pieces, alignments, workers)
-        tasks = [(entry, words, sample_rate, encoding, alignments) for entry, words in takes]
+        takes, lost = cut_long_entries(entries, user_lexicon, pieces, reading, workers)
+        tasks = [(entry, words, sample_rate, reading) for entry, words in takes]
         findings = list(workers.run(examine, tasks, "checking", len(tasks)))
-        verdicts = judge(findings)
+        align_together(findings, language, progress)
+        verdicts = judge(findings, reading)
         left_out |= lost | verdicts.left_out
         usable = [finding for finding in findings if finding.entry.name not in left_out]
+        hint = language_hint(left_out, len(usable), language)
         if not usable:
-            raise UniselError(f"{corpus} has no usable recording ({_reasons(left_out)})")
+            raise UniselError(f"{corpus} has no usable recording ({_reasons(left_out)}){hint}")
         if len(usable) < len(left_out) and (output / MANIFEST).exists() and not force:
             raise UniselError(
                 f"the voice {output} is not replaced, because {len(left_out)} of"
                 f" {len(usable) + len(left_out)} recordings were left out ({_reasons(left_out)})."
-                " Mend them, choose another name, or pass --force"
+                f" Mend them, choose another name, or pass --force{hint}"
             )
+        if hint:
+            log.warning("most recordings are left out%s", hint)
 
-        inventory = Inventory.learn(user_lexicon.language)
+        inventory = Inventory.learn(language, (word for f in usable for word in f.words))
 
         def analyses() -> Iterator[Analysis]:
             tasks = ((finding, sample_rate, inventory) for finding in usable)
@@ -118,6 +133,7 @@ def build_voice(
             analyses(),
             sample_rate,
             inventory,
+            front_end=language.version,
             left_out=left_out,
             realigned={each.entry.name: each.label_fault for each in usable if each.label_fault},
             flawed=verdicts.flawed,

@@ -12,7 +12,6 @@ from costs.errors import UniselError
 from costs.progress import Progress, silent
 from voices.builder import build_voice
 from voices.catalogue import VOICES
-from voices.corpus.aligner import require_aligner
 from voices.files import checksum, os_errors_as
 from voices.store.summary import Summary
 
@@ -47,7 +46,6 @@ def get_voice(
     """
     if name not in SHA256:
         raise UniselError(f"there is no voice {name!r} to get; choose from {', '.join(SHA256)}")
-    require_aligner()  # only the archive can tell whether it has labels, and it is large
     file_name = f"cmu_us_{name}_arctic.tar.bz2"
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(source, file_name) if Path(source).is_dir() else Path(source)

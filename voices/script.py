@@ -1,130 +1,129 @@
-"""A script to record: written and generated sentences, chosen greedily for coverage."""
+"""A script to record: sentences that are chosen greedily for the sounds that they cover."""
 
 import heapq
-import random
-import re
-import string
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 from pathlib import Path
+from typing import Any, Self
 
-from voices.language import words_of
-from voices.language.english import lexicon
-from voices.language.english.phones import PHONE_IDS
+import numpy as np
+
+from costs.errors import UniselError
+from costs.phones import PAUSE_ID
+from voices.language import Language, Word, find_language, words_of
+from voices.language.english import script as english
+from voices.language.identification import other_language
+from voices.language.inventory import Inventory
+from voices.language.languages import ENGLISH
+from voices.language.reading import sentences
+from voices.language.token import SENTENCE_ENDS
+from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import phones_of, with_pauses
+from voices.store.summary import coverage
+from voices.text_files import read_unicode
 
-#: Model-written for this project, around the commonest words of English.
-SENTENCES = Path(__file__).parent / "data" / "sentences.txt"
-_NUMBER_FRAMES = (
-    "It comes to ${small}.{cents}.",
-    "We counted {large} of them.",
-    "Is it {small} or {cents}?",
-    "That was in {year}, on the {day}th.",
-    "The train leaves at {hour}:{minute} {half}.",
-    "Dial {digits}.",
-    "About {small}.{hour}% agreed.",
-    "{teen}, {cents}, {teen} million.",
-)
 _COMMONNESS_POWER = 0.25  # a common feature is worth more than a rare one, but only a little
 _REPEAT_WORTH = 0.5  # of each further example of a feature, against the one before
-_SHORT_WORD = 5  # phones
-_LETTER_FRAMES = ("{} {} {}.", "It is spelled {} {} {} {}.", "Was that {}, {}, or {}?")
+_PHONES_IN_A_BREATH = range(6, 151)  # of a user's sentence that is worth recording
+_MOST_SENTENCES = 20_000  # that are taken from a user's text
 
 
-def script(*, for_a_machine: bool = False, recorded: Collection[str] = ()) -> Iterator[str]:
-    """Yield sentences, each the one that adds most to those before it for its length.
+class Script:
+    """Sentences in one language, which it puts in the order of their use to a voice."""
 
-    A person gets only sentences that make sense. A machine starts with all the numbers and
-    letters, and also reads lists of words that meet in rare diphones. The texts that are `recorded`
-    already count as having come before, whether or not they are the script's.
-    """
-    chance = random.Random(0)
-    pool = SENTENCES.read_text(encoding="utf-8").splitlines()
-    generated = [*_numbers(chance), *_letters(chance)]
-    if for_a_machine:
-        pool += _rare_diphones(pool, chance)
-    else:
-        pool, generated = pool + generated, []
-    features = {text: _features(text) for text in [*generated, *pool]}
-    lengths = {text: _length(text) for text in features}
-    commonness = Counter(feature for found in features.values() for feature in found)
-    seen = Counter(feature for text in [*generated, *recorded] for feature in _features(text))
+    def __init__(self, language: Language, pool: Iterable[str]) -> None:
+        self.language, self.sentences = language, list(pool)
+        # The recorder asks for the order again after every take.
+        self._words, self._features = cache(self._read), cache(self._find_features)
+        spoken = (word for text in self.sentences for word in self._words(text))
+        self._inventory = Inventory.learn(language, spoken)
 
-    def loss(text: str) -> float:
-        gain = sum(
-            commonness[feature] ** _COMMONNESS_POWER * _REPEAT_WORTH ** seen[feature]
-            for feature in features[text]
-        )
-        return -gain / lengths[text]
+    @classmethod
+    def of(cls, language: str | Language = ENGLISH, source: Path | None = None) -> Self:
+        """Take the sentences of the text file `source`, or else the built-in English ones."""
+        language = find_language(language)
+        if source:
+            return cls(language, _sentences_in(source, language))
+        if language.code.partition("-")[0] != ENGLISH:
+            raise UniselError(
+                f"only English has sentences built in: for {language.code!r}, give a text to"
+                " choose them from, such as a book, with --from FILE"
+            )
+        return cls(language, english.for_a_person())
 
-    yield from generated
-    queue = sorted((loss(text), text) for text in set(pool) - set(recorded))
-    while queue:
-        # Gains only shrink, so a sentence that still leads when it is scored again is the best.
-        _, text = heapq.heappop(queue)
-        if queue and loss(text) > queue[0][0]:
-            heapq.heappush(queue, (loss(text), text))
-        else:
-            seen.update(features[text])
-            yield text
+    def ordered(self, recorded: Collection[str] = ()) -> Iterator[str]:
+        """Yield sentences, each the one that adds most to those before it for its length.
 
+        The texts that are `recorded` count as having come before, the script's or not.
+        """
+        features = {text: self._features(text) for text in self.sentences}
+        lengths = {text: len(phones_of(self._words(text))) for text in features}
+        commonness = Counter(feature for found in features.values() for feature in found)
+        seen = Counter(feature for text in recorded for feature in self._features(text))
 
-@cache
-def _length(text: str) -> int:
-    return len(phones_of(words_of(text)))
+        def loss(text: str) -> float:
+            gain = sum(
+                commonness[feature] ** _COMMONNESS_POWER * _REPEAT_WORTH ** seen[feature]
+                for feature in features[text]
+            )
+            return -gain / lengths[text]
 
+        queue = sorted((loss(text), text) for text in features.keys() - recorded)
+        while queue:
+            # Gains only shrink, so a sentence that still leads when it is scored again is the best.
+            _, text = heapq.heappop(queue)
+            if queue and loss(text) > queue[0][0]:
+                heapq.heappush(queue, (loss(text), text))
+            else:
+                seen.update(features[text])
+                yield text
 
-@cache  # the recorder asks for the script again after every take
-def _features(text: str) -> list[Hashable]:
-    words = words_of(text)
-    phones = phones_of(with_pauses(words))
-    ids = [PHONE_IDS[phone] for phone in phones]
-    found: list[Hashable] = [*pairwise(ids), *pairwise(phones)]  # without stress, and with
-    found += zip(ids, ids[1:], ids[2:], strict=False)
-    found += [word.text for word in words]
-    found += [(word.phones[-2:], word.punctuation) for word in words if word.punctuation]
-    return list(dict.fromkeys(found))
+    def coverage(self, texts: Iterable[str]) -> dict[str, Any]:
+        """Count the phones and diphones that a voice of these texts would have."""
+        phones = (phone for text in texts for phone in phones_of(with_pauses(self._words(text))))
+        ids = np.array([PAUSE_ID, *map(self._inventory.phone_id, phones)])
+        return coverage(ids, self._inventory.phones)
 
+    def _read(self, text: str) -> list[Word]:
+        return words_of(text, language=self.language)
 
-def _numbers(chance: random.Random) -> Iterator[str]:
-    for frame in _NUMBER_FRAMES * 6:
-        yield frame.format(
-            small=chance.randint(2, 99),
-            cents=chance.randint(10, 99),
-            teen=chance.randint(11, 19),
-            large=f"{chance.randint(100, 30_000):,}",
-            year=chance.randint(1850, 2040),
-            day=chance.choice([*range(4, 21), *range(24, 31)]),
-            hour=chance.randint(1, 12),
-            minute=f"{chance.randrange(0, 60, 5):02d}",
-            half=chance.choice(["am", "pm"]),
-            digits=" ".join(chance.sample(string.digits, 5)),
-        )
-
-
-def _letters(chance: random.Random) -> Iterator[str]:
-    letters = iter([c for _ in range(5) for c in chance.sample(string.ascii_uppercase, 26)])
-    for frame in _LETTER_FRAMES * 13:
-        yield frame.format(*(next(letters) for _ in range(frame.count("{}"))))
+    def _find_features(self, text: str) -> list[Hashable]:
+        words = self._words(text)
+        phones = phones_of(with_pauses(words))
+        ids = [self._inventory.phone_id(phone) for phone in phones]
+        found: list[Hashable] = [*pairwise(ids), *pairwise(phones)]  # without stress, and with
+        found += zip(ids, ids[1:], ids[2:], strict=False)
+        found += [word.text for word in words]
+        found += [(word.phones[-2:], word.punctuation) for word in words if word.punctuation]
+        return list(dict.fromkeys(found))
 
 
-def _rare_diphones(pool: list[str], chance: random.Random) -> list[str]:
-    """List pairs of short words that meet in the diphones which the pool lacks."""
-    covered = {feature for text in pool for feature in _features(text)}
-    ending, starting = defaultdict(list), defaultdict(list)
-    for text in sorted(set(re.findall(r" ([a-z]{3,})[ ,.?!]", " ".join(pool)))):  # no names
-        if len(phones := lexicon.pronunciations(text)[0]) <= _SHORT_WORD:
-            ending[PHONE_IDS[phones[-1]]].append(text)
-            starting[PHONE_IDS[phones[0]]].append(text)
-    pairs = [
-        f"{chance.choice(ending[last])} {chance.choice(starting[first])}"
-        for last, first in product(ending, starting)
-        if (last, first) not in covered
-    ]
-    chance.shuffle(pairs)
-    return [
-        "{}, {}, and {}.".format(*pairs[i : i + 3]).capitalize()
-        for i in range(0, len(pairs) - 2, 3)
-    ]
+def script(*, for_a_machine: bool = False) -> Iterator[str]:
+    """Yield the built-in English script. A machine starts with all the numbers and letters."""
+    first, others = english.for_a_machine() if for_a_machine else ([], english.for_a_person())
+    yield from first
+    yield from Script(find_language(ENGLISH), [*first, *others]).ordered(first)
+
+
+def _sentences_in(path: Path, language: Language) -> list[str]:
+    """Return the sentences that can be read in one breath, and only in one way."""
+    text = read_unicode(path)
+    if other := other_language(text, language):
+        raise UniselError(f"{path} seems to be in the language {other!r}: pass --language {other}")
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if 10 * sum(line[0].islower() for line in lines) < len(lines):  # a list, not wrapped prose
+        text = "\n\n".join(lines)
+    found: dict[str, None] = {}
+    for words, cues in sentences(language.scan(text, UserLexicon(language)), language):
+        written = " ".join("".join(cue.written for cue in cues).split())
+        is_plain = not any(character.isdigit() or character == "|" for character in written)
+        is_whole = words[-1].punctuation in SENTENCE_ENDS
+        if is_plain and is_whole and len(phones_of(words)) in _PHONES_IN_A_BREATH:
+            found[written] = None
+        if len(found) == _MOST_SENTENCES:
+            break
+    if not found:
+        raise UniselError(f"{path} has no sentence to record: it needs some without digits")
+    return list(found)

@@ -6,12 +6,9 @@ from pathlib import Path
 
 from costs.registry import DEFAULT_JOIN_COST
 from synth.cli import common
+from synth.cli.languages import lines_to_speak
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, benchmark
 from synth.synthesizer import Synthesizer
-from voices.language.english.scanning import scan
-from voices.language.reading import require_words
-from voices.language.user_lexicon import UserLexicon
-from voices.text_files import read_unicode
 
 _ROWS = {
     "audio (s)": ("audio_s", ".1f"),
@@ -42,11 +39,7 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _run(options: common.Options) -> None:
-    path = options.lines
-    numbered = common.numbered_lines(read_unicode(path), path) if path else {}
-    for source, line in numbered.items():
-        require_words(scan(line, UserLexicon()), source)
-    lines = list(numbered.values()) or SAMPLE_LINES
+    lines = lines_to_speak(options.lines, options.voice) or SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
     settings = common.search_settings(options)
     reports = {

@@ -7,14 +7,11 @@ from pathlib import Path
 
 from costs.errors import UniselError
 from synth.cli import common
+from synth.cli.languages import lines_to_speak
 from synth.cli.tables import print_table
 from synth.evaluation.rates import Estimate
 from synth.evaluation.speech_comparison import BASELINE, SpeechComparison, compare_speech
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
-from voices.language.english.scanning import scan
-from voices.language.reading import require_words
-from voices.language.user_lexicon import UserLexicon
-from voices.text_files import read_unicode
 
 # Each measure's title, and the format of its numbers.
 _COLUMNS = {
@@ -60,19 +57,12 @@ def report(options: common.Options) -> None:
     result = compare_speech(
         options.join_cost,
         options.voice,
-        lines=_read_lines(options.lines) if options.lines else None,
+        lines=lines_to_speak(options.lines, options.voice) if options.lines else None,
         scorer=options.scorer,
         progress=common.progress,
         **common.search_settings(options),
     )
     (_print_json if options.json else _print_ranking)(result)
-
-
-def _read_lines(path: Path) -> list[str]:
-    numbered = common.numbered_lines(read_unicode(path), path)
-    for source, line in numbered.items():
-        require_words(scan(line, UserLexicon()), source)
-    return list(numbered.values())
 
 
 def _print_json(result: SpeechComparison) -> None:

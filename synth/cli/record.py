@@ -1,10 +1,9 @@
 """unisel voice record"""
 
-import re
 from pathlib import Path
 
-from costs.errors import UniselError
 from synth.cli import common, serve
+from synth.cli.languages import add_language_option, add_source_option, script_for
 
 _LOOPBACK = "127.0.0.1"
 
@@ -15,19 +14,19 @@ def add_to(actions: common.Commands) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="where the takes go; it is made if need be")
     add("--port", type=int, default=8001, metavar="N", help="0 takes any (default: %(default)s)")
-    add("--language", default="en", metavar="CODE", help="of the sentences; there is only en")
+    add_language_option(parser)
+    add_source_option(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(options: common.Options) -> None:
-    if not re.fullmatch(r"(?i)en(?:[-_]us)?", options.language):
-        raise UniselError(f"there are no sentences in {options.language!r}: use --language en")
+    script = script_for(options)
     serve.require_server("recording")
     from synth import server
     from synth.server.recorder import recorder_app
 
     with (
         server.bind(_LOOPBACK, options.port, "--port chooses another") as socket,
-        recorder_app(options.folder) as app,
+        recorder_app(options.folder, script) as app,
     ):
         server.serve(app, socket, serve.announce)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from costs.errors import UniselError
 from synth.cli import common, record, sharing
+from synth.cli.languages import add_language_option, add_source_option, script_for
 from voices import catalogue
 from voices.advice import advice_for, flaw_warnings
 from voices.store.summary import Summary
@@ -26,6 +27,7 @@ def add_to(commands: common.Commands) -> None:
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="VOICE", help="the folder to make")
     where.add_argument("--name", help="install the voice under this name")
+    add_language_option(parser)
     parser.add_argument(
         "--exclude",
         action="append",
@@ -40,7 +42,14 @@ def add_to(commands: common.Commands) -> None:
     parser.add_argument(
         "--whisper", metavar="MODEL", help="transcribe with this model, by hub name or folder"
     )
-    parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
+    parser.add_argument(
+        "--aligner",
+        metavar="NAME",
+        help="learned or pocketsphinx (default: pocketsphinx for English, if it is installed)",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help=f"{_FORCE_HELP}; trust --language over the transcripts"
+    )
     parser.set_defaults(run=_build)
 
     parser = common.add_command(
@@ -53,6 +62,8 @@ def add_to(commands: common.Commands) -> None:
     parser.set_defaults(run=_get)
 
     parser = common.add_command(actions, "script", "print sentences to record, most useful first")
+    add_language_option(parser)
+    add_source_option(parser)
     parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
     parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
     parser.set_defaults(run=_script)
@@ -77,6 +88,8 @@ def _build(options: common.Options) -> None:
     summary = build_voice(
         options.corpus,
         options.output or catalogue.VOICES.place_for(options.name),
+        language=options.language,
+        aligner=options.aligner,
         exclude=options.exclude,
         lexicon=options.lexicon,
         encoding=options.encoding,
@@ -110,13 +123,14 @@ def _report(summary: Summary, voice: str) -> None:
         logging.getLogger("unisel").warning("%s", warning)
     print(summary, flush=True)
     print(advice_for(summary), file=sys.stderr)
-    print(f'Try: unisel say "Hello." --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
+    text = "Hello." if summary.language == "en" else "TEXT"
+    print(f'Try: unisel say "{text}" --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
 
 
 def _script(options: common.Options) -> None:
-    from voices.script import script
-
-    for number, sentence in enumerate(islice(script(), options.count), start=1):
+    for number, sentence in enumerate(
+        islice(script_for(options).ordered(), options.count), start=1
+    ):
         print(f"{number:04d}|{sentence}" if options.metadata else sentence)
 
 
@@ -124,7 +138,7 @@ def _list(options: common.Options) -> None:
     for name in catalogue.VOICES.names():
         try:
             summary = catalogue.describe(catalogue.VOICES.path_of(name))
-            facts = f"{summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
+            facts = f"{summary.language}, {summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
         except UniselError as error:
             facts = str(error)
         if name == catalogue.BUILT_IN:

@@ -10,7 +10,7 @@ import soxr
 from costs.errors import UniselError
 from synth import Synthesizer
 from voices.builder import build_voice
-from voices.corpus import aligner
+from voices.corpus import sphinx
 from voices.store.voice import Voice
 
 
@@ -62,10 +62,14 @@ def test_aligns_a_corpus_without_labels(tmp_path, recordings, write_corpus):
     assert found.ends[longest + 1] == pytest.approx(resumes, abs=1200)
 
 
-def test_says_how_to_get_the_aligner(tmp_path, recordings, write_corpus, monkeypatch):
+def test_says_how_to_get_pocketsphinx_if_it_is_asked_for(
+    tmp_path, recordings, write_corpus, monkeypatch
+):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
     with pytest.raises(UniselError, match="pip install pocketsphinx"):
-        build(write_corpus(tmp_path / "corpus", recordings[:1], labels=False))
+        build(
+            write_corpus(tmp_path / "corpus", recordings[:1], labels=False), aligner="pocketsphinx"
+        )
 
 
 def test_rates_channels_and_levels_are_evened_out(corpus, recordings):
@@ -170,8 +174,8 @@ def test_swapped_transcripts_are_caught_and_a_rerun_aligns_only_what_changed(
         r.name: "its transcript does not match its audio" for r in swapped
     }
 
-    align, aligned = aligner.align, []
-    monkeypatch.setattr(aligner, "align", lambda *given: aligned.append(1) or align(*given))
+    align, aligned = sphinx.align, []
+    monkeypatch.setattr(sphinx, "align", lambda *given: aligned.append(1) or align(*given))
     (corpus / "etc" / "txt.done.data").write_text(
         "".join(f'( {r.name} "{r.text}" )\n' for r in chosen)
     )
@@ -231,7 +235,7 @@ def test_wrong_or_unusable_labels_are_named_and_aligned_afresh(corpus, recording
 
     summary = build(corpus)
     assert summary.left_out == {}
-    causes = ["ms too early", "not ARPAbet", "(spn)", "100 ns"]
+    causes = ["ms too early", "own phones, or all IPA", "(spn)", "100 ns"]
     found = Voice.open(corpus.parent / "voice").recordings()
     for right, stored, cause in zip(recordings, found, causes, strict=False):
         assert cause in summary.realigned[right.name]
@@ -241,13 +245,16 @@ def test_wrong_or_unusable_labels_are_named_and_aligned_afresh(corpus, recording
         assert onset == pytest.approx(right_onset, abs=1200)
 
 
-def test_without_the_aligner_wrong_labels_are_left_out(corpus, recordings, monkeypatch):
+def test_without_pocketsphinx_the_learned_aligner_mends_wrong_labels(
+    corpus, recordings, monkeypatch
+):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
     late = recordings[0]
     soundfile.write(corpus / f"wav/{late.name}.wav", np.pad(late.audio, (7200, 0)), 24_000)
-    (reason,) = build(corpus).left_out.values()
-    assert "too early" in reason
-    assert "pip install pocketsphinx" in reason
+    summary = build(corpus)
+    assert not summary.left_out and "too early" in summary.realigned[late.name]
+    stored = Voice.open(corpus.parent / "voice").recordings()[0]
+    assert stored.ends[0] == pytest.approx(late.ends[0] + 7200, abs=1200)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows gives an orphan no new parent")

@@ -2,7 +2,6 @@ import functools
 import hashlib
 import http.server
 import io
-import sys
 import tarfile
 import threading
 
@@ -64,12 +63,6 @@ def test_failures_name_the_cause(unisel, mirror, archive, monkeypatch):
     junk = hashlib.sha256(b"junk").hexdigest()
     assert "cannot unpack" in unisel("voice", "get", "slt", "--from", archive, "--sha256", junk)[2]
     assert VOICES.names() == ["lj"]
-
-
-def test_a_missing_aligner_is_said_before_anything_is_downloaded(unisel, mirror, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pocketsphinx", None)
-    monkeypatch.delattr(download, "_download")
-    assert "pip install pocketsphinx" in unisel("voice", "get", "slt", "--from", mirror)[2]
 
 
 def test_a_missing_licence_and_a_replacement_are_said(unisel, archive, corpus):

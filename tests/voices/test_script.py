@@ -1,8 +1,9 @@
 from itertools import islice, pairwise
 
 from voices.language import words_of
+from voices.language.english.script import SENTENCES
 from voices.language.utterance import phones_of
-from voices.script import SENTENCES, script
+from voices.script import Script, script
 
 
 def test_the_start_of_the_script_covers_more_than_any_sentences_would():
@@ -16,5 +17,5 @@ def test_the_start_of_the_script_covers_more_than_any_sentences_would():
 
 def test_the_script_goes_on_from_what_is_recorded():
     start = list(islice(script(), 30))
-    assert list(islice(script(recorded=start[:20]), 10)) == start[20:]
-    assert next(script(recorded=[start[0].lower()])) != start[0]
+    assert list(islice(Script.of().ordered(start[:20]), 10)) == start[20:]
+    assert next(Script.of().ordered([start[0].lower()])) != start[0]

@@ -13,17 +13,19 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from voices.cache import digest
 from voices.corpus import recogniser
-from voices.corpus.aligner import MISMATCH, require_aligner
+from voices.corpus.hmm.features import cepstra
+from voices.corpus.hmm.following import follow
 from voices.corpus.layouts import Entry
 from voices.corpus.passages import Heard, Passage, find_passages
-from voices.corpus.prepare import LONGEST_TAKE, blame_on_file
+from voices.corpus.prepare import LONGEST_TAKE, Reading, blame_on_file, no_words
 from voices.corpus.quality import faults_of
 from voices.corpus.remembered import remembered
+from voices.corpus.sphinx import MISMATCH
 from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windows
 from voices.corpus.workers import Workers
 from voices.files import checksum
 from voices.language import Word, words_of
-from voices.language.english.scanning import scan
+from voices.language.inventory import Inventory
 from voices.language.reading import sentences
 from voices.language.user_lexicon import UserLexicon
 
@@ -34,12 +36,11 @@ Script = tuple[Entry, list[Word]]  # a take, and the words of its transcript
 
 
 def cut_long_entries(
-    entries: list[Entry], lexicon: UserLexicon, pieces: Path, kept: Path, workers: Workers
+    entries: list[Entry], lexicon: UserLexicon, pieces: Path, reading: Reading, workers: Workers
 ) -> tuple[list[Script], dict[str, str]]:
     """Return the takes, and the reason for each part that gave none.
 
-    The sentences of long recordings are written to the folder `pieces`. The folder `kept` keeps
-    what was heard, for a rerun.
+    The sentences of long recordings are written to the folder `pieces`.
     """
     takes: list[Script] = []
     lost: dict[str, str] = {}
@@ -47,10 +48,14 @@ def cut_long_entries(
         try:
             seconds = seconds_of(entry.audio, longest=LONGEST_RECORDING)
             if seconds <= (LONGEST_TAKE if entry.labels else LONGEST_UNCUT):
-                takes.append((entry, words_of(entry.text, lexicon)))
+                takes.append((entry, words_of(entry.text, lexicon, reading.language)))
                 continue
             words, written = _read(entry.text, lexicon)
-            heard = _hear(entry, seconds, words, pieces / digest(str(words)), kept, workers)
+            if reading.learns:
+                heard = _follow(entry, words, reading, workers)
+            else:
+                model = pieces / digest(str(words))
+                heard = _hear(entry, seconds, words, model, reading.alignments, workers)
             passages = find_passages(heard, words, seconds)
             if not any(passage.words for passage in passages):
                 raise UniselError(_why_nothing_matches(entry.audio))
@@ -63,17 +68,24 @@ def cut_long_entries(
 
 def _read(text: str, lexicon: UserLexicon) -> tuple[list[Word], list[str]]:
     """Return the text's words, and each one's share of the text as it is written."""
-    read = list(sentences(scan(text, lexicon)))
+    read = list(sentences(lexicon.language.scan(text, lexicon), lexicon.language))
     if not read:
-        raise UniselError("its transcript has no English words")
+        raise no_words(lexicon.language)
     words = [word for sentence in read for word in sentence.words]
     return words, [cue.written for sentence in read for cue in sentence.cues]
+
+
+def _follow(entry: Entry, words: list[Word], reading: Reading, workers: Workers) -> list[Heard]:
+    rate = sample_rate_of(entry.audio)
+    parts = windows(stream_audio(entry.audio), rate, _WINDOW)
+    heard = [(start, cepstra(audio, rate)) for start, audio in parts]
+    inventory = Inventory.learn(reading.language, words)
+    return follow(heard, words, inventory, workers.progress, f"following {entry.name}")
 
 
 def _hear(
     entry: Entry, seconds: float, words: list[Word], model: Path, kept: Path, workers: Workers
 ) -> list[Heard]:
-    require_aligner()
     if not model.exists():  # chapters may share a book's text
         recogniser.write_model(model, words)
     rate = sample_rate_of(entry.audio)
@@ -105,6 +117,7 @@ def _copy_out(
     rate = sample_rate_of(entry.audio)
     sounds = excerpts(stream_audio(entry.audio), rate, [(start, end) for start, end, _ in found])
     takes = []
+    folder.mkdir(exist_ok=True)
     for (start, end, said), audio in zip(found, sounds, strict=True):
         name = timed_name(entry.name, start, end)
         wavfile.write(path := folder / f"{digest(name)}.wav", rate, audio)

@@ -12,9 +12,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from costs.audio import resample
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PAUSE, PAUSE_ID
+from costs.phones import PAUSE, Phone
 from costs.spectra import centred_frames, fft_size, frame_length, power_spectra
-from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.front_end import Language
+from voices.language.utterance import without_stress
 from voices.store.recording import Segment
 
 _RATE = 16_000
@@ -32,7 +33,6 @@ _USUAL_LEVELS = {
     ("stop", False): (-30, -32, -27, -26),
     ("pause", False): (-40, -40, -40, -40),
 }
-_LEVELS = np.array([_USUAL_LEVELS[phone.broad_class, phone.voiced] for phone in PHONES])
 _LOUD_PERCENTILE = 95
 _REACH = 50  # frames; how far the labels are moved each way
 _NEAR = 3  # frames; good labels fit best within this
@@ -41,10 +41,10 @@ _MOST_DRIFT = 0.15  # the correlation that half of a recording may gain by a mov
 _FEWEST_TO_HALVE = 16  # phones; a few can fit somewhere else by chance
 
 
-def check_fit(segments: list[Segment], audio: Array, sample_rate: int) -> None:
+def check_fit(segments: list[Segment], audio: Array, sample_rate: int, language: Language) -> None:
     """Raise UniselError if the labels are early, late, stretched or another recording's."""
     heard = _band_levels(audio, sample_rate)
-    expected = _expected_levels(segments, len(heard))
+    expected = _expected_levels(segments, len(heard), language)
     whole = _correlations(heard, expected)
     best = int(whole.argmax())
     if abs(best - _REACH) > _NEAR and whole[best] >= _LEAST_CORRELATION:
@@ -80,12 +80,18 @@ def _correlations(heard: Array, expected: Array) -> Array:
     return np.einsum("sbf,fb->s", shifted, heard) / np.sqrt(powers + 1e-9)
 
 
-def _expected_levels(segments: list[Segment], frames: int) -> Array:
+def _expected_levels(segments: list[Segment], frames: int, language: Language) -> Array:
     """Return (frames + 2 * _REACH, bands): what the labels predict, with silence around them."""
-    phone_ids = np.array([PAUSE_ID, *(PHONE_IDS[segment.phone] for segment in segments), PAUSE_ID])
+    names = (without_stress(segment.phone) for segment in segments)
+    phones = [PAUSE, *(PAUSE if name == PAUSE else language.phone(name) for name in names), PAUSE]
     ends = [0, *(segment.end for segment in segments)]
     times = np.arange(-_REACH, frames + _REACH) * _HOP_SECONDS
-    return _LEVELS[phone_ids[np.searchsorted(ends, times)]]
+    return np.array([*map(_usual_levels, phones)])[np.searchsorted(ends, times)]
+
+
+def _usual_levels(phone: Phone) -> tuple[int, ...]:
+    """A vowel or a nasal that has lost its voice is a breath, like a voiceless fricative."""
+    return _USUAL_LEVELS.get((phone.broad_class, phone.voiced), _USUAL_LEVELS["fricative", False])
 
 
 def _band_levels(audio: Array, sample_rate: int) -> Array:

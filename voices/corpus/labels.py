@@ -8,40 +8,75 @@ from pathlib import Path
 import numpy as np
 
 from costs.errors import UniselError
-from costs.phones import PAUSE, difference
+from costs.phones import PAUSE, Phone, difference
 from voices.corpus.label_files import SILENCES, read_phones
-from voices.language.english.lexicon import pronunciations
-from voices.language.english.phones import PHONE_IDS, PHONES, SCHWA, is_vowel
-from voices.language.utterance import Word, without_stress
+from voices.language import ipa
+from voices.language.front_end import Language
+from voices.language.utterance import Word, is_nucleus, without_stress
 from voices.store.recording import Segment
 
-_ALIASES = dict.fromkeys(SILENCES, PAUSE.name)
-# Festival's phone set has a few that ARPAbet in CMUdict lacks.
-_ALIASES |= {SCHWA: "AH0", "AXR": "ER0", "IX": "IH0", "DX": "D", "HV": "HH", "NX": "N"}
-_ALIASES |= {"EL": "L", "EM": "M", "EN": "N"}
-_DIFFERENCES = np.array([[difference(one, other) for other in PHONES] for one in PHONES])
 _MOST_DIFFERENCE = 0.25  # per phone, between labels and the transcript's pronunciation
+_MOST_IPA_DIFFERENCE = 0.35  # two transcribers seldom choose the same symbols
 _GAP_COST = 0.2  # of a phone that only one of the two has
 _OVERLAP = 1e-3  # seconds; rounding can start an interval before the last one ends
 _END_TOLERANCE = 0.05  # seconds
 
 
 def read_labels(
-    path: Path, words: list[Word], duration: float, encoding: str | None = None
+    path: Path, words: list[Word], language: Language, duration: float, encoding: str | None = None
 ) -> list[Segment]:
-    """Read the phones of a recording of `words`, and tell the word and stress of each."""
+    """Read the phones of a recording of `words`, and tell the word and stress of each.
+
+    The labels are the language's own names for its phones, if it has a fixed set, or else IPA.
+    """
+    segments = _timed_labels(path, duration, encoding)
+    speech = [segment for segment in segments if segment.phone != PAUSE]
+    own = [language.label_aliases.get(s.phone.upper(), s.phone.upper()) for s in speech]
+    known = language.phone_set.ids if language.phone_set else {}
+    strange = [i for i, name in enumerate(own) if name not in known]
+    if not strange:
+        named = [segment._replace(phone=name) for segment, name in zip(speech, own, strict=True)]
+        matched = _with_own_names(named, words, language)
+    else:
+        names = [ipa.one_phone(segment.phone) for segment in speech]
+        if not_ipa := [i for i, name in enumerate(names) if not name]:
+            label = speech[(strange if len(strange) <= len(not_ipa) else not_ipa)[0]].phone
+            wanted = f"all {language.name}'s own phones, or all IPA" if known else "IPA"
+            raise UniselError(f"{path.name} has the label {label!r}, but labels must be {wanted}")
+        phones = [ipa.describe(name) for name in names]
+        matched = _with_expected_names(speech, phones, words, language)
+    pauses = [segment for segment in segments if segment.phone == PAUSE]
+    return sorted([*pauses, *matched], key=lambda segment: segment.end)
+
+
+def spell_the_words(segments: list[Segment], words: list[Word], language: Language) -> bool:
+    """Are the labels of each word one of its pronunciations, if all vowels count as the same?"""
+
+    def outline(phones: Iterable[str]) -> list[str]:
+        return ["vowel" if is_nucleus(phone) else phone for phone in phones]
+
+    labelled: list[list[str]] = [[] for _ in words]
+    for segment in segments:
+        if segment.phone != PAUSE:
+            labelled[segment.word].append(segment.phone)
+    return all(
+        outline(phones) in map(outline, language.pronunciations(word._replace(fixed=False)))
+        for word, phones in zip(words, labelled, strict=True)
+    )
+
+
+def _timed_labels(path: Path, duration: float, encoding: str | None) -> list[Segment]:
     segments = []
     start = 0.0
     for label, end in read_phones(path, encoding):
-        phone = _ALIASES.get(label.upper(), label.upper())
-        if phone == "SPN":
+        if label.upper() == "SPN":
             raise UniselError(f"{path.name} has speech without phones (spn)")
-        if phone not in PHONE_IDS:
-            raise UniselError(f"{path.name} has the label {label!r}, which is not ARPAbet")
         if not start - _OVERLAP <= end < math.inf:
             raise UniselError(f"the times in {path.name} do not rise after {start} s")
         if end > start:
-            segments.append(Segment(phone, start := end))
+            segments.append(
+                Segment(PAUSE.name if label.upper() in SILENCES else label, start := end)
+            )
     speech = [segment for segment in segments if segment.phone != PAUSE]
     if not speech:
         raise UniselError(f"{path.name} has no phones")
@@ -50,49 +85,54 @@ def read_labels(
             f"the audio ends at {duration:.2f} s, but {path.name} has speech until"
             f" {speech[-1].end:.2f} s"
         )
-    matched = iter(_match_words(speech, words))
-    return [segment if segment.phone == PAUSE else next(matched) for segment in segments]
+    return segments
 
 
-def spell_the_words(segments: list[Segment], words: list[Word]) -> bool:
-    """Are the labels of each word one of its pronunciations, if all vowels count as the same?"""
-
-    def outline(phones: Iterable[str]) -> list[str]:
-        return ["vowel" if is_vowel(phone) else phone for phone in phones]
-
-    labelled: list[list[str]] = [[] for _ in words]
-    for segment in segments:
-        if segment.phone != PAUSE:
-            labelled[segment.word].append(segment.phone)
-    return all(
-        outline(phones) in map(outline, [word.phones, *pronunciations(word.text)])
-        for word, phones in zip(words, labelled, strict=True)
-    )
-
-
-def _match_words(speech: list[Segment], words: list[Word]) -> list[Segment]:
-    """Warp the labels onto the lexicon's phones, which they need not equal."""
+def _nearest_expected(
+    labels: list[Phone], words: list[Word], language: Language, most_difference: float
+) -> list[tuple[int, str, int]]:
+    """Warp labels onto the words' phones. Give each the place, name and word of its match."""
     from librosa.sequence import dtw
 
     expected = [(phone, i) for i, word in enumerate(words) for phone in word.phones]
-    labelled = [PHONE_IDS[segment.phone] for segment in speech]
-    differences = _DIFFERENCES[np.ix_(labelled, [PHONE_IDS[phone] for phone, _ in expected])]
+    phones = [_described(name, language) for name, _ in expected]
+    table = {label: [difference(label, phone) for phone in phones] for label in set(labels)}
+    differences = np.array([table[label] for label in labels])
     totals, path = dtw(C=differences, weights_add=np.array([0, _GAP_COST, _GAP_COST]))
-    if totals[-1, -1] > _MOST_DIFFERENCE * len(expected):
+    if totals[-1, -1] > most_difference * len(expected):
         raise UniselError("its labels do not match its transcript")
-
     nearest = dict(sorted(path.tolist(), key=lambda pair: -differences[tuple(pair)]))
-    models = [expected[nearest[i]] for i in range(len(speech))]
+    return [(nearest[i], *expected[nearest[i]]) for i in range(len(labels))]
+
+
+def _with_expected_names(
+    speech: list[Segment], labels: list[Phone], words: list[Word], language: Language
+) -> list[Segment]:
+    """Keep the labels' times, but the front end's phones, which are what speaking will ask for."""
+    matches = _nearest_expected(labels, words, language, _MOST_IPA_DIFFERENCE)
+    ends = {match: segment.end for match, segment in zip(matches, speech, strict=True)}
+    return [Segment(phone, end, word) for (_, phone, word), end in ends.items()]
+
+
+def _with_own_names(speech: list[Segment], words: list[Word], language: Language) -> list[Segment]:
+    """Keep the labels, which need not equal the lexicon's phones, and add their stress."""
+    labels = [_described(segment.phone, language) for segment in speech]
+    matches = _nearest_expected(labels, words, language, _MOST_DIFFERENCE)
     matched: list[Segment] = []
-    for word, group in groupby(zip(speech, models, strict=True), key=lambda pair: pair[1][1]):
-        pairs = [(segment, model) for segment, (model, _) in group]
+    for word, group in groupby(zip(speech, matches, strict=True), key=lambda pair: pair[1][2]):
+        pairs = [(segment, model) for segment, (_, model, _) in group]
         # Where the labels are another of the word's pronunciations, that one has the right stress.
         bare = [without_stress(segment.phone) for segment, _ in pairs]
-        variants = [words[word].phones]
-        variants += [] if words[word].fixed else pronunciations(words[word].text)
+        variants = language.pronunciations(words[word])
         exact = next((v for v in variants if [*map(without_stress, v)] == bare), None)
         for i, ((phone, end, *_), model) in enumerate(pairs):
-            if is_vowel(phone) and phone == without_stress(phone):
-                phone += exact[i][-1] if exact else model[-1] if is_vowel(model) else "0"
+            if _described(phone, language).broad_class == "vowel" and not is_nucleus(phone):
+                phone += exact[i][-1] if exact else model[-1] if is_nucleus(model) else "0"
             matched.append(Segment(phone, end, word))
     return matched
+
+
+def _described(name: str, language: Language) -> Phone:
+    if own := language.phone_set:
+        return own[own.ids[name]]
+    return language.phone(without_stress(name))

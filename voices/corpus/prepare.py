@@ -6,13 +6,15 @@ analysed if it is kept.
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from costs.audio import resample, to_pcm
 from costs.audio_files import read_audio
 from costs.errors import SystemFault, UniselError, is_system_fault
 from costs.kernel import Array
 from voices.cache import digest
-from voices.corpus import aligner
+from voices.corpus import sphinx
+from voices.corpus.hmm.features import cepstra
 from voices.corpus.label_fit import check_fit
 from voices.corpus.labels import read_labels, spell_the_words
 from voices.corpus.layouts import Entry
@@ -20,13 +22,22 @@ from voices.corpus.level import levelled
 from voices.corpus.remembered import remembered
 from voices.corpus.screening import Take
 from voices.files import checksum
-from voices.language import Word
+from voices.language import Language, Word
 from voices.language.inventory import Inventory
 from voices.store.derive import Analysis, analyse
 from voices.store.recording import Recording, Segment
 
 LONGEST_TAKE = 120  # seconds; aligning takes time and memory as the square of this
 _MOST_PHONES_A_SECOND = 33
+
+
+class Reading(NamedTuple):
+    """How a corpus is read."""
+
+    language: Language
+    learns: bool  # is the aligner the one that learns from the corpus, and not pocketsphinx?
+    alignments: Path  # a folder that keeps pocketsphinx's slow work, for a rerun
+    encoding: str | None = None
 
 
 @dataclass
@@ -38,21 +49,28 @@ class Finding:
     aligned: list[Segment] = field(default_factory=list)  # the aligner's, if it was needed
     fault: str = ""  # why it cannot be used
     label_fault: str = ""  # why the corpus's labels were not used
+    cepstra: Array | None = None  # for the aligner that learns, which runs once all are examined
+    awaits_aligner: bool = False
+
+    def blame(self, fault: str) -> None:
+        self.fault = ", and ".join(filter(None, [self.label_fault, fault]))
 
 
-def examine(
-    entry: Entry, words: list[Word], sample_rate: int, encoding: str | None, alignments: Path
-) -> Finding:
-    """Measure a take and find its phones. `alignments` keeps those that are made, for a rerun."""
+def examine(entry: Entry, words: list[Word], sample_rate: int, reading: Reading) -> Finding:
+    """Measure a take and find its phones."""
     finding = Finding(entry, words)
     try:
         recorded, own_rate = read_audio(entry.audio, longest=LONGEST_TAKE)
         audio = levelled(resample(recorded, own_rate, sample_rate), sample_rate)
         finding.take = Take.of(recorded, own_rate)
-        _find_phones(finding, audio, sample_rate, encoding, alignments)
+        _find_phones(finding, audio, sample_rate, reading)
     except UniselError as error:
-        finding.fault = ", and ".join(filter(None, [finding.label_fault, blame_on_file(error)]))
+        finding.blame(blame_on_file(error))
     return finding
+
+
+def no_words(language: Language) -> UniselError:
+    return UniselError(f"its transcript has no {language.name} words")
 
 
 def blame_on_file(error: UniselError) -> str:
@@ -72,28 +90,29 @@ def analyse_entry(finding: Finding, sample_rate: int, inventory: Inventory) -> A
     return analyse(recording, sample_rate, inventory)
 
 
-def _find_phones(
-    finding: Finding, audio: Array, sample_rate: int, encoding: str | None, alignments: Path
-) -> None:
+def _find_phones(finding: Finding, audio: Array, sample_rate: int, reading: Reading) -> None:
     entry, words, duration = finding.entry, finding.words, len(audio) / sample_rate
+    language = reading.language
     if not words:
-        raise UniselError("its transcript has no English words")
+        raise no_words(language)
     if sum(len(word.phones) for word in words) > _MOST_PHONES_A_SECOND * duration:
         raise UniselError(f"its transcript is too long for {duration:.1f} s of audio")
     if entry.labels:
         try:
-            labelled = read_labels(entry.labels, words, duration, encoding)
-            check_fit(labelled, audio, sample_rate)
+            labelled = read_labels(entry.labels, words, language, duration, reading.encoding)
+            check_fit(labelled, audio, sample_rate, language)
             finding.labelled = labelled
         except UniselError as error:
             finding.label_fault = blame_on_file(error)
     # Where labels stray from the transcript, the aligner tells an accent from a wrong word.
-    if finding.labelled and (spell_the_words(finding.labelled, words) or not aligner.has_aligner()):
-        return
-    rows = remembered(
-        alignments / digest(entry.name),
-        audio,
-        f"{checksum(Path(aligner.__file__))}{sample_rate}{words}",
-        lambda: aligner.align(audio, sample_rate, words),
-    )
-    finding.aligned = [Segment(*row) for row in rows]
+    is_settled = finding.labelled and spell_the_words(finding.labelled, words, language)
+    if reading.learns:
+        finding.cepstra, finding.awaits_aligner = cepstra(audio, sample_rate), not is_settled
+    elif not is_settled:
+        rows = remembered(
+            reading.alignments / digest(entry.name),
+            audio,
+            f"{checksum(Path(sphinx.__file__))}{sample_rate}{words}",
+            lambda: sphinx.align(audio, sample_rate, words),
+        )
+        finding.aligned = [Segment(*row) for row in rows]

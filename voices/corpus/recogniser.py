@@ -11,9 +11,9 @@ from typing import Any
 from costs.audio import resample
 from costs.errors import UniselError
 from costs.kernel import Array
-from voices.corpus.aligner import FRAME_SECONDS, RATE, decode, variants_of
 from voices.corpus.level import levelled
 from voices.corpus.passages import Heard
+from voices.corpus.sphinx import FRAME_SECONDS, RATE, decode, variants_of
 from voices.language import Word
 
 _TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"

@@ -21,6 +21,7 @@ from voices.corpus.level import levelled
 from voices.corpus.prepare import blame_on_file
 from voices.corpus.windows import LONGEST_RECORDING, windows
 from voices.files import new_file, os_errors_as
+from voices.language import Language
 from voices.text_files import read_text
 
 log = logging.getLogger("unisel")
@@ -33,6 +34,7 @@ def with_missing_texts(
     folder: Path,
     corpus: Corpus,
     transcribe: bool | str | Transcriber,
+    language: Language,
     encoding: str | None,
     progress: Progress,
 ) -> tuple[list[Entry], dict[str, str]]:
@@ -49,7 +51,7 @@ def with_missing_texts(
     if transcribe and missing:
         if not callable(transcribe):
             model = transcribe if isinstance(transcribe, str) else whisper.DEFAULT_MODEL
-            transcribe = whisper.load_whisper(model)
+            transcribe = whisper.load_whisper(model, language.code)
         places = set()
         for name, audio in progress(missing.items(), "transcribing", len(missing)):
             try:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from voices.corpus.prepare import Finding
+from voices.corpus.prepare import Finding, Reading
 from voices.corpus.screening import Verdicts, screen
 from voices.corpus.word_fit import word_faults
 
 
-def judge(findings: list[Finding]) -> Verdicts:
+def judge(findings: list[Finding], reading: Reading) -> Verdicts:
     """Judge the audio first: bad audio does not match a right transcript either."""
     takes = {finding.entry.name: finding.take for finding in findings if finding.take}
     left_out, flawed = screen(takes)
@@ -16,7 +16,8 @@ def judge(findings: list[Finding]) -> Verdicts:
 
     remaining = [finding for finding in findings if finding.entry.name not in left_out]
     aligned = {f.entry.name: (f.aligned, f.words) for f in remaining if f.aligned}
-    misread = word_faults(aligned, trusted=sum(not (f.aligned or f.fault) for f in remaining))
+    trusted = sum(not (finding.aligned or finding.fault) for finding in remaining)
+    misread = word_faults(aligned, reading.language, trusted, learned=reading.learns)
     for finding in remaining:
         name = finding.entry.name
         if not (fault := finding.fault or misread.get(name)):

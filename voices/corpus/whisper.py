@@ -11,8 +11,8 @@ LONGEST_WINDOW = 28  # seconds; Whisper hears up to 30 at once
 _MOST_TOKENS = 220  # more than anyone says in a window; Whisper sometimes repeats itself for ever
 
 
-def load_whisper(name: str = DEFAULT_MODEL) -> Callable[[Array], str]:
-    """Load a model by its name on the Hugging Face hub, or from a folder."""
+def load_whisper(name: str = DEFAULT_MODEL, code: str = "en") -> Callable[[Array], str]:
+    """Load a model by its name on the Hugging Face hub, or from a folder, for a language."""
     try:
         import torch
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
@@ -35,7 +35,10 @@ def load_whisper(name: str = DEFAULT_MODEL) -> Callable[[Array], str]:
             f"cannot load the Whisper model {name} ({cause}): check its name and the network"
         ) from None
     multilingual = getattr(model.generation_config, "is_multilingual", False)
-    task = {"language": "en", "task": "transcribe"} if multilingual else {}
+    code = code.partition("-")[0]
+    if f"<|{code}|>" not in (model.generation_config.lang_to_id if multilingual else ["<|en|>"]):
+        raise UniselError(f"the Whisper model {name} does not know --language {code}")
+    task = {"language": code, "task": "transcribe"} if multilingual else {}
 
     def transcribe(audio: Array) -> str:
         heard = processor(audio, sampling_rate=RATE, return_tensors="pt")

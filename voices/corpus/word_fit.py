@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.phones import PAUSE
-from voices.corpus.aligner import FRAME_SECONDS, MISMATCH
+from voices.corpus.sphinx import FRAME_SECONDS, MISMATCH
 from voices.language import Word
-from voices.language.english import lexicon
-from voices.language.english.function_words import FUNCTION_WORDS
-from voices.language.english.phones import is_vowel
+from voices.language.front_end import Language
+from voices.language.utterance import is_nucleus
 from voices.store.recording import Segment
 
 # These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.
@@ -26,6 +25,8 @@ _SQUEEZED = 100  # for a phone that is as short as it can be, as those of an uns
 # since a quick or casual reader slurs words that are right. It stays between these limits.
 _TIMES_USUAL_EXCESS = 4.5
 _EXCESS_LIMITS = (600, 1400)
+# A learned aligner's scale depends on the corpus and on its front end, so it has no upper limit.
+_TIMES_LEARNED_EXCESS, _LEAST_LEARNED_EXCESS = 4.5, 600
 _BETTER_TAKES = 25  # per cent
 _OFTEN_VARIES, _UNRELIABLE = 0.7, 0.3  # weights of a phone's excess
 _LONG_WORD = 6  # phones
@@ -40,7 +41,11 @@ class _Run(NamedTuple):
 
 
 def word_faults(
-    takes: Mapping[str, tuple[list[Segment], list[Word]]], trusted: int = 0
+    takes: Mapping[str, tuple[list[Segment], list[Word]]],
+    language: Language,
+    trusted: int = 0,
+    *,
+    learned: bool = False,
 ) -> dict[str, str]:
     """Given each take's alignment and words, say where any fits too badly to be right.
 
@@ -49,10 +54,12 @@ def word_faults(
     if not takes:
         return {}
     usual = _usual_misfits([segment for segments, _ in takes.values() for segment in segments])
-    worst = {name: _worst_run(*take, usual) for name, take in takes.items()}
+    worst = {name: _worst_run(*take, usual, language) for name, take in takes.items()}
     excesses = [run.excess for run in worst.values()] + [0] * trusted
     usual_excess = np.percentile(excesses, _BETTER_TAKES)
-    limit = np.clip(_TIMES_USUAL_EXCESS * usual_excess, *_EXCESS_LIMITS)
+    limit = float(np.clip(_TIMES_USUAL_EXCESS * usual_excess, *_EXCESS_LIMITS))
+    if learned:
+        limit = max(_TIMES_LEARNED_EXCESS * usual_excess, _LEAST_LEARNED_EXCESS)
     return {
         name: f'{MISMATCH} near "{_words_near(run, *takes[name])}"'
         for name, run in worst.items()
@@ -68,7 +75,9 @@ def _usual_misfits(segments: list[Segment]) -> dict[str, float]:
     return {phone: median(found + [overall] * _PRIOR_PHONES) for phone, found in misfits.items()}
 
 
-def _worst_run(segments: list[Segment], words: list[Word], usual: Mapping[str, float]) -> _Run:
+def _worst_run(
+    segments: list[Segment], words: list[Word], usual: Mapping[str, float], language: Language
+) -> _Run:
     """Find the run of phones whose misfit most exceeds the usual, by Kadane's algorithm."""
     worst = _Run(0, [])
     excess, first, start = 0.0, 0, 0.0
@@ -79,7 +88,7 @@ def _worst_run(segments: list[Segment], words: list[Word], usual: Mapping[str, f
         own = (segment.misfit - usual[segment.phone] - _ALLOWANCE) * frames
         own += _SQUEEZED if frames <= _FEWEST_FRAMES else 0
         if own > 0 and segment.phone != PAUSE:
-            own *= _weight(segment.phone, words[segment.word])
+            own *= _weight(segment.phone, words[segment.word], language)
         excess += own
         if excess > worst.excess:
             worst = _Run(excess, segments[first : i + 1])
@@ -87,12 +96,13 @@ def _worst_run(segments: list[Segment], words: list[Word], usual: Mapping[str, f
     return worst
 
 
-def _weight(phone: str, word: Word) -> float:
+def _weight(phone: str, word: Word, language: Language) -> float:
     """Count a misfit for less where right readings differ from the lexicon too."""
-    weight = _OFTEN_VARIES if is_vowel(phone) else 1
-    if phone == "HH" and word.text in FUNCTION_WORDS:  # "told 'im"
+    weight = _OFTEN_VARIES if is_nucleus(phone) else 1
+    is_h = not is_nucleus(phone) and language.phone(phone).manner == "aspirate"
+    if is_h and word.text in (language.word_classes or ()):  # "told 'im"
         return _UNRELIABLE
-    if not (word.fixed or lexicon.look_up(word.text)):  # its phones are a guess
+    if not (word.fixed or language.knows(word.text)):  # its phones are a guess
         return weight * _UNRELIABLE
     return weight * _OFTEN_VARIES if len(word.phones) >= _LONG_WORD else weight
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from costs.audio_files import read_audio
 from voices.cache import loose_folder
+from voices.corpus.alignment import align_together, learns
 from voices.corpus.layouts import Entry
-from voices.corpus.prepare import Finding, examine
+from voices.corpus.prepare import Finding, Reading, examine
 from voices.corpus.quality import faults_of
 from voices.corpus.word_fit import word_faults
-from voices.language import words_of
+from voices.language import Language, words_of
 
 _REMEMBERED_TAKES = 50
 
@@ -23,8 +24,8 @@ class Verdict(NamedTuple):
 class Checker:
     """Remembers the latest takes, since a wrong word shows against how the reader usually fits."""
 
-    def __init__(self, corpus: Path) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Path, language: Language) -> None:
+        self._corpus, self._language = corpus, language
         self._latest: deque[Finding] = deque(maxlen=_REMEMBERED_TAKES)
 
     def check(self, path: Path, text: str) -> Verdict:
@@ -33,12 +34,14 @@ class Checker:
         faults = faults_of(audio, sample_rate)
         entry = Entry(path.stem, text, path, None)
         alignments = loose_folder(self._corpus, "alignments")
-        finding = examine(entry, words_of(text), sample_rate, None, alignments)
-        if mismatch := finding.fault or self._wrong_word(finding):
+        reading = Reading(self._language, learns(self._language), alignments)
+        finding = examine(entry, words_of(text, language=self._language), sample_rate, reading)
+        align_together([*self._latest, finding], self._language)
+        if mismatch := finding.fault or self._wrong_word(finding, reading):
             return Verdict(list(dict.fromkeys([*faults, mismatch])), usable=False)
         return Verdict(faults, usable=True)
 
-    def _wrong_word(self, finding: Finding) -> str | None:
+    def _wrong_word(self, finding: Finding, reading: Reading) -> str | None:
         self._latest.append(finding)
         takes = {each.entry.name: (each.aligned, each.words) for each in self._latest}
-        return word_faults(takes).get(finding.entry.name)
+        return word_faults(takes, reading.language, learned=reading.learns).get(finding.entry.name)

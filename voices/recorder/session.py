@@ -5,24 +5,17 @@ All of it is read from the folder each time, so it outlasts a restart and follow
 
 import threading
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 import soundfile
 
 from costs.errors import UniselError
 from costs.kernel import Array
-from costs.phones import PAUSE_ID
 from voices.corpus.layouts import Entry, read_corpus
-from voices.language import words_of
-from voices.language.english.phones import PHONE_IDS, PHONES
-from voices.language.utterance import phones_of, with_pauses
 from voices.recorder.check import Checker, Verdict
 from voices.recorder.takes import TAKE_NAME, Takes
-from voices.script import script
-from voices.store.summary import coverage
+from voices.script import Script
 
 
 class Standing(NamedTuple):
@@ -37,26 +30,27 @@ class Standing(NamedTuple):
 class Session:
     """Its methods may be called from any thread."""
 
-    def __init__(self, takes: Takes) -> None:
+    def __init__(self, takes: Takes, script: Script) -> None:
         self.folder = takes.folder.resolve()
         self.aligning = threading.Lock()  # a process has one aligner, which a build uses too
         self._takes, self._files = takes, threading.Lock()
-        self._checker = Checker(self.folder)
-        self._sentences = set(script())
+        self._checker = Checker(self.folder, script.language)
+        self._script, self.language = script, script.language
+        self._sentences = set(script.sentences)
         self._doubtful: dict[str, str] = {}  # the text of each take that may be kept all the same
 
     def standing(self) -> Standing:
         with self._files:
             entries, skipped = self._entries(), self._takes.skipped()
         texts = [entry.text for entry in entries]
-        sentence = next((text for text in script(recorded=texts) if text not in skipped), None)
-        covered = _coverage(texts)
+        sentence = next((text for text in self._script.ordered(texts) if text not in skipped), None)
+        covered = self._script.coverage(texts)
         return Standing(
             sentence,
             len(entries),
             sum(_seconds(entry.audio) for entry in entries),
             covered["diphones"],
-            _coverage([*texts, *self._sentences])["diphones"],
+            self._script.coverage([*texts, *self._sentences])["diphones"],
             covered["missing_phones"],
         )
 
@@ -110,15 +104,6 @@ class Session:
             and TAKE_NAME.fullmatch(entry.audio.stem)
             and entry.audio == self.folder / f"{entry.audio.stem}.wav"
         ]
-
-
-def _coverage(texts: list[str]) -> dict[str, Any]:
-    return coverage(np.concatenate([[PAUSE_ID], *map(_phone_ids, texts)]), PHONES)
-
-
-@cache
-def _phone_ids(text: str) -> Array:
-    return np.array([PHONE_IDS[phone] for phone in phones_of(with_pauses(words_of(text)))], int)
 
 
 def _seconds(path: Path) -> float:

@@ -10,17 +10,16 @@ from synth.server.app import guarded_app
 from synth.server.guard import Access
 from synth.server.recorder.api import UPLOADS, recorder_routes
 from synth.server.recorder.building import Building
-from voices.corpus.aligner import require_aligner
 from voices.recorder.session import Session
 from voices.recorder.takes import open_takes
+from voices.script import Script
 
 
 @contextmanager
-def recorder_app(folder: Path) -> Iterator[FastAPI]:
+def recorder_app(folder: Path, script: Script | None = None) -> Iterator[FastAPI]:
     """Yield the application, which is only for loopback: it has no key, and it names paths."""
-    require_aligner()
     with open_takes(folder) as takes:
-        session = Session(takes)
+        session = Session(takes, script or Script.of())
         session.standing()  # a folder that cannot be read as a corpus fails now
         with closing(Building(session)) as building:
             routes = recorder_routes(session, building)

@@ -75,7 +75,12 @@ class Building:
         with collect_warnings() as warnings:
             self.tts = None  # Windows cannot replace a voice that is open
             with self._session.aligning:
-                summary = build_voice(self._session.folder, folder, progress=self._progress)
+                summary = build_voice(
+                    self._session.folder,
+                    folder,
+                    language=self._session.language,
+                    progress=self._progress,
+                )
             self._built.add(folder.name)
             self.status = Status("building", folder.name, "getting ready to speak")
             self.tts = Synthesizer(folder, progress=self._progress)

@@ -16,7 +16,7 @@ from synth.server.recorder import recorder_app
 from voices.catalogue import VOICES, describe
 from voices.corpus.layouts import read_corpus
 from voices.language.utterance import phones_of
-from voices.script import script
+from voices.script import Script, script
 
 pytest.importorskip("pocketsphinx")
 PCM = {"Content-Type": "audio/pcm"}
@@ -83,10 +83,10 @@ def test_every_take_is_kept_and_only_the_accepted_ones_are_built(folder, reading
 def test_the_work_resumes_even_after_a_stop_in_the_middle_of_a_move(folder, readings):
     (one, first), (two, second), _ = readings.items()
     with recorder(folder) as client:
-        client.post("/record/skip", json={"text": next(script(recorded=[one]))})
+        client.post("/record/skip", json={"text": next(Script.of().ordered([one]))})
         name = send(client, one, first).json()["name"]
         before = client.get("/record/standing").json()
-    assert before["sentence"] == list(script(recorded=[one]))[1]
+    assert before["sentence"] == list(Script.of().ordered([one]))[1]
     assert (before["recordings"], before["seconds"]) == (1, len(first) / 24_000)
 
     (folder / f"{name}.txt").rename(folder / ".unused" / f"{name}.txt")
@@ -150,7 +150,7 @@ def test_a_mistake_at_the_start_gets_a_message(unisel, folder, tmp_path, monkeyp
 
     (tmp_path / "file").touch()
     assert "is a file" in cause(tmp_path / "file")
-    assert "--language en" in cause(folder, "--language", "de")
+    assert "--from FILE" in cause(folder, "--language", "de")
     with recorder(folder):
         assert "another recorder" in cause(folder)
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)

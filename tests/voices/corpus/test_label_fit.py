@@ -4,6 +4,7 @@ import pytest
 from costs.audio import to_float
 from costs.errors import UniselError
 from voices.corpus.label_fit import check_fit
+from voices.language import find_language
 from voices.language.utterance import phones_of
 from voices.store.recording import Segment
 
@@ -14,7 +15,12 @@ def fault(recording, audio=None, shift=0.0, stretch=1.0):
     ends = np.array(recording.ends) / RATE * stretch + shift
     segments = list(map(Segment, phones_of(recording.words), ends))
     try:
-        check_fit(segments, to_float(recording.audio) if audio is None else audio, RATE)
+        check_fit(
+            segments,
+            to_float(recording.audio) if audio is None else audio,
+            RATE,
+            find_language("en"),
+        )
     except UniselError as error:
         return str(error)
     return ""

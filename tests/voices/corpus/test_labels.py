@@ -3,7 +3,7 @@ import textgrid
 
 from costs.errors import UniselError
 from voices.corpus.labels import read_labels
-from voices.language import read
+from voices.language import find_language, read
 
 WORDS = next(read("The record."))  # DH AH0, and R + vowel + K + vowel (+ R) + D
 LAB = "#\n.1 125 pau\n.2 125 dh\n.3 125 ax\n.4 125 r\n.5 125 eh\n.6 125 k\n.7 125 er\n.8 125 d\n"
@@ -11,7 +11,10 @@ EXPECTED = [("PAU", -1), ("DH", 0), ("AH0", 0), *((p, 1) for p in "R EH1 K ER0 D
 
 
 def labelled(path, duration=1.0):
-    return [(segment.phone, segment.word) for segment in read_labels(path, WORDS, duration)]
+    return [
+        (segment.phone, segment.word)
+        for segment in read_labels(path, WORDS, find_language("en"), duration)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +47,7 @@ def test_a_textgrid_gives_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.lab", LAB.replace("eh", "ɛ"), "'ɛ', which is not ARPAbet"),
+        ("a.lab", LAB.replace("eh", "ɛ"), "'ɛ', but labels must be"),
         ("a.lab", LAB.replace(".5", ".1"), "do not rise"),
         ("a.lab", LAB.replace(".5", "nan"), "do not rise"),
         ("a.lab", LAB.replace(".8", "8"), "the audio ends at 1.00 s"),

@@ -1,4 +1,4 @@
-"""Forced alignment of a transcript with pocketsphinx, for recordings without labels."""
+"""Forced alignment of US English with pocketsphinx, which has heard many speakers."""
 
 from functools import cache
 from typing import Any
@@ -10,8 +10,8 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from costs.phones import PAUSE
 from costs.spectra import centred_frames, decibels
-from voices.language.english import lexicon
-from voices.language.utterance import Word, without_stress
+from voices.language.languages import ENGLISH, find_language
+from voices.language.utterance import Pronunciation, Word, without_stress
 from voices.store.recording import Segment
 
 RATE = 16_000
@@ -38,7 +38,7 @@ def has_aligner() -> bool:
 def require_aligner() -> None:
     if not has_aligner():
         raise UniselError(
-            "aligning recordings needs pocketsphinx: pip install pocketsphinx, or use"
+            "that aligner needs pocketsphinx: pip install pocketsphinx, or use"
             " Python 3.11 to 3.13, for which it has wheels"
         )
 
@@ -86,16 +86,15 @@ def _sounding(audio: Array) -> tuple[int, int]:
     return max(int(loud[0]) - margin, 0), int(loud[-1]) + margin
 
 
-def variants_of(word: Word) -> dict[str, lexicon.Pronunciation]:
+def variants_of(word: Word) -> dict[str, Pronunciation]:
     """Return a word's pronunciations, by the way that pocketsphinx writes them."""
-    others = () if word.fixed else lexicon.pronunciations(word.text)
-    variants: dict[str, lexicon.Pronunciation] = {}
-    for phones in (word.phones, *others):
+    variants: dict[str, Pronunciation] = {}
+    for phones in find_language(ENGLISH).pronunciations(word):
         variants.setdefault(" ".join(map(without_stress, phones)), phones)
     return variants
 
 
-def _add_word(decoder: Any, word: Word) -> dict[str, lexicon.Pronunciation]:
+def _add_word(decoder: Any, word: Word) -> dict[str, Pronunciation]:
     """Teach the decoder a word; return its pronunciations by the decoder's names for them."""
     variants = variants_of(word)
     base = "/".join(variants).replace(" ", "_")

@@ -1,0 +1,40 @@
+"""What the aligner hears of a recording: cepstra, and how they change."""
+
+import numpy as np
+from scipy.fft import dct
+
+from costs.audio import resample
+from costs.kernel import Array
+from costs.spectra import MEL_BANDS, centred_frames, fft_size, mel_filters, power_spectra
+
+FRAME_SECONDS = 0.01  # frame t is centred on the time t * FRAME_SECONDS
+_RATE = 16_000
+_WINDOW = 320  # samples
+_HIGHEST = 7600  # Hz
+_CEPSTRA = 13
+_DEPTH = 1e-5  # of a band's usual power in speech; below it, every room's silence is the same
+_LOUD_RANGE = 1e-3  # of the loud frames' power
+
+
+def cepstra(audio: Array, sample_rate: int) -> Array:
+    """Return (frames, 13) cepstra, less their mean in speech, which is the microphone's colour."""
+    frames = centred_frames(
+        resample(audio, sample_rate, _RATE), _WINDOW, round(FRAME_SECONDS * _RATE)
+    )
+    bands = power_spectra(frames, _RATE) @ mel_filters(_RATE, fft_size(_RATE), MEL_BANDS, _HIGHEST)
+    power = bands.sum(axis=1)
+    speech = power >= _LOUD_RANGE * np.percentile(power, 98)
+    logs = np.log(bands + _DEPTH * bands[speech].mean(axis=0))
+    return dct(logs - logs[speech].mean(axis=0), norm="ortho")[:, :_CEPSTRA].astype(np.float32)
+
+
+def with_changes(rows: Array) -> Array:
+    """Add each cepstrum's slope and curvature, to give (frames, 39)."""
+    slopes = _slopes(rows)
+    return np.hstack([rows, slopes, _slopes(slopes)])
+
+
+def _slopes(rows: Array) -> Array:
+    """Fit a line to five frames around each."""
+    padded = np.pad(rows, ((2, 2), (0, 0)), mode="edge")
+    return (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10

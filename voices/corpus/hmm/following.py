@@ -1,0 +1,169 @@
+"""Hearing which words of a known text are said in a long recording.
+
+The reader may start anywhere, skip, repeat, or say what the text lacks. So the text is one chain
+of states, beside a *filler* that fits any sound fairly well. A path may leave the chain for the
+filler after any word, and come back before any word, at a price. The stretches that stay on the
+chain are then examples from which the model learns the reader, and hears better the next time.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from costs.kernel import Array, kernel
+from costs.progress import Progress
+from voices.corpus.hmm import training
+from voices.corpus.hmm.features import FRAME_SECONDS, with_changes
+from voices.corpus.hmm.model import STATES, Model
+from voices.corpus.passages import Heard
+from voices.language.inventory import Inventory
+from voices.language.utterance import Word
+
+_FILLER_RANK = 0.85  # the filler scores as the state that beats this share of the others
+_JUMP_COST = 100.0  # in log likelihood, to leave the chain or to enter it
+_BEAM = 190.0  # under two jumps, so that no other word is tried while the text is being followed
+_PAUSE_COST = 5.0
+_ROUNDS = (8, 8, 16)  # windows that are heard for each round of learning
+_SURE_WORDS = 5  # in a stretch that is learned from
+_STRAY_FRAMES = 30  # of speech in the filler, which count as one word that the text lacks
+_PAUSE = -1  # in the chain, for the best of a pause's states
+
+
+class _Chain(NamedTuple):
+    """The text's states in a row, with a pause after each word. A *place* counts along it."""
+
+    states: Array
+    word_starts: Array  # the place of each word's first state
+
+    @classmethod
+    def of(cls, words: list[Word], inventory: Inventory) -> Self:
+        states: list[int] = []
+        starts = []
+        for word in words:
+            starts.append(len(states))
+            for phone in map(inventory.phone_id, word.phones):
+                states += range(STATES * phone, STATES * (phone + 1))
+            states.append(_PAUSE)
+        return cls(np.array(states, np.int32), np.array(starts, np.int32))
+
+
+class _Stretch(NamedTuple):
+    frames: slice
+    words: slice
+
+
+def follow(
+    windows: Sequence[tuple[float, Array]],
+    words: list[Word],
+    inventory: Inventory,
+    progress: Progress,
+    title: str,
+) -> list[Heard]:
+    """Return the words that are heard in windows of cepstra, each with its start in seconds."""
+    chain, model = _Chain.of(words, inventory), training.first_model(inventory)
+    for count in _ROUNDS:
+        examples = [
+            training.Example(cepstra[stretch.frames], words[stretch.words])
+            for _, cepstra in windows[:: max(len(windows) // count, 1)]
+            for stretch in _stretches(model.scores(with_changes(cepstra)), chain)
+            if len(words[stretch.words]) >= _SURE_WORDS
+        ]
+        model = training.train(examples, inventory)
+
+    heard = []
+    for start, cepstra in progress(windows, title, len(windows)):
+        scores = model.scores(with_changes(cepstra))
+        stray = scores.argmax(axis=1) >= STATES
+        found: list[Heard] = []
+        for frames, said in _stretches(scores, chain):
+            stray[frames] = False
+            example = training.Example(cepstra[frames], words[said])
+            found += _timed_words(example, model, inventory, start + frames.start * FRAME_SECONDS)
+        times = start + np.flatnonzero(stray) * FRAME_SECONDS
+        firsts, lasts = times[::_STRAY_FRAMES], times[_STRAY_FRAMES - 1 :: _STRAY_FRAMES]
+        for first, last in zip(firsts.tolist(), lasts.tolist(), strict=False):
+            if not any(first < word.start < last for word in found):
+                found.append(Heard("", first, last))
+        heard += sorted(found, key=lambda word: word.start)
+    return heard
+
+
+def _timed_words(
+    example: training.Example, model: Model, inventory: Inventory, offset: float
+) -> Iterator[Heard]:
+    start = 0.0
+    for word, segments in groupby(training.align(example, model, inventory), lambda s: s.word):
+        *_, last = segments
+        if word >= 0:
+            yield Heard(example.words[word].text, offset + start, offset + last.end)
+        start = last.end
+
+
+def _stretches(scores: Array, chain: _Chain) -> list[_Stretch]:
+    """Return the stretches of a window's best path that follow the text."""
+    pause = scores[:, :STATES].max(axis=1)
+    filler = np.maximum(np.quantile(scores, _FILLER_RANK, axis=1), pause)
+    arrivals = _search(np.column_stack([scores, pause]), filler, *chain)
+    found, frame = [], len(scores)
+    while frame > 0:
+        first_frame, first_place, last_place = arrivals[frame].tolist()
+        if first_frame < 0:
+            frame -= 1
+            continue
+        first, last = np.searchsorted(chain.word_starts, [first_place, last_place], "right")
+        found.append(_Stretch(slice(first_frame, frame), slice(first - 1, last)))
+        frame = first_frame
+    return found[::-1]
+
+
+@kernel
+def _search(scores: Array, filler: Array, states: Array, word_starts: Array) -> Array:
+    # Token passing with a beam. A token is its total, and the frame and place where it entered the
+    # chain. Row t of the result has those two and its last place for the token that reaches the
+    # filler before frame t, or -1 where the filler's own past is better.
+    size = len(states)
+    arrivals = np.full((len(scores) + 1, 3), -1, np.int32)
+    totals, entries = np.full((2, size), -np.inf, np.float32), np.zeros((2, size, 2), np.int32)
+    active, counts = np.empty((2, size), np.int32), np.zeros(2, np.int64)
+    in_filler = best = 0.0
+
+    def offer(row: int, place: int, total: float, frame: int, first_place: int) -> None:
+        if place < size and total > totals[row, place]:
+            if totals[row, place] == -np.inf:
+                active[row, counts[row]] = place
+                counts[row] += 1
+            totals[row, place] = total
+            entries[row, place, 0], entries[row, place, 1] = frame, first_place
+
+    for t in range(len(scores)):
+        old, new, floor = t % 2, 1 - t % 2, best - _BEAM
+        for place in active[old, : counts[old]]:
+            total, frame, first = totals[old, place], entries[old, place, 0], entries[old, place, 1]
+            totals[old, place] = -np.inf
+            if total < floor:
+                continue
+            offer(new, place, total, frame, first)
+            if states[place] != _PAUSE and states[place + 1] == _PAUSE:
+                offer(new, place + 1, total - _PAUSE_COST, frame, first)
+                offer(new, place + 2, total, frame, first)
+            else:
+                offer(new, place + 1, total, frame, first)
+        counts[old] = 0
+        if in_filler - _JUMP_COST >= floor:
+            for place in word_starts:
+                offer(new, place, in_filler - _JUMP_COST, t, place)
+
+        in_filler += filler[t]
+        best = in_filler
+        leaving_cost = _JUMP_COST if t + 1 < len(scores) else 0.0
+        for place in active[new, : counts[new]]:
+            totals[new, place] += scores[t, states[place]]
+            total = totals[new, place]
+            best = max(best, total)
+            ends_word = states[place] == _PAUSE or states[place + 1] == _PAUSE
+            if ends_word and total - leaving_cost > in_filler:
+                in_filler = total - leaving_cost
+                arrivals[t + 1, :2], arrivals[t + 1, 2] = entries[new, place], place
+    return arrivals
