@@ -4,9 +4,8 @@ import numpy as np
 
 from costs.kernel import Array, kernel
 from costs.pitch import HOP_SECONDS
+from costs.pitch_marks import pitch_marks
 
-_PHASE_RATE = 4000  # Hz, about; enough to follow the fundamental
-_PHASE_PERIODS = 5  # the length of the window in which its phase is measured
 _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
 _HAIR = 1e-3  # of a sample; a mark that is this near has been reached
 # A grain is a short faded piece of the old audio. Its columns: where it goes, the two places that
@@ -28,7 +27,7 @@ def psola(
     """
     old, new = np.array(timing or [(0, len(audio))] * 2, float)
     hop = HOP_SECONDS * sample_rate
-    marks = _pitch_marks(audio, sample_rate, f0)
+    marks = pitch_marks(audio, sample_rate, f0)
     voiced = np.convolve(f0, np.ones(3))[1:-1] > 0  # the tracker is late to hear a voice start
     frames = np.rint((marks[:-1] + marks[1:]) / 2 / hop).astype(int).clip(max=len(f0) - 1)
     period_ratios = np.where(voiced, ratios, 0)[frames]
@@ -36,31 +35,6 @@ def psola(
     grains = _plan(marks, period_ratios.astype(float), old, new, step)
     margin = int(grains[:, _REACH].max()) + 2
     return _overlap_add(np.pad(audio.astype(np.float32), margin), margin, grains)[: round(new[-1])]
-
-
-def bridge_unvoiced(f0: Array) -> Array:
-    """Bridge the unvoiced gaps in a pitch track that has a voiced frame."""
-    voiced = np.flatnonzero(f0)
-    return np.exp(np.interp(np.arange(len(f0)), voiced, np.log(f0[voiced])))
-
-
-def _pitch_marks(audio: Array, sample_rate: int, f0: Array) -> Array:
-    """Mark every period at one phase of the fundamental: that at which the energy peaks."""
-    size = max(sample_rate // _PHASE_RATE, 1)
-    if not f0.any() or len(audio) < 2 * size:
-        return np.zeros(0)
-    blocks = audio[: len(audio) // size * size].reshape(-1, size)
-    times = np.arange(len(blocks)) * size + (size - 1) / 2
-    hertz = np.interp(times / (HOP_SECONDS * sample_rate), np.arange(len(f0)), bridge_unvoiced(f0))
-    phases = 2 * np.pi * size / sample_rate * np.cumsum(hertz)
-    window = np.hanning(_PHASE_PERIODS * sample_rate / size // np.median(f0[f0 > 0]) // 2 * 2 + 1)
-    wave, middle = blocks @ np.ones(size), slice(len(window) // 2, len(window) // 2 + len(blocks))
-    sine, cosine = (np.convolve(wave * turn(phases), window)[middle] for turn in (np.sin, np.cos))
-    phases -= np.unwrap(np.arctan2(sine, cosine))
-    energies = np.einsum("ij,ij->i", blocks, blocks)
-    phases -= np.arctan2(np.sum(energies * np.sin(phases)), np.sum(energies * np.cos(phases)))
-    cycles = np.maximum.accumulate(phases / (2 * np.pi))
-    return np.interp(np.arange(np.ceil(cycles[0]), cycles[-1]), cycles, times)
 
 
 @kernel

@@ -1,24 +1,31 @@
 """Conversion models as users meet them: by name or path, and trained from folders and voices."""
 
 import logging
+import math
 import os
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import vc
-from costs.audio import to_float
+from costs.audio import resample, to_float
 from costs.audio_files import AUDIO_SUFFIXES, read_audio
 from costs.errors import UniselError
+from costs.kernel import Array
+from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
-from vc.speaker import Sound
+from vc import cepstra
+from vc.speaker import Sound, level_cepstra
 from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, visible_files
 from voices.corpus.layouts import matching
 from voices.files import new_file, os_errors_as, require_folder_for
 from voices.installed import Installed
+from voices.store.derive import in_threads
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -63,6 +70,24 @@ def converter_for(model: PathLike | vc.Model, voice: Voice) -> vc.Converter:
             converter.model.source,
         )
     return converter
+
+
+def voice_cepstra(voice: Voice, progress: Progress) -> Array:
+    """Return the mel-cepstra of each frame of a voice's pitch track, analysed once and cached."""
+    hop = HOP_SECONDS * voice.sample_rate
+
+    def analyse(span: tuple[int, int]) -> Array:
+        first, last = (math.ceil(sample / hop) for sample in span)
+        audio = to_float(voice.audio[round(first * hop) : span[1]])
+        low = resample(audio, voice.sample_rate, cepstra.RATE)
+        return level_cepstra(low, voice.f0[first:last]).astype(np.float16)
+
+    def make() -> dict[str, Array]:
+        spans = list(voice.spans.values())
+        parts = in_threads(analyse, spans, progress, "preparing to convert")
+        return {"cepstra": np.concatenate(list(parts))}
+
+    return voice.derived("cepstra", make, code=[cepstra.__file__])["cepstra"]
 
 
 def train_conversion(

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from copy import copy
 from functools import cached_property
 from itertools import islice
 
@@ -13,8 +13,9 @@ from costs.errors import UniselError
 from costs.join_cost import JoinCost
 from costs.progress import Progress, silent
 from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
-from synth.conversions import converter_for
-from synth.rendering import delivery, intonation, waveform
+from synth.conversions import converter_for, voice_cepstra
+from synth.guests import Guests
+from synth.rendering import delivery, mending, prosody, waveform
 from synth.rendering.room_tone import room_tone
 from synth.selection.bans import banned_units, read_bans
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
@@ -25,12 +26,14 @@ from synth.speech import Speech
 from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
 from vc import Model
-from voices.catalogue import BUILT_IN, language_of, open_voice
+from voices.catalogue import BUILT_IN, folder_of, language_of, open_voice
 from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
 from voices.language.cues import MOST_SEMITONES, SPEEDS
 from voices.language.documents import Layout
 from voices.language.front_end import Language
+from voices.language.identification import warning_of_other_languages
+from voices.language.naming import scan_naming
 from voices.language.reading import Sentence, require_words, sentences
 from voices.language.ssml import scan_ssml
 from voices.language.styles import restyled
@@ -75,11 +78,17 @@ class Synthesizer:
         self._progress = progress
         self.voice = open_voice(voice, progress)
         self.converter = None if convert is None else converter_for(convert, self.voice)
+        if self.converter:
+            self._cepstra = voice_cepstra(self.voice, progress)
         listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
         banned = banned_units(self.voice, listed)
         self._habits = Habits.of(self.voice)
         self._room_tone = room_tone(self.voice)
+        self._weights, self._mending = weights, weights.mending * mending.need_of(self.voice)
         self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
+        self._guests = Guests(
+            self.voice, folder_of(voice), lambda other: Synthesizer(other, progress=progress).speak
+        )
 
     @property
     def sample_rate(self) -> int:
@@ -89,27 +98,59 @@ class Synthesizer:
     def language(self) -> Language:
         return self.voice.language
 
-    def scan(self, text: str) -> Iterator[Token]:
+    def scan(self, text: str, punctuation: str = "none") -> Iterator[Token]:
         """Yield the words and punctuation of plain text, as the voice's language reads them."""
-        return self.language.scan(text, self.lexicon)
+        return scan_naming(text, punctuation, self.language, self.lexicon)
 
     def synthesize(
-        self, text: str, *, speed: float = 1, pitch: float = 0, ssml: bool = False
+        self,
+        text: str,
+        *,
+        speed: float = 1,
+        pitch: float = 0,
+        ssml: bool = False,
+        punctuation: str = "none",
     ) -> Speech:
-        """Speak all of `text` at once. `speed` is 0.25 to 4, and `pitch` is in semitones."""
-        return Speech.concatenate(list(self.stream(text, speed=speed, pitch=pitch, ssml=ssml)))
+        """Speak all of `text` at once. `speed` is 0.25 to 4, and `pitch` is in semitones.
+
+        `punctuation` is how much of it is named: "none", "some", "most" or "all".
+        """
+        return Speech.concatenate(
+            list(self.stream(text, speed=speed, pitch=pitch, ssml=ssml, punctuation=punctuation))
+        )
 
     def stream(
-        self, text: str | Iterable[str], *, speed: float = 1, pitch: float = 0, ssml: bool = False
+        self,
+        text: str | Iterable[str],
+        *,
+        speed: float = 1,
+        pitch: float = 0,
+        ssml: bool = False,
+        punctuation: str = "none",
     ) -> Iterator[Speech]:
         """Speak sentence by sentence. The text may come in pieces, as from a language model."""
-        return map(self.speak, self.read(text, speed=speed, pitch=pitch, ssml=ssml))
+        return map(
+            self.speak,
+            self.read(text, speed=speed, pitch=pitch, ssml=ssml, punctuation=punctuation),
+        )
 
     def read(
-        self, text: str | Iterable[str], *, speed: float = 1, pitch: float = 0, ssml: bool = False
+        self,
+        text: str | Iterable[str],
+        *,
+        speed: float = 1,
+        pitch: float = 0,
+        ssml: bool = False,
+        punctuation: str = "none",
     ) -> Iterator[Sentence]:
         """Return the sentences that `stream` would give to `speak`."""
         require_style(speed, pitch)
+        if punctuation != "none":
+            if ssml:
+                raise UniselError(
+                    'punctuation cannot be named in SSML: use <say-as interpret-as="characters">'
+                )
+            text = text if isinstance(text, str) else "".join(text)
         layout = None if ssml else Layout(text)
         text = layout.text if layout else text
         if not (ssml or isinstance(text, str)):
@@ -117,10 +158,11 @@ class Synthesizer:
         else:
             text = text if isinstance(text, str) else "".join(text)
             marked = scan_ssml(text, self.lexicon, self._usual_hertz) if ssml else []
-            require_words(marked if ssml else self.scan(text), language=self.language)
-            read = sentences(marked if ssml else self.scan(text), self.language)
+            require_words(marked if ssml else self.scan(text, punctuation), language=self.language)
+            read = sentences(marked if ssml else self.scan(text, punctuation), self.language)
             if len(text) > LONG_TEXT:
                 read = _with_progress(read, len(text), self._progress)
+        read = warning_of_other_languages(read, self.voice.inventory)
         read = layout.apply(read) if layout else read
         if (speed, pitch) == (1, 0):
             return read
@@ -128,6 +170,8 @@ class Synthesizer:
 
     def speak(self, sentence: Sentence, done: StepDone = untimed) -> Speech:
         """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
+        if speech := self._guests.speak(sentence):
+            return speech
         utterance = self.utterance(sentence)
         done("read")
         utterance.selection = self._selector.select(utterance, done)
@@ -156,7 +200,7 @@ class Synthesizer:
             raise UniselError(f"n_best gives from 1 to {MOST_PATHS} paths, not {count}")
         utterance, spoken = self._one_utterance(text), []
         for selection in self._selector.n_best(utterance, count):
-            version = replace(utterance)
+            version = copy(utterance)
             version.selection = selection
             spoken.append(self._sound(version))
         return spoken
@@ -174,15 +218,20 @@ class Synthesizer:
 
     def _sound(self, utterance: Utterance, done: StepDone = untimed) -> Speech:
         """Run the stages that follow the selection."""
-        stages = {"render": self._render, "convert": self._convert, "deliver": self._deliver}
+        stages = {
+            "join": self._join,
+            "shape": self._shape,
+            "convert": self._convert,
+            "deliver": self._deliver,
+        }
         for name, stage in stages.items():
             stage(utterance)
             done(name)
         audio = utterance.audio
-        del utterance.audio  # a book's timeline must not hold on to its samples
+        del utterance.audio, utterance.targets  # a book's timeline must not hold on to these
         return Speech(audio, Timeline(self.voice, [utterance]))
 
-    def _render(self, utterance: Utterance) -> None:
+    def _join(self, utterance: Utterance) -> None:
         voice, units = self.voice, utterance.selection.units
         starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
         utterance.audio, utterance.offsets = waveform.render(
@@ -192,13 +241,19 @@ class Synthesizer:
             delivery.pause_lengths(utterance),
             self._room_tone,
         )
-        if rising := intonation.rising_units(utterance.contexts):
-            start = utterance.offsets[rising.start]
-            intonation.raise_pitch(utterance.audio[start:], voice.sample_rate)
+
+    def _shape(self, utterance: Utterance) -> None:
+        if self._mending:
+            mending.mend(utterance, self.voice, self._mending)
+        pitch = self.converter.pitch_ratios if self.converter else None
+        prosody.shape(utterance, self.voice, self._weights, pitch)
 
     def _convert(self, utterance: Utterance) -> None:
         if self.converter:
-            utterance.audio = self.converter.convert(utterance.audio, self.sample_rate)
+            _, frames = prosody.source_frames(utterance, self.voice)
+            cepstra, f0 = self._cepstra[frames].astype(np.float32), self.voice.f0[frames]
+            audio, rate = utterance.audio, self.sample_rate
+            utterance.audio = self.converter.move_envelope(audio, rate, cepstra, f0)
 
     def _deliver(self, utterance: Utterance) -> None:
         delivery.deliver(utterance, self.sample_rate, self._room_tone)

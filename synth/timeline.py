@@ -9,6 +9,7 @@ import numpy as np
 from costs.kernel import Array
 from synth.selection.lattice import Lattice
 from synth.utterance import SPOKEN_HALVES, Utterance
+from voices.catalogue import VOICES, open_voice
 from voices.language.cues import Cue
 from voices.language.utterance import Word
 from voices.store.units import HALVES
@@ -98,14 +99,17 @@ class Timeline:
             yield from map(SpokenPhone, sentence.phones, edges, edges[1:])
 
     def units(self) -> Iterator[SpokenUnit]:
+        voices = {"": self.voice}
         for sentence, times in self._timed():
             selection = sentence.selection
+            if sentence.guest not in voices:
+                voices[sentence.guest] = open_voice(VOICES.path_of(sentence.guest))
             yield from map(
                 SpokenUnit,
                 [phone for phone in sentence.phones for _ in range(HALVES)][SPOKEN_HALVES],
                 times[:-1].tolist(),
                 times[1:].tolist(),
-                *_sources(selection.units, self.voice),
+                *_sources(selection.units, voices[sentence.guest]),
                 selection.target_costs.tolist(),
                 selection.join_costs.tolist(),
                 selection.joined.tolist(),

@@ -8,10 +8,11 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.phones import PAUSE_ID
+from synth.questions import rising_phones
 from voices.language.context import COLUMN
-from voices.language.cues import Cue
+from voices.language.cues import Cue, Style
 from voices.language.utterance import Word, phones_of, with_pauses
-from voices.store.units import HALVES
+from voices.store.units import HALVES, first_half
 
 #: A sentence starts in the middle of one pause and ends in the middle of another. This takes the
 #: halves of all its phones to the units that are spoken.
@@ -32,6 +33,14 @@ class Selection(NamedTuple):
         return np.append(False, np.diff(self.units) != 1)
 
 
+class Styles(NamedTuple):
+    """The fields of a `Style`, by unit."""
+
+    speed: Array
+    pitch: Array
+    gain: Array
+
+
 @dataclass(eq=False)
 class Utterance:
     """Reading makes one, and each later stage fills in or changes the fields below `contexts`.
@@ -42,6 +51,8 @@ class Utterance:
     words: list[Word]
     cues: list[Cue]  # how and where each word was written
     contexts: Array  # (phones, features), for the words' phones and the pauses around phrases
+    guest: str = ""  # the installed voice whose units these are, if not the synthesizer's own
+    targets: Array = field(init=False, repr=False)  # by unit, the predicted measures, standardised
     selection: Selection = field(init=False, repr=False)  # the voice's unit for each half-phone
     audio: Array = field(init=False, repr=False)  # float32
     offsets: Array = field(init=False, repr=False)  # the sample where each unit starts; the total
@@ -56,10 +67,28 @@ class Utterance:
         """By unit, which of the voice's phones it is half of."""
         return self.contexts[:, COLUMN["phone"]].repeat(HALVES)[SPOKEN_HALVES]
 
-    @property
+    @cached_property
     def is_pause(self) -> Array:
         """By unit, whether it is half of a pause."""
         return self.phone_of_unit == PAUSE_ID
+
+    @cached_property
+    def rising(self) -> slice | None:
+        """The units over which the pitch rises, if this is a yes/no question."""
+        if not (phones := rising_phones(self.contexts)):
+            return None
+        unspoken = SPOKEN_HALVES.start
+        return slice(first_half(phones.start) - unspoken, first_half(phones.stop) - unspoken)
+
+    @cached_property
+    def styles(self) -> Styles | None:
+        """How each unit is to be said, or None if all are said plainly."""
+        styles = [cue.style for cue in self.cues]
+        if styles.count(styles[0]) < len(styles):
+            return Styles(*np.array(styles, float)[self.word_of_unit].T)
+        if styles[0] == Style():
+            return None
+        return Styles(*np.full((len(self.is_pause), len(styles[0])), styles[0], float).T)
 
     @cached_property
     def word_units(self) -> Array:

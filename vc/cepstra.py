@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from costs.filtering import filter_by_curves
 from costs.kernel import Array, kernel
 from costs.pitch import HOP_SECONDS
 
@@ -21,6 +22,7 @@ _QUEFRENCIES = 192  # that have any bearing on the mel-cepstra
 _UNVOICED_HERTZ = 300  # stands in for the pitch
 _SHARPENING = 0.3  # wins back what smoothing takes from the formants
 _FLOOR = 1e-8  # of a frame's mean power, which is where an empty band lies
+_HIGHEST_HERTZ = 7200  # near 8 kHz the cepstra tell of resampling filters; this gain holds above
 _WARP_KNEE = 0.8  # of the band; above it, a warp returns to the band's edge
 
 
@@ -41,11 +43,24 @@ def cosines(hertz: Array) -> Array:
     return np.cos(np.outer(np.arange(ORDER + 1), _mel_angles(hertz))).astype(np.float32)
 
 
+def filter_by_cepstra(audio: Array, sample_rate: int, changes: Array) -> Array:
+    """Add `changes`, one row of mel-cepstra every 10 ms, to the audio's own."""
+    hop = round(HOP_SECONDS * sample_rate)
+    rows = np.rint(np.arange(0, len(audio) + hop, hop) / (HOP_SECONDS * sample_rate)).astype(int)
+    return filter_by_curves(
+        audio, sample_rate, _held_cosines, changes.take(rows, 0, mode="clip"), hop
+    )
+
+
 def warp_matrix(factor: float) -> Array:
     """Return the matrix that multiplies the frequencies of formants by `factor`."""
     knee, edge = _WARP_KNEE * RATE / 2 / max(factor, 1), RATE / 2
     origins = np.interp(_HERTZ, (0, factor * knee, edge), (0, knee, edge))
     return cosines(origins) @ _from_spectrum()
+
+
+def _held_cosines(hertz: Array) -> Array:
+    return cosines(hertz.clip(max=_HIGHEST_HERTZ))
 
 
 def _mel_angles(hertz: Array) -> Array:

@@ -7,17 +7,19 @@ import numpy as np
 from costs.audio import HIGHEST_SAMPLE, resample
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS, track_pitch
+from costs.psola import psola
 from vc import clips
-from vc.cepstra import RATE, warp_matrix
-from vc.filtering import filter_by_cepstra
+from vc.cepstra import ORDER, RATE, filter_by_cepstra, warp_matrix
 from vc.model import Model
-from vc.pitch import move_pitch
+from vc.pitch import pitch_ratios
 from vc.speaker import level_cepstra
 
 # How far an unvoiced frame goes from a plain warp towards the GMM's answer. Bursts and hisses match
 # badly, and say little about who is speaking.
 _UNVOICED_SHARE = 0.4
 _STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
+# PSOLA blunts the formants. On speech, about this much is left of each coefficient.
+_LEFT_BY_PSOLA = np.linspace(1, 0.65, ORDER + 1, dtype=np.float32)
 _FEWEST_FRAMES = 100  # that tell one speaker from another
 
 
@@ -58,16 +60,26 @@ class Converter:
         fits = self.model.mapping.mixture.log_densities(level_cepstra(low, f0)[speech])
         return bool(np.median(fits.max(axis=1)) < self.model.facts.source_fit - _STRANGE_FIT)
 
+    def pitch_ratios(self, f0: Array) -> Array:
+        """Return the factors that take the source's pitch track to the target's."""
+        return pitch_ratios(f0, self.model.source_pitch, self.model.target_pitch)
+
+    def move_envelope(self, moved: Array, sample_rate: int, cepstra: Array, f0: Array) -> Array:
+        """Finish converting audio whose pitch has been `moved` by `pitch_ratios`.
+
+        `cepstra` and `f0` are what it had before that, every 10 ms.
+        """
+        ratios = self.pitch_ratios(f0)
+        changes = _smoothed(self._wanted(cepstra, f0) - _after_psola(cepstra, f0, ratios))
+        filtered = filter_by_cepstra(moved, sample_rate, changes)
+        return filtered * np.float32(clips.loudness(moved) / clips.loudness(filtered))
+
     def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
-        source, target = self.model.source_pitch, self.model.target_pitch
-        f0 = track_pitch(audio, sample_rate, source.limits)
-        wanted = self._wanted(level_cepstra(resample(audio, sample_rate, RATE), f0), f0)
-        moved, new_f0 = move_pitch(audio, sample_rate, f0, source, target)
-        # PSOLA changes the envelope a little, so the filter starts from what it gave.
-        changes = wanted - level_cepstra(resample(moved, sample_rate, RATE), new_f0)
-        converted = filter_by_cepstra(moved, sample_rate, _smoothed(changes))
-        loudest = HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9)
-        return converted * min(clips.loudness(audio) / clips.loudness(converted), loudest)
+        f0 = track_pitch(audio, sample_rate, self.model.source_pitch.limits)
+        cepstra = level_cepstra(resample(audio, sample_rate, RATE), f0)
+        moved = psola(audio, sample_rate, f0, self.pitch_ratios(f0))
+        converted = self.move_envelope(moved, sample_rate, cepstra, f0)
+        return converted * min(1, HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9))
 
     def _wanted(self, cepstra: Array, f0: Array) -> Array:
         """Return the mel-cepstra that the target would have for these of the source."""
@@ -77,6 +89,13 @@ class Converter:
         warped = cepstra @ self._warp + self.model.shift
         shares = _smoothed(np.where(f0 > 0, 1, _UNVOICED_SHARE).astype(np.float32)[:, None])
         return warped + shares * (mapped - warped)
+
+
+def _after_psola(cepstra: Array, f0: Array, ratios: Array) -> Array:
+    """Predict what PSOLA leaves of an envelope. Measuring it would be slower, and noisier."""
+    after = cepstra * _LEFT_BY_PSOLA
+    after[:, 0] += np.log(ratios) / 2  # the power goes with the number of periods
+    return np.where(f0[:, None] > 0, after, cepstra)
 
 
 def _has_sound(clip: Array, sample_rate: int) -> bool:

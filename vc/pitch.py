@@ -7,7 +7,7 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
-from costs.psola import bridge_unvoiced, psola
+from costs.pitch_marks import bridge_unvoiced
 
 _RANGE = (0.6, 1.9)  # times the lower and the upper quartile
 _LEAST_DEVIATION = 0.03
@@ -37,17 +37,14 @@ def usual_range(tracks: Sequence[Array]) -> tuple[float, float]:
     return float(lowest), float(highest)
 
 
-def move_pitch(
-    audio: Array, sample_rate: int, f0: Array, source: Pitch, target: Pitch
-) -> tuple[Array, Array]:
-    """Return the audio at the target's pitch, and its new pitch track."""
+def pitch_ratios(f0: Array, source: Pitch, target: Pitch) -> Array:
+    """Return the factor on each frame of the source's pitch track that gives the target's."""
     if not f0.any():
-        return audio, f0
+        return np.ones(len(f0))
     scores = (np.log(bridge_unvoiced(f0)) - source.mean) / source.deviation
     scores = scores.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
     widening = scores * (target.deviation - source.deviation)
-    ratios = np.exp(target.mean - source.mean + widening).clip(*_RATIOS)
-    return psola(audio, sample_rate, f0, ratios), f0 * ratios
+    return np.exp(target.mean - source.mean + widening).clip(*_RATIOS)
 
 
 def _voiced(tracks: Sequence[Array]) -> Array:

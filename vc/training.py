@@ -21,7 +21,10 @@ SOURCE_SECONDS, TARGET_SECONDS = 300, 600  # of speech; more is sampled
 MOST_CONTEXT, MOST_MIXTURES = 40, 64
 _SHORT_CONTEXT, _LONG_CONTEXT, _SECONDS_FOR_LONG_CONTEXT = 8, 10, 60
 _MOST_CHOSEN_MIXTURES = 16
-_MATCHING_RIDGE, _FINAL_RIDGE = 1000, 200  # in pairs of frames
+_MATCHING_RIDGE, _FINAL_RIDGE = 1000, 400  # in pairs of frames
+# The broad shape of the envelope tells the phones apart, and half of the matches pair two different
+# phones. So there the GMM is only partly believed, and the plain warp does the rest.
+_BROAD_COEFFICIENTS, _BROAD_SHARE = 8, 0.5
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
 # Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
@@ -174,6 +177,7 @@ def converter_mapping(
     if settings.paper:
         return start.fit(x, *pairs)
     mapping = start.fit(x, *pairs, _FINAL_RIDGE)
+    mapping.corrections[:, :_BROAD_COEFFICIENTS] *= _BROAD_SHARE
     deviation = y.std(axis=0) * _SHARPENING
     deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher
     return mapping.with_moments(x, y.mean(axis=0), deviation)

@@ -32,7 +32,7 @@ def mastered(audio: Array, sample_rate: int) -> Array:
     for _ in range(_ROUNDS):  # holding down the peaks takes back some of the gain
         gain *= np.sqrt(wanted / np.mean(powers * np.minimum(gain, most_gains) ** 2))
     headroom = float(HIGHEST_SAMPLE / ceiling)  # `amplify` holds peaks to full scale
-    return amplify(audio, sample_rate, gain * headroom) / headroom
+    return amplify(audio.copy(), sample_rate, gain * headroom) / headroom
 
 
 def _power(decibels: float) -> float:

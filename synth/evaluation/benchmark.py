@@ -16,7 +16,7 @@ from synth.synthesizer import Synthesizer
 
 STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
 _REPORTED_AS = {"read": "text", "select": "search"}
-_REPORTED_AS |= dict.fromkeys(("render", "convert", "deliver"), "waveform")
+_REPORTED_AS |= dict.fromkeys(("join", "shape", "convert", "deliver"), "waveform")
 _SELECTION = ("target_model", "target_cost", "search")
 _WARM_UP = "Ready."  # loads the lexicon and the kernels
 SAMPLE_LINES = (

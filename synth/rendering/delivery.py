@@ -1,13 +1,12 @@
-"""Saying a sentence as its cues ask: speed, pitch, volume and the lengths of its pauses."""
+"""Saying a sentence as its cues ask: speed, volume and the lengths of its pauses."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from costs.audio import HIGHEST_SAMPLE
-from costs.kernel import Array
-from costs.pitch import HOP_SECONDS, track_pitch
-from costs.psola import psola
+from costs.kernel import Array, kernel
+from costs.pitch import HOP_SECONDS
 from synth.rendering.pauses import pause_filling
 from synth.utterance import Utterance
 from voices.language.cues import Style
@@ -38,44 +37,33 @@ def pause_lengths(utterance: Utterance) -> Array:
     return seconds
 
 
+def at_speed(lengths: Array, utterance: Utterance) -> Array:
+    """Return the units' `lengths` at the speeds that the cues ask for."""
+    if utterance.styles is None:
+        return lengths
+    speeds = utterance.styles.speed
+    lengths = lengths / speeds
+    if speeds.min() == speeds.max() > 1 and not _set_silences(utterance):
+        _spare_the_words(lengths, utterance.is_pause, speeds[0])
+    return lengths
+
+
 def deliver(utterance: Utterance, sample_rate: int, room_tone: Array) -> None:
-    """Change the utterance's audio as its cues ask, and move its offsets with it."""
-    silences = _set_silences(utterance)
-    if any(cue.style != Style() for cue in utterance.cues):
-        styles = np.array([cue.style for cue in utterance.cues], float)
-        speeds, semitones, gains = styles[utterance.word_of_unit].T
-        if np.any(speeds != 1) or semitones.any():
-            lengths = np.diff(utterance.offsets) / speeds
-            if speeds.min() == speeds.max() > 1 and not silences:
-                _spare_the_words(lengths, utterance.is_pause, speeds[0])
-            _stretch_and_shift(utterance, sample_rate, lengths, semitones)
-        hop = round(HOP_SECONDS * sample_rate)
-        units = _units_at_frames(utterance.offsets, len(utterance.audio) // hop + 1, hop)
-        utterance.audio = amplify(utterance.audio, sample_rate, gains[units])
-    for silence in silences:  # only now, to spare all else the work
+    """Set the utterance's volume without clipping, and lengthen its pauses as its cues ask."""
+    gains: Array | float = 1.0
+    if utterance.styles is not None:
+        starts = np.arange(0, len(utterance.audio), round(HOP_SECONDS * sample_rate))
+        gains = utterance.styles.gain[utterance.offsets[1:-1].searchsorted(starts, "right")]
+    amplify(utterance.audio, sample_rate, gains)
+    for silence in _set_silences(utterance):  # only now, to spare all else the work
         _lengthen(utterance, sample_rate, silence, room_tone)
 
 
-def amplify(audio: Array, sample_rate: int, gains: Array | float = 1.0) -> Array:
-    """Apply a gain for every 10 ms, or as much of it as does not clip."""
-    starts = np.arange(0, len(audio), round(HOP_SECONDS * sample_rate))
-    peaks = np.maximum.reduceat(np.abs(audio), starts)
-    wanted = np.minimum(np.resize(gains, len(starts)), HIGHEST_SAMPLE / (peaks + 1e-9))
-    at_edges = np.minimum(np.append(wanted[0], wanted), np.append(wanted, wanted[-1]))
-    curve = np.interp(np.arange(len(audio)), np.append(starts, len(audio)), at_edges)
-    return audio * curve.astype(np.float32)
-
-
-def _stretch_and_shift(
-    utterance: Utterance, sample_rate: int, lengths: Array, semitones: Array
-) -> None:
-    """Give each unit its length in samples, and move its pitch."""
-    f0 = track_pitch(utterance.audio, sample_rate)
-    units = _units_at_frames(utterance.offsets, len(f0), HOP_SECONDS * sample_rate)
-    ratios = 2 ** (semitones[units] / 12)
-    offsets = np.rint(np.append(0, np.cumsum(lengths))).astype(int)
-    utterance.audio = psola(utterance.audio, sample_rate, f0, ratios, (utterance.offsets, offsets))
-    utterance.offsets = offsets
+def amplify(audio: Array, sample_rate: int, gains: Array | float) -> Array:
+    """Apply a gain for every 10 ms, in place, or as much of it as does not clip."""
+    hop = round(HOP_SECONDS * sample_rate)
+    _amplify(audio, hop, np.full(-(-len(audio) // hop), gains, float))
+    return audio
 
 
 def _spare_the_words(lengths: Array, pauses: Array, speed: float) -> None:
@@ -110,5 +98,23 @@ def _lengthen(
     offsets[silence.unit + 1 :] += missing
 
 
-def _units_at_frames(offsets: Array, count: int, hop: float) -> Array:
-    return np.searchsorted(offsets[1:-1], np.arange(count) * hop, "right")
+@kernel
+def _amplify(audio: Array, hop: int, gains: Array) -> None:
+    wanted = gains.copy()
+    for t in range(len(gains)):
+        block, limit, loud = (
+            audio[t * hop : (t + 1) * hop],
+            np.float32(HIGHEST_SAMPLE / gains[t]),
+            0,
+        )
+        for k in range(len(block)):  # counting vectorises, and it seldom finds any
+            loud += abs(block[k]) > limit
+        for k in range(len(block) if loud else 0):
+            wanted[t] = min(wanted[t], HIGHEST_SAMPLE / abs(block[k]))
+    for t in range(len(gains)):
+        first = min(wanted[max(t - 1, 0)], wanted[t])
+        last = min(wanted[t], wanted[min(t + 1, len(gains) - 1)])
+        if first != 1 or last != 1:
+            block, slope = audio[t * hop : (t + 1) * hop], (last - first) / hop
+            for k in range(len(block)):
+                block[k] *= first + slope * k

@@ -9,7 +9,6 @@ from costs import state
 from costs.join_cost import JoinCost, as_cost_matrix
 from costs.progress import Progress, silent
 from costs.registry import blamed_on
-from synth.rendering import intonation
 from synth.selection.fitted_cost import FittedCost, cached_for
 from synth.selection.lattice import Lattice, build_lattice
 from synth.selection.search import Search
@@ -63,9 +62,9 @@ class Selector:
         return self._search.n_best(self.lattice(utterance), utterance.phone_of_unit, count)
 
     def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
-        targets = Targets(utterance.contexts, self._voice, self._weights)
-        if rising := intonation.rising_units(utterance.contexts):
-            intonation.aim_high(targets, rising)
+        """Return the best candidates for each half-phone, and note its targets in the utterance."""
+        targets = Targets(utterance, self._voice, self._weights)
+        utterance.targets = targets.means
         done("target_model")
         windows = self._index.windows(targets.symbols, self._pruning.scanned)
         candidates = Candidates(self._voice, self._index, windows)

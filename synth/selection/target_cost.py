@@ -11,20 +11,26 @@ from costs.kernel import Array
 from costs.state import PlugIn
 from synth.selection.unit_index import UnitIndex, half_symbols
 from synth.selection.weights import Weights
-from synth.utterance import SPOKEN_HALVES
+from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.context import COLUMN
-from voices.store.units import HALVES, MEASURE
+from voices.store.units import HALVES, MEASURE, MEASURES
 from voices.store.voice import Voice
 
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
 _LARGEST_MEAN = 100
 _LOG_VARIANCES = (-4.0, 4.0)
+# Where a question rises:
+_LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
+_INSISTENCE = 8  # a factor on the weight of pitch and voicing
+_PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
+_VOICINGS = [i for i, name in enumerate(MEASURES) if name.endswith("voicing")]
 
 
 class Targets:
     """What each half-phone of a sentence should be like. Methods give (columns, 1) arrays."""
 
-    def __init__(self, contexts: Array, voice: Voice, weights: Weights) -> None:
+    def __init__(self, utterance: Utterance, voice: Voice, weights: Weights) -> None:
+        contexts = utterance.contexts
         self._contexts, self._model, self.weights = contexts, voice.model, weights
         self._phones = voice.phones
         means, log_variances = voice.model.predict(contexts)
@@ -32,6 +38,9 @@ class Targets:
         self.means = means[SPOKEN_HALVES].clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
         self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
+        if rising := utterance.rising:  # a statement's low and creaky ending cannot be raised
+            self.means[rising, _PITCHES] = np.maximum(self.means[rising, _PITCHES], _LOWEST_AIM)
+            self.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
 
     @property
     def phones(self) -> Array:

@@ -49,6 +49,9 @@ class Weights:
     join_spectrum: float = 2  # a natural join's spectral cost is 0, and a random one's is 1
     join_pitch: float = 0.2  # per semitone
     join_energy: float = 0.02  # per dB
+    # After the search, how far each unit is brought towards its target. 0 leaves it as it is.
+    retiming: float = 0.6  # the share of the way to its predicted length
+    mending: float = 1  # a factor on the filter that a small voice gets
 
     def __post_init__(self) -> None:
         for name, weight in vars(self).items():

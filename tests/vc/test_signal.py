@@ -9,9 +9,8 @@ from costs.audio import to_float
 from costs.pitch import track_pitch
 from costs.psola import psola
 from vc import clips
-from vc.cepstra import ORDER, cosines, mel_cepstra, warp_matrix
-from vc.filtering import filter_by_cepstra
-from vc.pitch import Pitch, move_pitch
+from vc.cepstra import ORDER, cosines, filter_by_cepstra, mel_cepstra, warp_matrix
+from vc.pitch import Pitch, pitch_ratios
 
 HERTZ = np.arange(200, 5000, 20)
 
@@ -90,7 +89,8 @@ def test_any_timing_gives_finite_samples_of_its_length(seed, length, ratio, rate
 def test_pitch_moves_by_mean_and_deviation(vowel):
     source, target = Pitch(55, 500, np.log(200), 0.1), Pitch(55, 500, np.log(110), 0.2)
     audio = vowel(200 * np.exp(0.1))
-    moved, _ = move_pitch(audio, 16_000, track_pitch(audio, 16_000), source, target)
+    f0 = track_pitch(audio, 16_000)
+    moved = psola(audio, 16_000, f0, pitch_ratios(f0, source, target))
     np.testing.assert_allclose(pitch_of(moved, 16_000), 110 * np.exp(0.2), rtol=0.02)
 
 

@@ -17,9 +17,9 @@ from voices.language.inventory import Inventory
 from voices.language.utterance import phones_of
 from voices.store.recording import Recording
 
-_RATE = 16_000  # whatever the voice's own, so that the measures mean the same
+MEASURED_RATE = 16_000  # whatever the voice's own, so that the measures mean the same
 _HOP = 80
-_CEPSTRA = 12
+CEPSTRA = 12
 _PAUSE_REACH = 0.15  # seconds; a pause is measured only this near to the speech
 _SHORTEST_UNIT = 0.005  # seconds, so that an empty unit's duration has a logarithm
 _WHISPER_PITCH = 7.0  # log2 Hz, for a recording with no voiced frame
@@ -27,7 +27,7 @@ _WHISPER_PITCH = 7.0  # log2 Hz, for a recording with no voiced frame
 _CUTS_IN_STOPS, _PULL_IN_STOPS = np.linspace(0.15, 0.65, 11), 4  # dB
 _CUTS_IN_OTHERS, _PULL_IN_OTHERS = np.linspace(0.35, 0.65, 9), 1.5  # in cepstral distance
 
-_AT_A_MOMENT = ("energy", "pitch", "voicing", *(f"mfcc{i + 1}" for i in range(_CEPSTRA)))
+_AT_A_MOMENT = ("energy", "pitch", "voicing", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 #: The columns of a unit's measures. Energy is in dB, pitch is log2 Hz and is interpolated where
 #: voicing is 0, and duration is log2 seconds.
 MEASURES = (
@@ -60,10 +60,10 @@ class MeasuredUnits(NamedTuple):
 
 def measure_units(recording: Recording, sample_rate: int, inventory: Inventory) -> MeasuredUnits:
     """Cut each phone of a recording in two, and measure the halves."""
-    audio = resample(to_float(recording.audio), sample_rate, _RATE)
-    f0 = track_pitch(audio, _RATE)
+    audio = resample(to_float(recording.audio), sample_rate, MEASURED_RATE)
+    f0 = track_pitch(audio, MEASURED_RATE)
     track = _track(audio, f0)
-    per_sample = _RATE / _HOP / sample_rate
+    per_sample = MEASURED_RATE / _HOP / sample_rate
     phones = [inventory.phones[inventory.phone_id(name)] for name in phones_of(recording.words)]
     ends = np.array(recording.ends)
     starts = np.append(0, ends[:-1])
@@ -85,20 +85,26 @@ def measure_units(recording: Recording, sample_rate: int, inventory: Inventory) 
 
 def _track(audio: Array, f0: Array) -> Array:
     """Return the columns of `_AT_A_MOMENT` every 5 ms."""
-    frames = centred_frames(audio, frame_length(_RATE), _HOP)
-    times, f0_times, voiced = np.arange(len(frames)) * _HOP / _RATE, np.arange(len(f0)), f0 > 0
+    frames = centred_frames(audio, frame_length(MEASURED_RATE), _HOP)
+    times, f0_times, voiced = (
+        np.arange(len(frames)) * _HOP / MEASURED_RATE,
+        np.arange(len(f0)),
+        f0 > 0,
+    )
     pitch = np.full(len(frames), _WHISPER_PITCH)
     if voiced.any():
         pitch = np.interp(times / HOP_SECONDS, f0_times[voiced], np.log2(f0[voiced]))
     voicing = np.interp(times / HOP_SECONDS, f0_times, voiced)
-    return np.column_stack([decibels(frames), pitch, voicing, mfcc(frames, _RATE, count=_CEPSTRA)])
+    return np.column_stack(
+        [decibels(frames), pitch, voicing, mfcc(frames, MEASURED_RATE, count=CEPSTRA)]
+    )
 
 
 def _cut_points(
     phones: list[Phone], starts: Array, ends: Array, track: Array, audio: Array
 ) -> Array:
     """Return, in frames, where each phone is steadiest; for a stop, where it is quietest."""
-    cepstra = np.pad(track[:, -_CEPSTRA:], ((2, 2), (0, 0)), mode="edge")
+    cepstra = np.pad(track[:, -CEPSTRA:], ((2, 2), (0, 0)), mode="edge")
     change = np.linalg.norm(cepstra[4:] - cepstra[:-4], axis=1)  # across two frames each way
     change = np.convolve(change, [0.25, 0.5, 0.25])[1:-1]
     loudness = decibels(centred_frames(np.diff(audio, prepend=audio[0]), 3 * _HOP, _HOP))

@@ -1,0 +1,60 @@
+"""Filtering each unit part of the way to its predicted sound, for a voice with little choice.
+
+A small voice often has a sound only beside the wrong neighbours, or mumbled. The target model knows
+how the sound should differ in its new place, and a filter makes up some of that difference.
+That costs naturalness, so a voice with enough good units is left alone.
+"""
+
+import numpy as np
+
+from costs.filtering import filter_by_curves
+from costs.kernel import Array
+from costs.spectra import MEL_BANDS
+from synth.utterance import Utterance
+from voices.store.units import CEPSTRA, HALVES, MEASURE, MEASURED_RATE
+from voices.store.voice import Voice
+
+# Full strength up to the first, and none from the second. A voice's size is counted in units,
+# because a slow reader has no more choice than a fast one. These are about 10 and 25 minutes.
+_UNITS = (14_000, 35_000)
+# The shares that are made up, of what the new context changes and of the unit's own oddity.
+_CONTEXT_SHARE, _ODDITY_SHARE = 0.7, 0.5
+_CONTRAST = 0.15  # of the prediction's distance from the voice's mean, since filtering blurs
+_MOST_CHANGE = 3  # standard deviations
+_HOP_SECONDS = 0.005
+_INSET_SECONDS = 0.006  # a unit's change at its edge holds this far in, clear of the other side
+_SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
+_COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
+
+
+def need_of(voice: Voice) -> float:
+    """Return how much a voice's units need mending, from 1 for a small voice down to 0."""
+    return float(np.interp(len(voice.measures), _UNITS, (1, 0)))
+
+
+def mend(utterance: Utterance, voice: Voice, strength: float) -> None:
+    """Filter the utterance's audio, by a change at the start, middle and end of each unit."""
+    units, model, rate = utterance.selection.units, voice.model, voice.sample_rate
+    both_halves, _ = model.predict(voice.contexts[units // HALVES])
+    usual = both_halves[HALVES * np.arange(len(units)) + units % HALVES]  # in the units' old places
+    wanted, actual = utterance.targets, model.standardise(voice.measures[units])
+    changes = _CONTEXT_SHARE * (wanted - usual) + _ODDITY_SHARE * (usual - actual)
+    changes = (strength * (changes + _CONTRAST * wanted)).clip(-_MOST_CHANGE, _MOST_CHANGE)
+    changes[utterance.is_pause] = 0
+    changes = (changes * model.spread)[:, _COLUMNS].reshape(-1, len(_SOUND))
+
+    starts, ends = utterance.offsets[:-1], utterance.offsets[1:]
+    insets = np.minimum((ends - starts) / 4, _INSET_SECONDS * rate)
+    places = np.column_stack([starts + insets, (starts + ends) / 2, ends - insets]).ravel()
+    hop = round(_HOP_SECONDS * rate)
+    frames = np.arange(0, len(utterance.audio) + hop, hop)
+    tracks = np.column_stack([np.interp(frames, places, column) for column in changes.T])
+    utterance.audio = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
+
+
+def _sound_curves(hertz: Array) -> Array:
+    """Return what a step of 1 in each of `_SOUND` does to the log amplitudes: the inverse DCT."""
+    bands = np.log1p(hertz / 700) / np.log1p(MEASURED_RATE / 2 / 700) * (MEL_BANDS + 1) - 1
+    angles = np.pi * (bands.clip(0, MEL_BANDS - 1) + 0.5) / MEL_BANDS
+    powers = np.sqrt(2 / MEL_BANDS) * np.cos(np.outer(np.arange(1, CEPSTRA + 1), angles))
+    return np.vstack([np.full(len(hertz), np.log(10) / 20), powers / 2])

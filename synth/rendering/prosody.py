@@ -1,0 +1,86 @@
+"""Giving the joined units their lengths and pitch, all in one pass of PSOLA.
+
+A unit is seldom just as long as its new place wants, and lengths tell much: which syllable is
+stressed, and where a word ends. The user's speed and pitch, a question's rise and a conversion's
+pitch go into the same pass, since each pass would blur the sound a little.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from costs.kernel import Array, kernel
+from costs.pitch import HOP_SECONDS
+from costs.psola import psola
+from synth.rendering import delivery, intonation
+from synth.selection.weights import Weights
+from synth.utterance import Utterance
+from voices.store.units import MEASURE
+from voices.store.voice import Voice
+
+_MOST_OCTAVES = 0.6  # by which retiming may change a unit's length
+_DURATION = MEASURE["duration"]
+
+
+def shape(
+    utterance: Utterance,
+    voice: Voice,
+    weights: Weights,
+    converted_pitch: Callable[[Array], Array] | None = None,
+) -> None:
+    """Change the utterance's audio and offsets. `converted_pitch` takes Hz to factors on them."""
+    rate, old = voice.sample_rate, utterance.offsets
+    lengths = (old[1:] - old[:-1]) * _retiming(utterance, voice, weights)
+    lengths = delivery.at_speed(lengths, utterance)
+    new = np.zeros(len(old), int)
+    new[1:] = lengths.cumsum() + 0.5
+
+    units, frames = source_frames(utterance, voice)
+    f0 = np.where(utterance.is_pause[units], 0, voice.f0[frames])
+    ratios = np.ones(len(f0))
+    if utterance.rising:
+        ratios *= intonation.rise(np.where(units >= utterance.rising.start, f0, 0))
+    if converted_pitch:
+        ratios *= converted_pitch(f0 * ratios)
+    if (styles := utterance.styles) is not None:
+        ratios *= 2 ** (styles.pitch[units] / 12)
+    if (ratios != 1).any() or (new != old).any():
+        utterance.audio = psola(utterance.audio, rate, f0, ratios, (old, new))
+    utterance.offsets = new
+
+
+def source_frames(utterance: Utterance, voice: Voice) -> tuple[Array, Array]:
+    """For every 10 ms of the audio, return which of its units is heard, and which frame of the
+    voice's recordings. So what the voice knows of that frame need not be measured again."""
+    return _source_frames(
+        utterance.offsets,
+        utterance.selection.units,
+        voice.unit_starts,
+        HOP_SECONDS * voice.sample_rate,
+        len(voice.f0) - 1,
+    )
+
+
+def _retiming(utterance: Utterance, voice: Voice, weights: Weights) -> Array:
+    """Return the factor that takes each unit part of the way to its predicted length."""
+    model = voice.model
+    deviations = utterance.targets[:, _DURATION] + weights.lengthening
+    wanted = deviations * model.spread[_DURATION] + model.centre[_DURATION]
+    octaves = weights.retiming * (wanted - voice.measures[utterance.selection.units, _DURATION])
+    return np.where(utterance.is_pause, 1, 2 ** octaves.clip(-_MOST_OCTAVES, _MOST_OCTAVES))
+
+
+@kernel
+def _source_frames(
+    offsets: Array, units: Array, unit_starts: Array, hop: float, last: int
+) -> tuple[Array, Array]:
+    count = int(offsets[-1] / hop) + 1
+    heard, frames = np.empty(count, np.int64), np.empty(count, np.int64)
+    i = 0
+    for t in range(count):
+        while i + 1 < len(units) and offsets[i + 1] <= t * hop:
+            i += 1
+        share = (t * hop - offsets[i]) / max(offsets[i + 1] - offsets[i], 1)
+        start, end = unit_starts[units[i]], unit_starts[units[i] + 1]
+        heard[t], frames[t] = i, min(int((start + share * (end - start)) / hop + 0.5), last)
+    return heard, frames
