@@ -11,6 +11,8 @@ from voices.installed import Installed
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.store import packed
+from voices.store.built_in import BUILT_IN as BUILT_IN
+from voices.store.built_in import BUILT_IN_FOLDER as BUILT_IN_FOLDER
 from voices.store.manifest import FORMAT, MANIFEST, read_manifest
 from voices.store.ownership import own_files
 from voices.store.reader import read_voice
@@ -20,8 +22,6 @@ from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 
-BUILT_IN = "lj"
-BUILT_IN_FOLDER = Path(__file__).parent / "data" / BUILT_IN
 VOICES = Installed("voice", BUILT_IN_FOLDER, marker=MANIFEST)
 
 

@@ -1,9 +1,8 @@
-"""A small perceptron over categorical inputs: trained by scikit-learn, run by numba."""
+"""A small perceptron over categorical inputs, run by numba. `learning` trains it."""
 
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -34,22 +33,6 @@ class Network:
         count = sum(name.startswith(f"{prefix}layer") for name in arrays)
         layers = [arrays[f"{prefix}layer{i}"].astype(np.float32) for i in range(count)]
         return cls([layer[:-1] for layer in layers], [layer[-1] for layer in layers])
-
-    @classmethod
-    def train(
-        cls, estimator: Any, inputs: Array, width: int, outputs: Array, stages: Iterable[float]
-    ) -> Self:
-        """Fit a scikit-learn MLP on `width` one-hot inputs, once per learning rate in `stages`."""
-        from scipy.sparse import csr_matrix
-        from sklearn.exceptions import ConvergenceWarning
-
-        row_starts = np.arange(0, inputs.size + 1, inputs.shape[1])
-        ones = np.ones(inputs.size, np.float32)
-        one_hot = csr_matrix((ones, inputs.ravel(), row_starts), shape=(len(inputs), width))
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            for rate in stages:
-                estimator.set_params(warm_start=True, learning_rate_init=rate).fit(one_hot, outputs)
-        return cls.from_arrays(cls(estimator.coefs_, estimator.intercepts_).to_arrays())
 
 
 def first_inputs(sizes: Sequence[int]) -> Array:

@@ -15,6 +15,7 @@ from synth.selection.bans import banned_units
 from voices.catalogue import BUILT_IN_FOLDER, VOICES, open_voice
 from voices.sharing import export_voice, limits
 from voices.store import packed
+from voices.store.built_in import packed_model
 from voices.store.derive import analyse, derive_voice
 from voices.store.packed import built_in_inventory
 from voices.store.voice import Voice
@@ -47,7 +48,7 @@ def members_of(path):
 
 @pytest.fixture(scope="module")
 def model():
-    return packed.packed_model(BUILT_IN_FOLDER)
+    return packed_model(BUILT_IN_FOLDER, packed.built_in_inventory())
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ from voices.files import new_file, os_errors_as, require_outputs, save_arrays
 from voices.sharing import archive
 from voices.sharing.limits import within_limits
 from voices.store import packed
+from voices.store.built_in import packed_model
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.ownership import licence_files
 from voices.store.schema import schema_of
@@ -100,7 +101,7 @@ def _copy_packed(folder: Path, scratch: Path) -> None:
     for part in packed.parts(folder):
         for path in (part, part.with_suffix(".json.xz")):
             shutil.copyfile(path, scratch / path.name)
-    if model := packed.packed_model(folder):
+    if model := packed_model(folder, packed.built_in_inventory()):
         _save_model(model, scratch)
 
 

@@ -13,6 +13,7 @@ from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
 from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
+from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.recording import Recording
 from voices.store.summary import Summary, coverage
@@ -52,11 +53,13 @@ def derive_voice(
     flawed: Mapping[str, str] = {},
     licences: Sequence[Path] = (),
     model: TargetModel | None = None,
+    from_scratch: bool = False,
     progress: Progress = silent,
 ) -> Summary:
     """Fill an empty folder with a voice, holding one recording's audio at a time.
 
-    The target model is trained, unless it is given. `left_out`, `realigned` and `flawed` are read
+    The target model is trained, unless it is given. An English one starts from the built-in
+    voice's, unless `from_scratch`. `left_out`, `realigned` and `flawed` are read
     after the last analysis, so whatever yields those may add to them. The `licences` are copied in.
     """
 
@@ -66,7 +69,14 @@ def derive_voice(
             yield analysis
 
     with VoiceWriter(folder) as writer:
-        arrays = derive_arrays(written(), sample_rate, inventory, model=model, progress=progress)
+        arrays = derive_arrays(
+            written(),
+            sample_rate,
+            inventory,
+            model=model,
+            from_scratch=from_scratch,
+            progress=progress,
+        )
     summary = Summary(
         description=description,
         sample_rate=sample_rate,
@@ -89,6 +99,7 @@ def derive_arrays(
     inventory: Inventory,
     *,
     model: TargetModel | None = None,
+    from_scratch: bool = False,
     progress: Progress = silent,
 ) -> dict[str, Array]:
     """Join the recordings' analyses end to end, and add the target model's arrays."""
@@ -106,7 +117,9 @@ def derive_arrays(
             parts["measures"].append(analysis.measures)
             start = end
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
-        model = model or _train(arrays["contexts"], arrays["measures"], inventory, progress)
+        if not model:
+            start_from = None if from_scratch else packed_model(BUILT_IN_FOLDER, inventory)
+            model = _train(arrays["contexts"], arrays["measures"], inventory, start_from, progress)
     return arrays | model.to_arrays(MODEL_PREFIX)
 
 
@@ -124,11 +137,15 @@ def in_threads(
 
 
 def _train(
-    contexts: Array, measures: Array, inventory: Inventory, progress: Progress
+    contexts: Array,
+    measures: Array,
+    inventory: Inventory,
+    start: TargetModel | None,
+    progress: Progress,
 ) -> TargetModel:
     phones = np.sort(np.random.default_rng(0).permutation(len(contexts))[:_MOST_TRAINING_PHONES])
     units = np.column_stack([first_half(phones), second_half(phones)]).ravel()
-    return TargetModel.train(contexts[phones], measures[units], inventory, progress)
+    return TargetModel.train(contexts[phones], measures[units], inventory, progress, start)
 
 
 def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:

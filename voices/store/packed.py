@@ -23,16 +23,14 @@ from voices.cache import cached, digest
 from voices.files import sizes_and_dates
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
+from voices.store.built_in import MODEL, MODEL_SCHEMA, packed_model
 from voices.store.derive import Analysis, analyse, derive_voice, in_threads
 from voices.store.recording import Recording
-from voices.store.schema import is_current, schema_key, schema_of
+from voices.store.schema import schema_key, schema_of
 from voices.store.summary import Summary
-from voices.store.target_model import TargetModel
 from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
-MODEL = "model.npz"
-MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
 _BUILT_IN = Format("voice", 1, if_damaged="{name} is damaged ({cause}): install unisel again")
 _PER_PART = 64  # recordings; parts are decoded side by side
 _LARGEST_ALIGNMENTS = 8 * 2**20  # bytes of JSON in a part; a usual one has 50,000
@@ -71,7 +69,13 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
     rate = soundfile.info(folder / "00.opus").samplerate
     analyses = _analyse_built_in(folder, rate, progress)
     derive_voice(
-        scratch, analyses, rate, built_in_inventory(), description=description, progress=progress
+        scratch,
+        analyses,
+        rate,
+        built_in_inventory(),
+        description=description,
+        from_scratch=True,
+        progress=progress,
     )
     voice = Voice.open(scratch)
     halved = {name: array.astype(np.float16) for name, array in voice.model.to_arrays().items()}
@@ -102,21 +106,12 @@ def unpack(folder: Path, progress: Progress) -> Voice:
             facts.sample_rate,
             built_in_inventory(),
             description=facts.description,
-            model=packed_model(folder),
+            model=packed_model(folder, built_in_inventory()),
             progress=progress,
         )
 
     key = digest(f"{schema_key(built_in_inventory())} {sizes_and_dates(list(folder.iterdir()))}")
     return cached(folder, "unpacked voice", key, fill, Voice.open)
-
-
-def packed_model(folder: Path) -> TargetModel | None:
-    """Return the target model, unless it was trained under another schema and so is of no use."""
-    inventory = built_in_inventory()
-    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes()), inventory):
-        return None
-    with np.load(folder / MODEL) as arrays:
-        return TargetModel.from_arrays(arrays, inventory)
 
 
 def parts(folder: Path) -> list[Path]:

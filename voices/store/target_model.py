@@ -8,16 +8,19 @@ import numpy as np
 
 from costs.kernel import Array
 from costs.progress import Progress
+from voices import learning
 from voices.language.context import feature_sizes
 from voices.language.inventory import Inventory
 from voices.network import Network, first_inputs
 from voices.store.units import HALVES, MEASURES
 
 OUTPUTS = HALVES * len(MEASURES)
-_LEARNING_RATES = (2e-3, 2e-3, 1e-3, 3e-4, 1e-4)
-_EPOCHS = 4  # at each rate
-_BATCHES_AN_EPOCH = 100  # so that a small corpus still gets enough updates
-_SMALLEST_BATCH, _LARGEST_BATCH = 32, 256
+_HIDDEN, _HIDDEN_FOR_VARIANCES = (256, 256), (64,)
+_EPOCHS, _MOST_STEPS = 25, 10_000
+_BATCH = 64  # phones, or twice that in a large corpus
+_LARGE_CORPUS = 20_000  # phones
+_DROPOUT = 0.25
+_PULL_TO_START, _PULL_TO_NOTHING = 0.5, 0.1
 _LEAST_SPREAD = np.float32(1e-3)  # a measure that never varies must not divide by 0
 _LARGEST_ERROR = 4  # squared deviations; an outlier should not widen its context's variance
 
@@ -49,40 +52,41 @@ class TargetModel:
 
     @classmethod
     def train(
-        cls, contexts: Array, measures: Array, inventory: Inventory, progress: Progress
+        cls,
+        contexts: Array,
+        measures: Array,
+        inventory: Inventory,
+        progress: Progress,
+        start: "TargetModel | None" = None,
     ) -> Self:
-        from sklearn.neural_network import MLPRegressor
+        """Learn from phones and their halves' measures, perhaps from another speaker's `start`.
 
+        Much of how a sound changes with its context is the same for all who speak a language, and
+        a few minutes are too little to learn it from.
+        """
         centre, spread = measures.mean(axis=0), measures.std(axis=0) + _LEAST_SPREAD
         sizes = list(feature_sizes(inventory))
         inputs = contexts + first_inputs(sizes)
         outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
-        batch = max(len(inputs) // _BATCHES_AN_EPOCH, _SMALLEST_BATCH)
-        batch = min(batch, _LARGEST_BATCH, len(inputs))
+        batch = _BATCH if len(inputs) < _LARGE_CORPUS else 2 * _BATCH
+        steps = min(_EPOCHS * len(inputs) // batch + 1, _MOST_STEPS)
+        pull = _PULL_TO_START if start else _PULL_TO_NOTHING
 
-        def fit(what: str, wanted: Array, rates: tuple[float, ...], **settings: object) -> Network:
-            estimator = MLPRegressor(batch_size=batch, random_state=0, **settings)
-            stages = progress(rates, f"learning {what}", len(rates))
-            return Network.train(estimator, inputs, sum(sizes), wanted, stages)
-
-        means = fit(
-            "targets",
+        means = learning.train(
+            start.means if start else learning.random_network([sum(sizes), *_HIDDEN, OUTPUTS]),
+            inputs,
             outputs,
-            _LEARNING_RATES,
-            hidden_layer_sizes=(256, 256),
-            max_iter=_EPOCHS,
-            alpha=0.3,
+            learning.squared_error,
+            learning.Schedule(steps, batch, dropout=_DROPOUT, pull=pull),
+            progress(range(steps), "learning targets", steps),
         )
-        errors = np.minimum((outputs - means.predict(inputs)) ** 2, _LARGEST_ERROR)
-        # Poisson loss has a log link, so the network's raw output is the log of the mean error.
-        log_variances = fit(
-            "variances",
-            errors,
-            _LEARNING_RATES[1:4],
-            hidden_layer_sizes=(64,),
-            max_iter=2,
-            loss="poisson",
-            alpha=0.1,
+        fresh = learning.random_network([sum(sizes), *_HIDDEN_FOR_VARIANCES, OUTPUTS])
+        log_variances = learning.train(
+            start.log_variances if start else fresh,
+            inputs,
+            np.minimum((outputs - means.predict(inputs)) ** 2, _LARGEST_ERROR),
+            learning.log_of_mean,
+            learning.Schedule(steps // 4 + 1, batch, dropout=_DROPOUT, pull=pull),
         )
         return cls(centre, spread, means, log_variances, first_inputs(sizes))
 

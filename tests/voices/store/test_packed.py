@@ -7,6 +7,7 @@ from costs.progress import silent
 from synth import Synthesizer
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.store import packed
+from voices.store.built_in import packed_model
 
 
 @pytest.fixture
@@ -46,4 +47,6 @@ def test_a_model_of_another_schema_is_trained_again(folder):
 
 
 def test_the_built_in_model_is_up_to_date():
-    assert packed.packed_model(BUILT_IN_FOLDER), "run python -m recipes.built_in_voice --model-only"
+    assert packed_model(BUILT_IN_FOLDER, packed.built_in_inventory()), (
+        "run python -m recipes.built_in_voice --model-only"
+    )

@@ -1,0 +1,23 @@
+"""Where the built-in voice lies, and its target model, from which other English voices start."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from voices.language.inventory import Inventory
+from voices.store.schema import is_current
+from voices.store.target_model import TargetModel
+
+BUILT_IN = "lj"
+BUILT_IN_FOLDER = Path(__file__).parents[1] / "data" / BUILT_IN
+MODEL = "model.npz"
+MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
+
+
+def packed_model(folder: Path, inventory: Inventory) -> TargetModel | None:
+    """Return the target model, unless it was trained under another schema and so is of no use."""
+    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes()), inventory):
+        return None
+    with np.load(folder / MODEL) as arrays:
+        return TargetModel.from_arrays(arrays, inventory)
