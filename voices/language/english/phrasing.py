@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from voices.language.english import word_classes as wc
 from voices.language.english.tables import listed
 from voices.language.utterance import Word
 
@@ -25,6 +26,7 @@ _LEAD_INS = _PREPOSITIONS | listed(
 )
 
 _LONG_PHRASE = 16  # words; a shorter one is said in a breath
+_TOO_LONG = 20  # words; this is broken even where no clause starts
 _SHORTEST_PART = 5  # words
 # How surely a word starts a new part of a sentence.
 _OPENERS = {
@@ -40,8 +42,9 @@ _OPENERS_BEFORE_A_SUBJECT = {
 # These belong with an opener that follows: "even if", "in which", "and when".
 _BOUND_TO_AN_OPENER = _PREPOSITIONS | listed(
     "and or but so even only just as not except especially now such long soon shortly right ever"
-    " all some many most none both each one"
+    " all some many most none both each"
 )
+_AMOUNTS = listed("dollars hours minutes twenty thirty forty fifty sixty seventy eighty ninety")
 _NEVER_LAST = _AUXILIARIES | _DETERMINERS | listed("i we they he she nothing anything be been")
 
 
@@ -55,6 +58,8 @@ def rises(sentence: Sequence[Word]) -> bool:
         while len(words) > 1 and words[0] in _LEAD_INS:
             del words[0]
         first, second = [*words, ""][:2]
+        if phrase[0] and words[-2:] in (["you", "think"], ["you", "suppose"]):
+            continue  # "What is it, do you think?"
         if first in _AUXILIARIES:
             return True
         if first.partition("'")[0] in _QUESTION_WORDS:
@@ -94,7 +99,10 @@ def _best_cut(words: list[str], phrase: range) -> int | None:
     middle = (phrase.start + phrase.stop) / 2
     cuts = []
     for at in range(phrase.start + _SHORTEST_PART, phrase.stop - _SHORTEST_PART + 1):
-        if strength := _strength(words, at):
+        strength = _strength(words, at)
+        if not strength and len(phrase) >= _TOO_LONG:
+            strength = _weak_strength(*words[at - 1 : at + 2])
+        if strength:
             cut = at
             while words[cut - 1] in _BOUND_TO_AN_OPENER and cut > at - 2:
                 cut -= 1
@@ -103,7 +111,22 @@ def _best_cut(words: list[str], phrase: range) -> int | None:
     return max(cuts)[1] if cuts else None
 
 
-def _strength(words: list[str], at: int) -> int:
+def _strength(words: list[str], at: int) -> float:
     if words[at + 1] in _SUBJECTS and words[at] in _OPENERS_BEFORE_A_SUBJECT:
         return _OPENERS_BEFORE_A_SUBJECT[words[at]]
     return _OPENERS.get(words[at], 0)
+
+
+def _weak_strength(previous: str, word: str, following: str) -> float:
+    """Weigh a place after a noun where something is added: "and left", or "in the morning"."""
+    before, after = wc.classes(previous)[:1], wc.classes(following)[:1]
+    if before not in (wc.NOUN, wc.PLURAL, "") or previous in _AMOUNTS:  # a name has no class
+        return 0
+    starts_a_verb = after == wc.PAST or following in _AUXILIARIES
+    if word in ("and", "or", "that") and (starts_a_verb or following in _DETERMINERS):
+        return 1.5
+    if word == "to":
+        return 1 if after == wc.VERB else 0
+    if word != "of" and wc.classes(word) == "preposition":
+        return 1 if following in _DETERMINERS else 0.5
+    return 0.5 if word in _AUXILIARIES else 0  # after a long subject
