@@ -262,7 +262,7 @@ def test_a_sentence_has_one_voice():
 
 
 def test_paragraphs_are_further_apart_unless_a_break_says_how_far():
-    read = parse("<p>A. B.</p><p>C.</p><break time='750'/><p>D.</p>")
+    read = parse("<p>Go. Now.</p><p>Yes.</p><break time='750'/><p>No.</p>")
     assert [s.cues[0].gap > 0 for s in read] == [False, False, True, False]
     assert read[2].cues[0].set_silence + read[3].cues[0].set_silence == 0.75
 

@@ -11,6 +11,7 @@ from voices.language.utterance import Pronunciation
 Find = Callable[[str], Pronunciation | None]
 
 _SHORTEST_STEM = 3  # letters
+_DIGRAPHS = ("ph", "th", "sh")
 _FEWEST_USES = {3: 3, 4: 1}  # for a part of so few letters
 _PREFIXES = table(
     "un = AH0 N, non = N AA2 N, re = R IY0, pre = P R IY2, mis = M IH2 S, de = D IY0,"
@@ -26,7 +27,8 @@ _PREFIXES = table(
 )
 # Parts that are no everyday words, but that programmers run together with them.
 _JARGON = listed(
-    "admin app auth blog bot config db demo dev dir doc docs env func git hub info init js lib"
+    "admin app auth blog bot byte config db def"
+    " demo dev dir doc docs env func git hub info init js lib"
     " lint max meta min py repo spec stat stats sync tech up util utils var wiki"
 )
 # These are words, but at the end of another they are more often a suffix or part of a name.
@@ -52,6 +54,7 @@ _INFLECTIONS: dict[str, str | Callable[[str], Pronunciation]] = {
     **{"ness": "N AH0 S", "less": "L AH0 S", "ful": "F AH0 L", "ly": "L IY0", "ing": "IH0 NG"},
     **{"'s": s_ending, "s": s_ending, "es": s_ending, "ed": _ed_ending, "'d": _ed_ending},
     **{"er": "ER0", "est": "AH0 S T", "'ll": "AH0 L", "'ve": "AH0 V", "in'": "IH0 N"},
+    "eth": "IH0 TH",
 }
 # These are added only to ordinary words. One with a main stress takes it from the stem.
 _SUFFIXES = table(
@@ -67,26 +70,31 @@ def inflected(word: str, find: Find) -> Pronunciation | None:
         stem = find(word[:-4]) or (find(word[:-2]) or ())[:-2]
         return (*stem, "L", "IY0") if stem else None
     for ending, sound in _INFLECTIONS.items():
-        if phones := first_found(find, _stems(word, ending)):
+        if word.endswith(ending) and (phones := first_found(find, _stems(word, ending))):
             return _joined(phones, sound(phones[-1]) if callable(sound) else tuple(sound.split()))
     return None
 
 
-def affixed(word: str, find: Find) -> Pronunciation | None:
-    """Say a word such as "clickable" or "rebalance". `find` knows only ordinary words."""
+def prefixed(word: str, find: Find) -> Pronunciation | None:
+    """Say a word such as "rebalance". Here and below, `find` knows only what `is_a_part`."""
     for prefix, sound in _PREFIXES.items():
         stem = word.removeprefix(prefix)
         if stem != word and len(stem) > _SHORTEST_STEM and (phones := find(stem)):
             return (*sound.split(), *phones)
+    return None
+
+
+def suffixed(word: str, find: Find) -> Pronunciation | None:
+    """Say a word such as "clickable"."""
     for ending, sound in _SUFFIXES.items():
-        if phones := first_found(find, _stems(word, ending)):
+        if word.endswith(ending) and (phones := first_found(find, _stems(word, ending))):
             return _joined(weakened(phones) if "1" in sound else phones, tuple(sound.split()))
     return None
 
 
 def compound(word: str, find: Find) -> Pronunciation | None:
     """Say two or three ordinary words that are run together, stressing the first."""
-    if not (parts := max(_splits(word, 3), key=_likelihood, default=None)):
+    if not (parts := max(_splits(word, find, 3), key=_likelihood, default=None)):
         return None
     first, *rest = (find(part) or () for part in parts)
     return (*first, *(phone for phones in rest for phone in weakened(phones)))
@@ -109,14 +117,16 @@ def weakened(phones: Pronunciation) -> Pronunciation:
     return tuple(phone.replace("1", "2") for phone in phones)
 
 
-def _splits(word: str, most: int) -> Iterator[tuple[str, ...]]:
+def _splits(word: str, find: Find, most: int) -> Iterator[tuple[str, ...]]:
     for cut in range(2, len(word) - 1):
         head, tail = word[:cut], word[cut:]
-        if is_a_part(head):
-            if is_a_part(tail) and tail not in _NO_TAILS and len(word) > 5:
+        if word[cut - 1 : cut + 1] in _DIGRAPHS and len(head) < 4:
+            continue
+        if find(head):
+            if tail not in _NO_TAILS and len(word) > 5 and find(tail):
                 yield head, tail
             elif most > 2 and len(word) > 10:
-                yield from ((head, *parts) for parts in _splits(tail, most - 1))
+                yield from ((head, *parts) for parts in _splits(tail, find, most - 1))
 
 
 def _likelihood(parts: tuple[str, ...]) -> tuple[int, int, int]:

@@ -8,7 +8,7 @@ trains both.
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -71,6 +71,7 @@ def senses(word: str) -> list[Sense]:
     return [Sense(roles.strip("-"), tuple(phones)) for roles, *phones in entries(SENSES, word)]
 
 
+@lru_cache(maxsize=20_000)
 def item(text: str, written: str, *, first: bool) -> Item:
     """Describe a word, given how it was written and whether it starts its sentence."""
     start, kind = next(filter(str.isalnum, written), ""), wc.classes(text)

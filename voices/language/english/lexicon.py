@@ -14,7 +14,7 @@ __all__ = ["Pronunciation", "inflected", "look_up", "pronunciations", "s_ending"
 CMUDICT = DATA / "cmudict.txt"
 #: Likewise, and model-written: words that CMUdict lacks, or whose first entry there is a rare one.
 ADDITIONS = DATA / "additions.txt"
-_MOST_AFFIXES = 3
+_MOST_INITIALS = 4
 _VOWEL = re.compile("[aeiouy]")
 
 
@@ -65,26 +65,40 @@ def _first(word: str) -> Pronunciation | None:
     return next(iter(look_up(word)), None)
 
 
-def _derived(word: str, affixes: int = _MOST_AFFIXES) -> Pronunciation | None:
-    def stem(part: str) -> Pronunciation | None:
-        if derivation.is_a_part(part) or entries(ADDITIONS, part):
-            return _first(part)
-        return _derived(part, affixes - 1) if affixes > 1 and len(part) > 5 else None
+def _is_a_part(word: str) -> bool:
+    return derivation.is_a_part(word) or (len(word) > 3 and bool(entries(ADDITIONS, word)))
 
-    return (
-        derivation.affixed(word, stem) or derivation.compound(word, _first) or inflected(word, stem)
-    )
+
+def _part(word: str) -> Pronunciation | None:
+    return _first(word) if _is_a_part(word) else None
+
+
+def _suffixed(word: str) -> Pronunciation | None:
+    """Say a part with up to two endings, as in "clickables"."""
+
+    def stem(shorter: str) -> Pronunciation | None:
+        return _part(shorter) or derivation.suffixed(shorter, _part)
+
+    return stem(word) or inflected(word, stem)
+
+
+def _derived(word: str) -> Pronunciation | None:
+    def whole(stem: str) -> Pronunciation | None:
+        return derivation.prefixed(stem, _suffixed) or derivation.compound(stem, _part)
+
+    return _suffixed(word) or whole(word) or inflected(word, whole)
 
 
 def _with_initials(word: str) -> Pronunciation | None:
     """Say a word with letters stuck to it that cannot be sounded: xterm, or systemd."""
     if spelling.is_pronounceable(word) or word.startswith(("mc", "sch")):
         return None
-    for cut in (1, 2, 3):
+    for cut in range(1, _MOST_INITIALS + 1):
         head, rest = word[:cut], word[cut:]
-        if not _VOWEL.search(head) and len(rest) > 2 and derivation.is_a_part(rest):
-            return spell(head) + derivation.weakened(look_up(rest)[0])
+        if not _VOWEL.search(head) and len(rest) > 2 and (phones := _part(rest)):
+            return spell(head) + derivation.weakened(phones)
         rest, tail = word[:-cut], word[-cut:]
-        if not _VOWEL.search(tail) and len(rest) > 4 and derivation.is_a_part(rest):
-            return look_up(rest)[0] + spell(tail)
+        is_long = len(rest) > 4 or cut > 2
+        if not _VOWEL.search(tail) and is_long and (phones := _part(rest) or _derived(rest)):
+            return phones + spell(tail)
     return None

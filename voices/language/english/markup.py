@@ -21,8 +21,9 @@ _ATTRIBUTES = (
     r"""(?:\s{1,80}(?:[\w:-]{1,40}=(?:"[^"<]{0,2000}"|'[^'<]{0,2000}'|[^\s"'<>]{1,2000})"""
     r"|open|checked|disabled|controls|hidden)){0,30}\s{0,80}/?"
 )
-_MARKUP = re.compile(
-    r"(?=[\r<&\[\]!\x1b])(?:"  # most characters are passed over at once
+_SIGN = r"[\r<&\[\]\x1b*`]"  # all markup has one; most characters and texts are passed over at once
+_MARKUP = (
+    rf"(?={_SIGN}|!)(?:"
     r"(?P<line_end>\r\n?)"
     r"|<!--(?:(?!<!--)[\s\S])*?-->|<!(?i:doctype) [^<>]{1,200}>"
     r"|<(?P<unseen>(?i:script|style))\b(?:(?!<(?P=unseen))[\s\S])*?</(?P=unseen)>"
@@ -37,6 +38,7 @@ _MARKUP = re.compile(
     r"|!?\[(?=(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,200}\](?:\(|\[[A-Za-z\]]))"
     r"|\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: \"[^\"\n]{0,200}\")?\)"
     r"|\]\[(?:[A-Za-z][\w -]{1,60})?\]"
+    r"|(?<=\w)(?:\*{1,3}|`{1,2})(?=['’]s\b)"  # **Ann**'s
     r"|\x1b\[[\d;]{0,40}[A-Za-z]"  # a terminal's colour codes, as in piped text
     r")"
 )
@@ -62,7 +64,8 @@ class Unmarked:
         # Where each kept stretch or replacement starts, in the text and in the source.
         self._starts, self._sources = [0], [done]
         pieces = []
-        for match in _MARKUP.finditer(source, done):
+        matches = re.compile(_MARKUP).finditer(source, done) if re.search(_SIGN, source) else ()
+        for match in matches:
             for piece, end in (
                 (source[done : match.start()], match.start()),
                 (_replacement(match), match.end()),

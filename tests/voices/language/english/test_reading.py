@@ -100,7 +100,7 @@ def test_a_cardinal_adds_up_to_its_number(number):
     assert total + group == number
 
 
-@given(st.text() | st.text("aAzIV'’.,:-–$%/ \n0129sth"))
+@given(st.text() | st.text("aAzIVeKx'’.,:-–$%/ \n0129sthm²^<>&;#()[]"))
 def test_any_text_gives_whole_sentences_of_known_phones(text):
     sentences = list(read(text))
     with nullcontext() if sentences else pytest.raises(UniselError, match="nothing to say"):

@@ -2,6 +2,10 @@
 import pytest
 
 from voices.language import read
+from voices.language.english import lexicon
+from voices.language.english.scanning import scan
+from voices.language.english.tokens import WATCHED
+from voices.language.user_lexicon import read_lexicon
 
 # Text, and its reading; letters' names are in capitals, and / parts sentences.
 CASES = """
@@ -48,13 +52,36 @@ See No. 5, pp. 3-5 => see number five pages three to five
 The U.S. Army left the U.S. Then it rained => the U S army left the U S / then it rained
 The US and NATO have IT staff => the U S and nato have I T staff
 HELP US STOP IT => help us stop it
-CPUs and AT&T and a pdf => C P U'S and A T and t and a P D F
+CPUs and AT&T and a pdf => C P U'S and A T and T and a P D F
 \x1b[1;32mAll\x1b[0m done => all done
 getUserID => get user I D
 jo.do+x@mail.co.uk => jo dot do plus X at mail dot co dot U K
 Try https://example.com/a_1. Now => try example dot com slash A underscore one / now
 # Title⏎Some *bold* [link](http://a.b/c) in⏎an exam-⏎ple⏎- one⏎- two => title / some bold link in an example / one / two
 Chapter 1⏎It was⏎⏎1. First⏎2) Second => chapter one / it was / one first / two second
+an NGO and an LED in a YAML file on a tpu => an N G O and an L E D in a yaml file on a T P U
+the ZORP and the QKDA and the ACLU => the zorp and the Q K D A and the A C L U
+sooo good, goin' to th' fair, don´t => so good goin' to the fair don't
+y^3 or 2⁸ or 3e-4 or H₂O => y cubed or two to the power of eight or three times ten to the minus four or H two o
+\\frac{x}{2} where λ is k - 2 => x over two where lambda is k minus two
+8 µm at 9.8 m/s² or 40 mg/dL => eight micrometers at nine point eight meters per second squared or forty milligrams per deciliter
+a 15" laptop, 6' wide, "Room 5" => a fifteen inch laptop six feet wide room five
+three B-52s in seat 9L => three b fifty twos in seat nine l
+It took 1h05m or 3:02:10 => it took one hour and five minutes or three hours two minutes and ten seconds
+at 3:02:10 or 00:00 => at three oh two and ten seconds or midnight
+2 500 000 or 030 1234 5678 => two million five hundred thousand or zero three zero one two three four five six seven eight
+Room 305 and GPT-3-6B and 0x1F => room three oh five and G P T three six b and zero X one F
+I rate it 7/10, a 60/40 split, page 2/9 => i rate it seven out of ten a sixty forty split page two of nine
+the 2003/04 season and 11/2021 and 3-Feb-2020 => the two thousand three oh four season and november twenty twenty one and the third of february twenty twenty
+Dial # or * now => dial pound or star now
+C$5 or ₽20 or 3,50 € => five canadian dollars or twenty rubles or three euros and fifty cents
+1420 N. Oak Ct., Reno, NV 89501 => fourteen twenty north oak court reno nevada eight nine five zero one
+Ann Lee, MD lives in Bend, OR now => ann lee M D lives in bend oregon now
+Rambo III and King Olaf V; tell Mary I called => rambo three and king olaf the fifth tell mary i called
+Edit ~/src/a.txt in `os.Path` => edit tilde slash S R C slash A dot T X T in O S dot path
+It <em>isn&#x27;t</em> <b>5</b> km.[2]<p>Next<!-- no --> => it isn't five kilometers / next
+a < b and the <b> tag and <name> => A less than b and the b tag and name
+---⏎title: No⏎---⏎[![Yes](a.svg)](b) and [this][ref][^1] => yes and this
 Straße ﬂoor soft\u00adly 𝐛𝐨𝐥𝐝 👍🏽 => strasse floor softly bold
 """
 
@@ -64,3 +91,18 @@ def test_reads(case):
     text, expected = case.replace("⏎", "\n").split(" => ")
     sentences = [[w.text.upper() if w.fixed else w.text for w in words] for words in read(text)]
     assert " / ".join(map(" ".join, sentences)) == expected
+
+
+@pytest.mark.parametrize("frame", ["{} x", "at 5 {}. Then", "Ann {}, 1990", "${} {}?"])
+def test_the_short_cut_for_plain_words_gives_what_the_rules_do(frame):
+    words = [line.split()[0] for line in lexicon.CMUDICT.read_text().splitlines()[::400]]
+    words += sorted(head for head in WATCHED if isinstance(head, str))
+    text = "\n\n".join(frame.format(w, w) for word in words for w in (word, word.title()))
+    unused = read_lexicon({"qqq": "K UW1"})  # with any lexicon, no short cut is taken
+    assert list(scan(text, read_lexicon(None))) == list(scan(text, unused))
+
+
+def test_spans_pass_over_markup():
+    text = "<i>Caf&eacute;</i>\r\n[costs](a.html)&nbsp;<b>$2</b>"
+    spans = [cue.span for _, cue in scan(text, read_lexicon(None))]
+    assert [text[start:end] for start, end in spans] == ["Caf&eacute;", "costs", "$2", "$2"]

@@ -9,6 +9,7 @@ from voices.language.english.tokens.rules import (
     Match,
     Rules,
     after,
+    before,
     follows,
     word_after,
     word_before,
@@ -35,7 +36,8 @@ _SHORTENED = table(
     " mgr = manager, mgmt = management, mfg = manufacturing, intl int'l = international,"
     " natl nat'l = national, qty = quantity, amt = amount, acct = account, pkg = package,"
     " cont'd = continued, pls plz = please, thx = thanks, yrs = years, hrs = hours, msg = message,"
-    " mtg = meeting, Mtn = mountain, pct = percent"
+    " mtg = meeting, Mtn = mountain, pct = percent, tmrw = tomorrow, WWI WW1 = world war one,"
+    " WWII WW2 = world war two"
 )
 _SHORTENED |= {key.title(): said for key, said in _SHORTENED.items() if key.isalpha()}
 # Without their full stop, these are words or names. Neither ends a sentence.
@@ -86,7 +88,7 @@ def _shortened(match: Match) -> str:
     return _SHORTENED[match[1]] + ("'s" if match[2] else "")
 
 
-@rule(_BEFORE_A_NUMBER, rf"(?ai:({any_of(_BEFORE_A_NUMBER)}))\.(?= ?\d| [IVX]{{2,}}\b)")
+@rule(_BEFORE_A_NUMBER, rf"(?ai:({any_of(_BEFORE_A_NUMBER)}))\.(?= ?\(?\d| [IVX]{{2,}}\b)")
 def _before_a_number(match: Match) -> str | None:
     is_a_word = match[1] == "art" or (match[1] == "no" and follows(match, _SAYING))
     return None if is_a_word else _BEFORE_A_NUMBER[match[1].lower()]
@@ -95,17 +97,19 @@ def _before_a_number(match: Match) -> str | None:
 @rule(_WITH_A_STOP, rf"(?ai:({any_of(_WITH_A_STOP)}))\.(?= [a-z\d$€£]|[,)])")
 def _with_a_stop(match: Match) -> str | None:
     word = match[1].lower()
-    bracketed = match.string[match.start() - 1] == "(" or after(match)[0] == ")"
+    bracketed = before(match).endswith("(") or match[1] == "Temp"
     return _WITH_A_STOP[word] if bracketed or word not in _WORDS_TOO else None
 
 
-@rule(_BEFORE_A_YEAR, rf"(?<![\w.])({any_of(_BEFORE_A_YEAR)})\. ?(?=\d{{3,4}}\b)")
+@rule(_BEFORE_A_YEAR, rf"(?<![\w.])({any_of(_BEFORE_A_YEAR)})\. ?(?=\d{{3,4}}\b|(?<=c\.)\d)")
 def _before_a_year(match: Match) -> str:
     return _BEFORE_A_YEAR[match[1]]
 
 
 rule.say(["Co"], r"Co\.['’]s", "company's")
 rule.say(["Co"], rf"Co(?=\.){GOES_ON}", "company")
+rule.say(["ea"], rf"(?<=[\d¢] )ea\b{GOES_ON}", "each")
+rule.say("c", r"(?:(?<=\d/\d )|(?<=[¼½¾] ))c\.(?= [a-z])", "cup")
 rule.say(["et"], rf"et al\b{GOES_ON}", "and others")
 rule.say("v", r"(?<= )v\.(?= [A-Z])", "versus")
 rule.say("w", r"w/o\b", "without")
@@ -123,5 +127,5 @@ def _initials(match: Match) -> str | None:
     opens = starts_a_sentence(following) and not re.match(r" \w\.", after(match))
     if len(match[1]) == 1 and opens:  # it may be a numeral: "Charles I. Then"
         return None
-    ends = match[3] and (opens or not re.match(r"[,;:)]|\s*\w", after(match)))
+    ends = match[3] and (opens or not re.match(r"[,;:)]|\s*[\w§$(]", after(match)))
     return " ".join(match[1].upper().split(".")) + ("'s" if match[2] else " ." if ends else "")

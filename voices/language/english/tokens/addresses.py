@@ -37,7 +37,7 @@ _STATES = table(
     " ND = north dakota, OH = ohio, OK Okla = oklahoma, OR Ore = oregon, PA Pa = pennsylvania,"
     " RI = rhode island, SC = south carolina, SD = south dakota, TN Tenn = tennessee,"
     " TX Tex = texas, UT = utah, VT Vt = vermont, VA Va = virginia, WA Wash = washington,"
-    " WV = west virginia, WI Wis = wisconsin, WY Wyo = wyoming"
+    " WV = west virginia, WI Wis = wisconsin, WY Wyo = wyoming, DC = D C"
 )
 # These are also words or degrees, as in "Ann Lee, MD".
 _DOUBTFUL = listed("AL CO DE HI ID IN LA MA MD ME MS OH OK OR PA Del Ill La Miss Mo Pa")

@@ -3,6 +3,7 @@
 import re
 
 from voices.language.english import numbers
+from voices.language.english.character_names import character_name
 from voices.language.english.tables import listed, table
 from voices.language.english.tokens.rules import Match, Rules, Start, after, before, follows
 from voices.language.english.tokens.units import COUNTED, starts_with_a_unit
@@ -18,7 +19,7 @@ _CODE_DIGITS = 7  # so many without commas are seldom an amount
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
 _ENDINGS = "com|org|net|edu|gov|io|ai|co|uk|us|de|ca|eu|dev|app|info"
 _PATH = r"(?:[/?:#][\w./?:#&=%+~@-]*[\w/])?"
-_BEFORE_A_CODE = re.compile(
+_BEFORE_A_CODE = (
     r"\b(?i:zip|code|pin|otp|passcode|password|account|acct|extension|ext|id|serial|order|invoice"
     r"|tracking|call|dial|ticket|reference|ref|confirmation|isbn|issn|ending(?: in| with)?"
     r"|(?:card|number|account) ends (?:in|with))(?i: is| was| number| no)*[.:]? #?$"
@@ -48,7 +49,7 @@ def piece_by_piece(text: str) -> str:
 @rule(
     [Start.LETTER, Start.DIGIT],
     rf"(?ai)(?=[\w+-]{{1,64}}[.@:])(?:[a-z\d][\w.+-]{{0,63}}@{_HOST}[a-z]+{_PATH}"
-    rf"|(?:[a-z]{{2,9}}:///?[\w.-]*\w|www\.{_HOST}[a-z]+|{_HOST}(?-i:{_ENDINGS})\b){_PATH})",
+    rf"|(?:[a-z]{{2,9}}:///?[\w.-]*\w|www\.{_HOST}[a-z]+|{_HOST}(?-i:{_ENDINGS}|[a-z]{{2}}(?=/\w))\b){_PATH})",
 )
 def _address(match: Match) -> str:
     return piece_by_piece(re.sub(r"^https?://", "", match[0].lower()).rstrip("/"))
@@ -61,6 +62,14 @@ def _address(match: Match) -> str:
 )
 def _path(match: Match) -> str:
     return piece_by_piece(match[0])
+
+
+@rule(
+    [Start.DIGIT, Start.LETTER],
+    r"(?<!\w)(?:0x[\da-fA-F]+|(?=\d*[a-f]+\d+[a-f]|[a-f]*\d+[a-f]+\d)[\da-f]{6,})\b",
+)
+def _hexadecimal(match: Match) -> str:
+    return " ".join(map(character_name, match[0]))
 
 
 @rule(Start.DIGIT, r"1[-. ](8\d\d|900)[-. ](?=[\dA-Z-]{0,9}[A-Z]{2})")
@@ -80,7 +89,9 @@ def _number_with_letters(match: Match) -> str:
     r"|(?!\d\d0-[1-9]\d\d0)\d{3}-\d{4}(?!\d)",  # local, unless it looks like 500-1000
 )
 def _grouped_digits(match: Match) -> str:
-    groups = " , ".join(map(numbers.digits, re.findall(r"\d+", match[0])))
+    is_tally = re.fullmatch(r"(?:[1-9]?\d-){2}[1-9]?\d", match[0])  # wins, losses and ties
+    say = numbers.cardinal if is_tally else numbers.digits
+    groups = " , ".join(map(say, re.findall(r"\d+", match[0])))
     return f"plus {groups}" if match[0].startswith("+") else groups
 
 
@@ -90,7 +101,7 @@ def _two_groups(match: Match) -> str | None:
     low, high = int(match[1][:15]), int(match[2][:15])
     ranged = low < high and (high < max(2 * low, 2200) or low % 5 == high % 5 == 0)
     counts = len(match[0]) < 8 or re.match(COUNTED, after(match))
-    if (ranged or counts) and match[2][0] != "0" and not _BEFORE_A_CODE.search(before(match)):
+    if (ranged or counts) and match[2][0] != "0" and not re.search(_BEFORE_A_CODE, before(match)):
         return None
     return f"{numbers.digits(match[1])} , {numbers.digits(match[2])}"
 
@@ -99,6 +110,13 @@ def _two_groups(match: Match) -> str | None:
 def _well_known(match: Match) -> str:
     """Savings plans, and the sizes of videos."""
     return f"{numbers.paired(match[1] or match[4])} {(match[2] or match[3] or match[5]).upper()}"
+
+
+@rule(Start.DIGIT, r"(\d{4}) ?[x×] ?(\d{3,4})\b")
+def _pixels(match: Match) -> str | None:
+    return (
+        None if "=" in after(match) else f"{numbers.paired(match[1])} by {numbers.paired(match[2])}"
+    )
 
 
 @rule(Start.DIGIT, r"(\d+)(s\b)?(?![.,]?\d)")
@@ -115,7 +133,7 @@ def _code(match: Match) -> str | None:
         return numbers.cardinal(str(int(digits))) if is_index else None
     in_a_chain = earlier[-1:] == "/" and re.match("[-/]", after(match))
     long = len(digits) >= (5 if in_a_chain else _CODE_DIGITS) and not digits.endswith("000")
-    if long or _BEFORE_A_CODE.search(earlier):
+    if long or re.search(_BEFORE_A_CODE, earlier):
         return numbers.digits(digits)
     if attached and not digits.endswith("000"):
         is_year = re.fullmatch(r"(?:19|20)\d\d", digits)

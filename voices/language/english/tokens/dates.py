@@ -4,6 +4,7 @@ import re
 
 from voices.language.english import numbers
 from voices.language.english.tables import any_of, listed, table
+from voices.language.english.tokens.quantities import is_out_of
 from voices.language.english.tokens.rules import (
     GOES_ON,
     Match,
@@ -30,7 +31,7 @@ _WEEKDAYS = table(
     " Fri = friday, Sat = saturday, Sun = sunday"
 )
 _WEEKDAY = any_of(_WEEKDAYS)
-_BEFORE_A_YEAR = listed("in since until till during year circa the by of from before after")
+_BEFORE_A_YEAR = listed("in since until till during year circa fiscal the by of from before after")
 _BEFORE_A_DAY = listed("on due until since dated by expires")
 _BEFORE_SECONDS = listed("took takes after every for wait within timeout")
 
@@ -83,11 +84,10 @@ def _month_and_year(match: Match) -> str:
 
 @rule(Start.DIGIT, r"(\d\d?)/(\d\d?)(?![\d/])")
 def _month_and_day(match: Match) -> str | None:
-    odd_fraction = int(match[2]) > 12 and int(match[2]) not in (16, 20) and follows(match, ("",))
+    odd_fraction = int(match[2]) > 12 and int(match[2]) != 16 and not is_out_of(match)
     padded = "0" in (match[1][0], match[2][0])
     weekday = re.search(rf"(?:day|\b(?:{_WEEKDAY})\.?),? $", before(match))
     dated = odd_fraction or padded or weekday or follows(match, _BEFORE_A_DAY)
-    dated = dated or (int(match[2]) > 12 and follows(match, ("is", "for", "from", "to", "and")))
     if not dated or match[0] in ("9/11", "24/7") or "of" in after(match)[:4]:
         return None
     return date(int(match[1]), int(match[2]))
@@ -101,7 +101,7 @@ def _month_first(match: Match) -> str:
 
 @rule(
     Start.DIGIT,
-    rf"{_DAY}(?:[-–]{_DAY})?([ /-]){_MONTH}(?:\.(?= \d)|(?!\3 )[-/]({_YEAR}|\d\d)\b(?! [A-Z]))?",
+    rf"{_DAY}(?:[-–]{_DAY})?([ /-]){_MONTH}(?:\.(?= \d|,)|(?!\3 )[-/]({_YEAR}|\d\d)\b(?! [A-Z]))?",
 )
 def _day_first(match: Match) -> str:
     article = "" if follows(match, ("the",)) else "the"

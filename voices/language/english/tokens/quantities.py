@@ -20,7 +20,7 @@ from voices.language.english.tokens.units import named, starts_with_a_unit
 rule = Rules()
 _NUMBER_STARTS = (Start.DIGIT, ".")
 _SAID_AS_PAIRS = listed("24/7 24-7 24x7 9/11 7/11 7-11 50-50 20-20 60-40 80-20 70-30")
-_SCORING = re.compile(r"(?i)\b(?:rat(?:ed?|ing)|scor(?:e[ds]?|ing)|g[ai]ves?|got|marks?|grade)\b")
+_SCORING = r"(?i)\b(?:rat(?:ed?|ing)|scor(?:e[ds]?|ing)|g[ai]ves?|got|marks?|grade)\b"
 _COUNTED_OFF = listed("page step part slide question episode day round level epoch")
 
 
@@ -39,7 +39,7 @@ def _pair(match: Match) -> str | None:
     if match[2] == "/" and one <= other:
         if follows(match, _COUNTED_OFF):
             return f"{first} of {second}"
-        if other in (10, 100) or _SCORING.search(before(match)) or after(match).startswith(" star"):
+        if other in (10, 100) or is_out_of(match):
             return f"{first} out of {second}"
     split = match[2] == "/" and one > 9 and (one + other == 100 or one in (20, other))
     dated = match[0] == "7-11" and re.match(" [a-z]+s\\b", after(match))
@@ -56,6 +56,12 @@ def _fraction(match: Match) -> str | None:
         unicodedata.normalize("NFKC", match[2]).split("⁄") if match[2] else match.group(3, 4)
     )
     return fraction(match[1], top, bottom) if int(top) < int(bottom) else None
+
+
+def is_out_of(match: Match) -> bool:
+    """Is a pair of numbers a score, or a place in a series?"""
+    scored = re.search(_SCORING, before(match)) or after(match).startswith(" star")
+    return bool(scored) or follows(match, _COUNTED_OFF)
 
 
 def fraction(whole: str | None, top: str, bottom: str) -> str:
@@ -79,7 +85,11 @@ def _scaled(match: Match) -> str | None:
     return None if screen else f"{numbers.decimal(match[1])} {SCALES[match[2]]}"
 
 
-@rule(Start.DIGIT, r"(?<!\d )[1-9]\d{0,2}(?:([ \u2009\u202f'])\d{3})+(?! ?\d|-|[.,]\d{3})")
+@rule(
+    Start.DIGIT,
+    r"(?<!\b\d )(?<!\b\d\d )(?<!\b\d{3} )"
+    r"[1-9]\d{0,2}(?:([ \u2009\u202f'])\d{3})+(?! ?\d|-|[.,]\d{3})",
+)
 def _spaced_thousands(match: Match) -> str | None:
     first, *groups = match[0].split(match[1])
     surely = match[1] != " " or any(group[0] == "0" for group in groups)

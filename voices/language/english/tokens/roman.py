@@ -21,7 +21,7 @@ _RULERS = listed(
     " Wilhelm Ferdinand Ivan Otto Gregory Clement Innocent Urban Alfonso Gustav Leopold Darius"
     " Ptolemy Mehmed Felipe Isabella Rudolf Maximilian Justinian Amenhotep Thutmose Selim Murad"
 )
-_CROWNED = re.compile(
+_CROWNED = (
     r"\b(?:King|Queen|Pope|Emperor|Empress|Tsar|Czar|Sultan|Prince|Duke|Count|Kaiser|Pharaoh|Shah)"
     r" (?:[A-Z]\w+ ){1,2}$"
 )
@@ -32,7 +32,7 @@ _SMALL = [
 ][1:]
 
 
-@rule(_SMALL, r"(?:(?<=^\()|(?<=\s\())([ivx]{1,7})(?=\))")
+@rule(_SMALL, r"(?:(?<=^\()|(?<=[\s)]\())([ivx]{1,7})(?=\))")
 def _list_item(match: Match) -> str | None:
     is_numeral = match[1] in _SMALL and match[1] != "x"
     return numbers.cardinal(numbers.from_roman(match[1].upper())) if is_numeral else None
@@ -61,7 +61,7 @@ def _roman(match: Match) -> str | None:
 
 
 def _is_regnal(match: Match, name: str, *, plain: bool) -> bool:
-    if _CROWNED.search(before(match)):
+    if re.search(_CROWNED, before(match)):
         return True
     if plain:
         names = re.findall(r"[A-Z]\w+(?= (?:[A-Z][\w.]* ){0,2}$)", before(match))

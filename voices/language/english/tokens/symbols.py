@@ -3,6 +3,7 @@
 import re
 
 from voices.language.english import numbers
+from voices.language.english.character_names import character_name
 from voices.language.english.tables import any_of, listed, table
 from voices.language.english.tokens.money import CURRENCIES
 from voices.language.english.tokens.rules import Match, Rules, after, before, follows
@@ -20,7 +21,8 @@ _SYMBOLS = table(
     " ∅ = the empty set, ∀ = for all, ∃ = there exists, ¬ = not, ∧ && = and, ∨ = or,"
     " ⇒ ⟹ = implies, ⇔ = if and only if, ≡ = is equivalent to, ∝ = is proportional to,"
     " ∴ = therefore, ∠ = angle, ≪ = much less than, ≫ = much greater than, ♯ = sharp, ♭ = flat,"
-    " ⌘ = command, ⌥ = option, ⇧ = shift, ♠ = spades, ♣ = clubs, ♦ = diamonds, ′ = prime"
+    " ⌘ = command, ⌥ = option, ⇧ = shift, ← = left arrow,"
+    " ↑ = up, ↓ = down, ♠ = spades, ♣ = clubs, ♦ = diamonds, ′ = prime"
 )
 _SYMBOLS |= {"<=": _SYMBOLS["≤"], ">=": _SYMBOLS["≥"], "!=": _SYMBOLS["≠"]}
 _SYMBOLS |= {
@@ -35,6 +37,20 @@ _BEFORE_A_KEY = listed(
 )
 _VARIABLE = r"(?<![\w'’-])[b-z]"
 
+
+@rule("'\"`‘“", r"""(?<!\S)(?:(['"`])([!-/:-@\[-_{-~])\1|[‘“]([!-/:-@\[-_{-~])[’”])(?!\w)""")
+def _quoted_sign(match: Match) -> str:
+    sign = match[2] or match[3]
+    return _KEYS.get(sign) or character_name(sign)
+
+
+rule.say("<", r"(?<=[!)] )<3(?![\w.])", "")  # a heart
+rule.say(">", r"(?<=[a-z]{3} )>(?= [A-Z][a-z]{2})", ",")  # Settings > General
+rule.say("(", r"(?<=\b[fgh])\((?=\w\))", "of")
+rule.say("-", r"(?<= [A-D])-(?=[,.]| [a-z]|$)(?! (?:and|or) )", "minus")  # a grade
+rule.say("!", r"(?<=\[)!(?=[A-Z])", "")  # [!NOTE]
+rule.say("×", r"(?<=\d)×(?=\d+(?![\d.]*[\^⁰¹²³⁴-⁹⁻]| ?=))", "by")
+rule.say("-–", r"(?:(?<=\d{4})|(?<=\d{4} ))[-–] ?(?=present|now|today)", "to")
 rule.say("!?？", r"!{0,9}[?？][?!]*", "?")
 rule.say("!！", r"[!！]+(?!=)", "!")
 rule.say("(", r"(?<=[a-z])\(\)", "")  # print()
@@ -44,15 +60,18 @@ rule.say(".,;()[]{}…—|，-―", r"\.\.\.+|[,;()\[\]{}…—|，―]|--+(?!>)
 rule.say(".", r"(?<![^\s(`*\"“])\.(?=[a-z]|[A-Z]{2})", "dot")  # .NET
 
 
-@rule(".", r"(?<=\w)\.(?=([a-z]+)( ?)|[A-Z]{2,4}\b)")
+@rule(".", r"(?<=\w)\.(?=_*([A-Za-z]+)( ?))")
 def _dot(match: Match) -> str:
-    """In "ended.then it", a space was left out. In "notes.txt", none was."""
-    word = re.search(r"(?<!\S)[A-Za-z]{2,}$", before(match))
-    opens = match[2] and (match[1] in CLOSED_CLASSES or match[1] in ("then", "now", "also"))
-    return "." if opens and word and classes(word[0].lower()) else "dot"
+    """In "ended.then it", a space was left out. In "notes.txt" and "os.Path", none was."""
+    word, following = re.search(r"(?<!\S)\w+$", before(match)), match[1].lower()
+    opens = following in CLOSED_CLASSES or following in ("then", "now", "also")
+    if match[1].istitle() and word and not opens:  # a name, or any word, may open a sentence
+        return "." if match[2] and classes(word[0].lower()) else "dot"
+    return "." if opens and word and (match[2] or match[1].istitle()) else "dot"
 
 
 rule.say(".。", r"\.(?!\d)|。", ".")
+rule.say("=", r"={4,}", ",")
 rule.say("=", r"=+>?", "equals")
 
 
@@ -107,7 +126,9 @@ def _dash(match: Match) -> str:
         return "minus"
     if re.search(r"(?<![\w-])[nxyk]$", earlier) and re.match(r"\d\b(?!-)", later):
         return "minus"
-    low = re.search(r"(\S*?)(?:(\d+)|[%°]|\d ?(?i:[ap]\.?m\.?)|\d(?:st|nd|rd|th|k|K)) ?$", earlier)
+    low = re.search(
+        r"(\S*?)(?:(\d+)|[%°]|\d ?(?i:[ap]\.?m\.?)|\d(?:st|nd|rd|th|[kKmM]|bn)) ?$", earlier
+    )
     if low and (high := re.match(r" ?[$€£]?(\d+)(-\w)?", later)):
         if re.match(r"[\d .+*/-]+=", later):
             return "minus"
@@ -131,6 +152,11 @@ def _operator(match: Match) -> str | None:
         re.search(r"\d/\d+$|[A-Z]-\d+$", earlier) or re.match(r"\d+/\d", later)
     ):
         return ""  # part of a code
+    is_verse = re.search(
+        r"[a-z] [A-Z][a-z]+\.? \d+$|^[A-Z][a-z]+\.? \d+$|\d [A-Z][a-z]+\. \d+$", earlier
+    )
+    if match[0] == ":" and is_verse and not re.search("(?i)ratio|scale|odds|mix", earlier):
+        return ""
     is_size = match[0] in "xX" and "=" not in later and not re.match(r" ?10[\^⁰¹²³⁴-⁹⁻]", later)
     return "by" if is_size else _BETWEEN_NUMBERS[match[0]]
 
@@ -140,5 +166,5 @@ def _between_variables(match: Match) -> str | None:
     return _BETWEEN_NUMBERS[match[0]] if re.search("[=+^]", before(match) + after(match)) else None
 
 
-rule.say("x", r"(?<=\d)x\b", "times")
+rule.say("x", r"(?<=\d)x\b(?! ?[-+=^²³] ?[\w(]|[²³])", "times")
 rule.say(":", r":", ",")

@@ -16,13 +16,14 @@ from voices.language.english.tokens.rules import (
 from voices.language.english.tokens.units import named
 
 rule = Rules()
-_HALF = rf"(?i:([ap])\.?m\b){GOES_ON}"
+# A zone or a day after "p.m." starts no sentence.
+_HALF = (
+    rf"(?i:([ap])\.?m\b)(?:\.(?= (?:[A-Z]{{1,3}}T|UTC|Eastern|Pacific|[A-Z][a-z]+day)\b)|{GOES_ON})"
+)
 _SPANS = table("d = day, h hr hrs = hour, m min mins = minute, s sec secs = second")
 _SPAN = r"(\d{1,3}(?:\.\d+)?) ?(d|h(?:rs?)?|m(?:ins?)?|s(?:ecs?)?)(?![A-Za-z])"
 _BEFORE_A_TIME = listed("at by until till since from before after around is was")
-_TIMED = re.compile(
-    r"(?i)\b(?:took|takes|last(?:s|ed)|timer|duration|elapsed|record|ran|time of)\b"
-)
+_TIMED = r"(?i)\b(?:took|takes|last(?:s|ed)|timer|duration|elapsed|record|ran|time of)\b"
 _ZONE = r"Z\b| ?(?:UTC|GMT|[A-Z]{1,2}[SD]?T\b|[ap]\.?m\b|[AP]\.?M\b)|[-+]\d\d:?\d\d"
 _TIME = (
     r"(2[0-4]|[01]?\d)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:])"
@@ -54,7 +55,7 @@ def _with_colons(match: Match) -> str | None:
     hours, minutes, seconds = match.groups()
     if re.match(_ZONE, after(match)):
         return None
-    timed = _TIMED.search(before(match))
+    timed = re.search(_TIMED, before(match))
     if not hours:
         is_duration = "." in seconds or (timed and not follows(match, _BEFORE_A_TIME))
         return duration((minutes, "minute"), (seconds, "second")) if is_duration else None
@@ -74,6 +75,11 @@ def _time(match: Match) -> str:
     if float(match[3] or 0):
         said += f" and {duration((match[3], 'second'))}"
     return f"{said} {match[6].upper() + ' M' if match[6] else ''} {'U T C' if match[7] else ''}"
+
+
+@rule(Start.DIGIT, r"0(\d)([0-5]\d)(?= ?(?:hrs|hours)\b)")
+def _military(match: Match) -> str:
+    return f"oh {numbers.digits(match[1])} {numbers.second_pair(int(match[2])) or 'hundred'}"
 
 
 def time_of_day(text: str) -> str | None:

@@ -5,6 +5,7 @@ import re
 from voices.language.english.numbers import VULGAR
 from voices.language.english.tables import any_of, table
 from voices.language.english.tokens.rules import GOES_ON, Match, Rules, after, before
+from voices.language.english.word_classes import CLOSED_CLASSES
 
 rule = Rules()
 _PREFIXES = table(
@@ -25,7 +26,7 @@ _UNITS = {
     for symbol, entry in _METRIC.items()
     for name, prefixes in [entry.split("/")]
     for prefix in ["", *prefixes]
-    if prefix or symbol not in ("F", "B", "bar", "bit")
+    if prefix or symbol not in ("F", "B", "bar", "bit", "bps")
 }
 _UNITS |= table(
     "ft = foot, yd yds = yard, mi = mile, nmi = nautical mile, oz = ounce, lb lbs = pound,"
@@ -44,8 +45,9 @@ _UNITS |= table(
     " mpg = mile* per gallon, rpm RPM = revolution* per minute, bpm = beat* per minute,"
     " fps = frame* per second, wpm = word* per minute, dpi = dot* per inch,"
     " ppm = part* per million, ppb = part* per billion, psi = pound* per square inch,"
-    " sqft = square foot, sqm = square meter, pcs = piece"
+    " sqft = square foot, sqm = square meter, pcs = piece, deg = degree, IU = international unit"
 ) | {"° F": "degree* fahrenheit", "° C": "degree* celsius", "fl oz": "fluid ounce"}
+_UNITS |= {f"° {side}": _UNITS[f"°{side}"] for side in "NSEW"}
 _UNITS |= {"fl. oz": "fluid ounce", "sq in": "square inch", "cu in": "cubic inch"}
 _ALSO_LABELS = "AJKNt"  # these need a space before them, and no name after them
 _POWERS = table("² 2 sq = square, ³ 3 cu = cubic")
@@ -63,13 +65,14 @@ _PERIODS |= {
 _END = r"(?![^\W_]|['’]|(?<=[A-Za-z])&|-[a-z]{1,3}\b)"
 _POWER = r"([²³]|(?:(?<=m)|(?<=ft)|(?<=mi)|(?<=/s))\^?[23])?"
 _UNIT = rf"(?:(sq|cu)\.? )?({any_of(_UNITS)}){_POWER}(⁻[¹²³])?{_END}"
-_AMOUNT = re.compile(
-    rf"(\b[Aa]n? )?(\d[\d,./ ]*|[{VULGAR}⁰¹²³⁴-⁹]|illion|thousand)(?<! )([ \u2009\u202f-]?)$"
+_AMOUNT = (
+    rf"(\b(?:[Aa]n?|[Tt]he) )?(\d[\d,./ ]*|[{VULGAR}⁰¹²³⁴-⁹]|illion|thousand)"
+    r"(?<! )([ \u2009\u202f-]?)$"
 )
 # The number is part of a name, as in F-16s or flat 4L.
-_LABELLED = re.compile(
+_LABELLED = (
     r"(?:[A-WYZa-wyz]|\b[A-Za-z]{1,9}-|\b(?i:flat|apt|apartment|unit|suite|room|seat|row|gate|exit|platform"
-    r"|terminal|figure|fig|table|section|class|grade|form|route|bus|size|iphone|model)\.? )\d+$"
+    r"|terminal|figure|fig|table|section|class|grade|form|route|bus|size|iphone|model)\.? )\d+ ?$"
 )
 #: Matches what follows a number that counts something, and so is no year.
 COUNTED = (
@@ -85,6 +88,13 @@ def named(unit: str, *, plural: bool) -> str:
     if plural and not last.endswith(_WITHOUT_A_PLURAL):
         last = _PLURALS.get(last, last + "s")
     return " ".join([*start, last]) + rest
+
+
+def describes_a_noun(article: str, later: str) -> bool:
+    """Is an amount like that in "a 5 km run", and so singular? `later` is the text after it."""
+    if not (article and (word := re.match(" ([A-Za-z]{2,})", later))):
+        return False
+    return article.lower().startswith("a") or word[1].lower() not in CLOSED_CLASSES
 
 
 def in_number(text: str) -> str:
@@ -104,19 +114,19 @@ def _unit(match: Match) -> str | None:
     power = _POWERS.get(match[1] or (match[3] or match[4] or " ")[-1], "")
     if match[4]:  # as in m s⁻¹
         return _per(_UNITS[symbol], power)
-    if not (number := _AMOUNT.search(earlier)):
+    if not (number := re.search(_AMOUNT, earlier)):
         # Only what can be nothing else is a unit without a number: µg, km², or km/h.
         rate = re.match(rf"/(?:{any_of(_PERIODS)}){_POWER}{_END}", after(match))
         plain = len(symbol) > 1 and (rate or match[3] in ("²", "³") or not symbol.isascii())
         return f"{power} {named(_UNITS[symbol], plural=True)}" if plain else None
     if len(symbol) == 1 and symbol.isascii():
         name_follows = re.match(r"\.[A-Z]| [A-Z]|\. [A-Z]\.", after(match))
-        if number[3] == "-" or _LABELLED.search(earlier):
+        if number[3] == "-" or re.search(_LABELLED, earlier):
             return None
         if symbol in _ALSO_LABELS and (name_follows or not (number[3] or "." in number[2])):
             return None
     at_most_one = re.fullmatch(rf"1|\d/\d+|[{VULGAR}]", number[2])
-    describes = number[3] == "-" or (number[1] and re.match(" [a-z]", after(match)))
+    describes = number[3] == "-" or describes_a_noun(number[1] or "", after(match))
     return f"{power} {named(_UNITS[symbol], plural=not (at_most_one or describes))}"
 
 
@@ -130,6 +140,12 @@ def _rate(match: Match) -> str | None:
     ):
         return None
     return _per(_PERIODS[match[2]], _POWERS.get(match[1] or (match[3] or " ")[-1], ""))
+
+
+@rule("FC", r"(?:(?<=\d\d)|(?<=\d\d )|(?<=\.\d)|(?<=\.\d ))[FC](?![\w'’-])")
+def _degrees(match: Match) -> str | None:
+    is_heat = re.search(r"(?:\b(?:to|at|about|around|of|above|below) -?|\d\.)\d+ ?$", before(match))
+    return named(_UNITS["°" + match[0]], plural=True) if is_heat else None
 
 
 def _per(unit: str, power: str) -> str:
@@ -157,5 +173,5 @@ def _prime(match: Match) -> str | None:
         return None
     if "°" in line[-12:]:
         return named("second" if match[1] else "minute", plural=number[2] != "1")
-    describes = number[1] and re.match(" [a-zA-Z]{2}", after(match))
+    describes = describes_a_noun(number[1] or "", after(match))
     return named("inch" if match[1] else "foot", plural=not describes and number[2] != "1")

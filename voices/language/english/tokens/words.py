@@ -63,12 +63,13 @@ def say_letters(written: str) -> str:
         stem, ending = capitals[1] or capitals[2], "'s" if capitals[1] else ""
         is_spelled_out = written not in ("IT'S", "WHO'S") and is_initialism(stem)
         return _spell(stem) + ending if is_spelled_out else _unstretched(word)
-    if written.endswith("'s") and not lexicon.look_up(word):
+    if written.endswith("'s") and written.count("'") == 1 and not lexicon.look_up(word):
         return say_letters(written[:-2]) + "'s"
-    if "'" in word or (lexicon.look_up(word) and not re.fullmatch(".{1,2}[A-Z]+", written)):
+    if "'" in word or (lexicon.look_up(word) and (len(word) > 3 or is_ordinary(word))):
         return word
     parts = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+", written)  # camelCase
-    is_formula = max(map(len, parts)) <= 2 and not any(map(is_ordinary, map(str.lower, parts)))
+    has_a_word = any(p == "Py" or (is_ordinary(p.lower()) and not p.isupper()) for p in parts)
+    is_formula = max(map(len, parts)) <= 2 and not has_a_word  # NaCl
     return " ".join(_spell(p) if is_formula or len(p) == 1 else say_letters(p) for p in parts)
 
 
@@ -101,6 +102,10 @@ def _word(match: Match) -> str | None:
         return None
     if written in ("a", "A"):
         return "A" if _names_a_letter(match) else "a"
+    if re.fullmatch("[A-Z]s?", written) and re.search("[A-Z]&$", before(match)):  # M&Ms
+        return "'".join(written)
+    if len(written) <= 3 and _is_in_a_formula(match):
+        return _spell(written)
     if written.isupper() and len(written) <= _LONGEST_WORD:
         stem = written.partition("'")[0]
         if len(written) <= 2 and re.match(r"&[A-Z]", after(match)):  # AT&T
@@ -125,6 +130,14 @@ def _unstretched(word: str) -> str:
     return max(known, key=lambda form: (word_classes.uses(form), len(form)), default=word)
 
 
+def _is_in_a_formula(match: Match) -> bool:
+    """As in H₂SO₄, H2SO4 or mc²."""
+    following = after(match)[:1]
+    if match[0].isupper():
+        return following.isdigit() and (not following.isascii() or before(match)[-1:].isdigit())
+    return len(match[0]) == 2 and following.isdigit() and not following.isascii()
+
+
 def _may_be_shouted(capitals: str) -> bool:
     word = capitals.lower()
     return is_ordinary(word) and len(word) > 1 and word_classes.uses(word) > 2
@@ -138,7 +151,11 @@ def _is_shouted(match: Match) -> bool:
 
 def _names_a_letter(match: Match) -> bool:
     """Tell the letter A from the article, which never ends a phrase nor leads other letters."""
-    if re.match(r"\s*$|[,.;:!?)}\d&/+^²³]| [-+*/=<>×] |[ -][A-Z]\b(?!-[a-z])", after(match)):
+    if re.match(r"\s*$|[,.;:!?)}\d&/+^²³]| [-+*/=<>×] ", after(match)):
+        return True
+    if re.search(r"\b\w/$", before(match)):  # n/a
+        return True
+    if match[0] == "A" and re.match(r"[ -][A-Z]\b(?!-[a-z]|')", after(match)):
         return True
     inside = re.search(
         r"(?:\b[a-z]+ |\d|&|\b[A-Z] |\b(?:Plan|Type|Vitamin|Class|Grade) )$", before(match)
