@@ -26,7 +26,7 @@ def spoken(tts, command, body, **given):
         ("KEY", "f12", {}, "f twelve"),
         ("KEY", "prior", {}, "page up"),
         ("SOUND_ICON", "new-mail", {}, "new mail"),
-        ("SPEAK", "<speak>?</speak>", {}, "question"),
+        ("SPEAK", "<speak>?</speak>", {}, "question mark"),
         ("SPEAK", "<speak>Hi 42.</speak>", {"spelling_mode": "on"}, "h i four two dot"),
         ("SPEAK", "<speak>Hi, you</speak>", {"punctuation_mode": "all"}, "hi comma you"),
         (

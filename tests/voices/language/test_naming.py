@@ -20,7 +20,7 @@ def read(text, level):
     ("text", "level", "spoken"),
     [
         ("Yes, no.", "none", "yes, no."),
-        ("Yes, no. Why?", "all", "yes comma, no dot. why question?"),
+        ("Yes, no. Why?", "all", "yes comma, no dot. why question mark?"),
         (".", "all", "dot."),
         ("Don't add 2.5", "all", "don't add two point five."),
         ('Say "go_on", then: stop.', "some", "say go underscore on, then, stop."),
