@@ -5,6 +5,7 @@ does all: between two chunks of audio, it looks for a command such as STOP.
 """
 
 import logging
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -22,6 +23,9 @@ log = logging.getLogger("unisel")
 ICONS = Path("/usr/share/sounds/sound-icons")
 _MESSAGES = ("SPEAK", "CHAR", "KEY", "SOUND_ICON")
 _RESUMABLE = "__spd_"  # speech-dispatcher's own marks, from which it can go on after a pause
+# speech-dispatcher 0.11 falls silent for good if it hears of a stop while its thread for stops is
+# still busy with the last one. So a message that is stopped at once is not reported at once.
+_SHORTEST_MESSAGE = 0.02  # seconds
 
 
 class Module:
@@ -30,6 +34,7 @@ class Module:
         self._given: dict[str, str] = {}
         self._speaking: Iterator[None] | None = None  # each step sends a little of the message
         self._pausing = False
+        self._begun = 0.0
 
     def run(self) -> None:
         """Serve until told to quit, or until speech-dispatcher has gone."""
@@ -65,8 +70,10 @@ class Module:
             body = wire.read_data()
             wire.send(200, "OK SPEAKING")
             wire.send(701, "BEGIN")
+            self._begun = time.monotonic()
             self._speaking, self._pausing = self._speak(command, body), False
         elif command == "STOP":
+            time.sleep(max(self._begun + _SHORTEST_MESSAGE - time.monotonic(), 0))
             self._finish(703, "STOP")
         elif command == "PAUSE":
             self._pausing = True
