@@ -1,17 +1,23 @@
-"""`unisel serve` on loopback: one client alone, and then 32 at once for a minute."""
+"""`unisel serve` on loopback: time to first audio, fairness, and 32 clients at once."""
 
+import asyncio
 import hashlib
+import http.client
 import io
+import json
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, takewhile
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-import requests
 import soundfile
+from wyoming.client import AsyncClient
+from wyoming.tts import Synthesize
 
 from benchmarks.harness import UNISEL, Harness, print_table
 from costs.audio import to_pcm
@@ -19,28 +25,114 @@ from synth import Synthesizer
 
 CLIENTS, SECONDS = 32, 60
 CHECK_SECONDS = 0.25  # between checks of health and memory
+TRIES, LONG_TEXT = 20, 4000  # requests of each kind; characters
+HEADER_BYTES = 500  # more than any format's header, so that what has come by then is sound
+REST_SECONDS = 0.2  # for the server to notice that a client has gone
+Row = tuple[str, object]
+
+
+class Answer(NamedTuple):
+    body: bytes
+    first_audio: float  # seconds
+    last_audio: float
 
 
 class Client:
-    def __init__(self, address: str) -> None:
-        self._address, self._session = address, requests.Session()
-        self._session.trust_env = False  # no proxy
+    """This is http.client, since a larger library would add its own milliseconds."""
 
-    def speak(self, text: str) -> tuple[str, float]:
-        """Return a checksum of the samples, or else what went wrong; and the seconds it took."""
-        body, began = {"input": text, "response_format": "wav"}, time.perf_counter()
+    def __init__(self, address: str) -> None:
+        self._connection = http.client.HTTPConnection(address.partition("//")[2], timeout=30)
+
+    def speak(self, text: str, *, hang_up: bool = False, **fields: object) -> Answer:
+        body, began = json.dumps({"input": text, **fields}), time.perf_counter()
         try:
-            answer = self._session.post(f"{self._address}/v1/audio/speech", json=body, timeout=30)
-            answer.raise_for_status()
-        except requests.RequestException:
-            return "failed", time.perf_counter() - began
-        seconds = time.perf_counter() - began
-        return checksum(soundfile.read(io.BytesIO(answer.content), dtype="int16")[0].data), seconds
+            headers = {"Content-Type": "application/json"}
+            self._connection.request("POST", "/v1/audio/speech", body, headers)
+            if (answer := self._connection.getresponse()).status != http.HTTPStatus.OK:
+                raise http.client.HTTPException(answer.read())
+            start, first = answer.read(HEADER_BYTES), time.perf_counter() - began
+            return Answer(
+                start if hang_up else start + answer.read(), first, time.perf_counter() - began
+            )
+        except BaseException:
+            hang_up = True
+            raise
+        finally:
+            if hang_up:
+                self._connection.close()
 
     def health(self) -> float:
         began = time.perf_counter()
-        self._session.get(f"{self._address}/health", timeout=30).raise_for_status()
+        self._connection.request("GET", "/health")
+        self._connection.getresponse().read()
         return time.perf_counter() - began
+
+
+def milliseconds(times: list[float]) -> str:
+    return f"{1000 * median(times):.0f} and {1000 * max(times):.0f} ms"
+
+
+def long_texts(lines: list[str]) -> list[str]:
+    """Each starts with another line."""
+    return [" ".join(50 * (lines[i:] + lines[:i]))[:LONG_TEXT] for i in range(TRIES)]
+
+
+def first_audio(lines: list[str], address: str, wyoming: str) -> Iterator[Row]:
+    client, texts = Client(address), long_texts(lines)
+    run_on = [text.lower().replace(".", ",") for text in texts]
+    cases: dict[str, tuple[list[str], dict[str, str | float]]] = {
+        "one sentence, `mp3`": (lines[:TRIES], {}),
+        **{
+            f"`{k}`": (texts, {"response_format": k}) for k in "wav mp3 opus aac flac mulaw".split()
+        },
+        "`mp3` as events": (texts, {"stream_format": "sse"}),
+        "`mp3` at speed 1.5": (texts, {"speed": 1.5}),
+        "`mp3` by `john`": (texts, {"voice": "john"}),
+        "`mp3` from SSML": ([f"<speak>{text}</speak>" for text in texts], {}),
+        "`mp3`, commas for full stops": (run_on, {}),
+        "the same by `john`": (run_on, {"voice": "john"}),
+    }
+    for name, (inputs, fields) in cases.items():
+        times = []
+        for text in inputs:
+            times.append(client.speak(text, hang_up=True, **fields).first_audio)
+            time.sleep(REST_SECONDS)
+        yield name, milliseconds(times)
+    yield "Wyoming", milliseconds([asyncio.run(first_chunk(wyoming, text)) for text in texts])
+
+
+async def first_chunk(address: str, text: str) -> float:
+    await asyncio.sleep(REST_SECONDS)
+    began = time.perf_counter()
+    async with AsyncClient.from_uri(address) as client:
+        await client.write_event(Synthesize(text).event())
+        while event := await client.read_event():
+            if event.type == "audio-chunk":
+                return time.perf_counter() - began
+    raise ConnectionError("Wyoming gave no audio")
+
+
+def fairness(lines: list[str], address: str) -> Iterator[Row]:
+    finished, text = threading.Event(), long_texts(lines)[0]
+
+    def keep_busy() -> None:
+        client = Client(address)
+        while not finished.is_set():
+            client.speak(text, voice="john")
+
+    with ThreadPoolExecutor(2) as pool:
+        busy, client = [pool.submit(keep_busy) for _ in range(2)], Client(address)
+        try:
+            for voice in ("lj", "john"):
+                times = []
+                for line in lines[: 3 * TRIES]:
+                    time.sleep(REST_SECONDS / 2)
+                    times.append(client.speak(line, voice=voice).last_audio)
+                yield f"one sentence by `{voice}`, all of it, as `mp3`", milliseconds(times)
+        finally:
+            finished.set()
+        for long in busy:
+            long.result()
 
 
 def checksum(samples: memoryview) -> str:
@@ -52,19 +144,23 @@ def memory_mb(process: int) -> float:
     return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
 
 
-def rows(lines: list[str], address: str, process: int) -> Iterator[tuple[str, object]]:
+def crowd(lines: list[str], address: str, process: int) -> Iterator[Row]:
     tts, alone = Synthesizer(), Client(address)
     right = {line: checksum(to_pcm(tts.synthesize(line).audio).data) for line in lines}
-    alone.health()
-    lone = median(alone.speak(line)[1] for line in lines)
-    yield "one `wav` sentence alone, median", f"{1000 * lone:.0f} ms"
-
     end = time.monotonic() + SECONDS
 
-    def keep_asking(number: int) -> list[tuple[str, str, float]]:
+    def ask(client: Client, text: str) -> tuple[str, float]:
+        """Return how it went, and the seconds that it took."""
+        try:
+            answer = client.speak(text, response_format="wav")
+        except (OSError, http.client.HTTPException):
+            return "failed", 0
+        samples = soundfile.read(io.BytesIO(answer.body), dtype="int16")[0]
+        return "right" if checksum(samples.data) == right[text] else "wrong", answer.last_audio
+
+    def keep_asking(number: int) -> list[tuple[str, float]]:
         client, turns = Client(address), takewhile(lambda _: time.monotonic() < end, count())
-        texts = (lines[(3 * number + turn) % len(lines)] for turn in turns)
-        return [(text, *client.speak(text)) for text in texts]
+        return [ask(client, lines[(3 * number + turn) % len(lines)]) for turn in turns]
 
     healths, memories = [], []
     with ThreadPoolExecutor(CLIENTS) as pool:
@@ -73,27 +169,33 @@ def rows(lines: list[str], address: str, process: int) -> Iterator[tuple[str, ob
             healths.append(alone.health())
             memories.append(memory_mb(process))
             time.sleep(CHECK_SECONDS)
-        answers = [answer for client in clients for answer in client]
-    yield f"requests from {CLIENTS} clients in {SECONDS} s", len(answers)
-    yield "failed", sum(got == "failed" for _, got, _ in answers)
-    yield "with the wrong samples", sum(got not in (right[t], "failed") for t, got, _ in answers)
-    yield "their time, median", f"{1000 * median(seconds for *_, seconds in answers):.0f} ms"
-    yield (
-        "health check meanwhile, median and worst",
-        f"{1000 * median(healths):.0f} and {1000 * max(healths):.0f} ms",
-    )
-    yield (
-        "memory after 10 s and at the end",
-        f"{memories[len(memories) // 6]:.0f} and {memories[-1]:.0f} MB",
-    )
+        outcomes, times = zip(*(answer for client in clients for answer in client), strict=True)
+    yield "requests, each a sentence as `wav`", len(outcomes)
+    yield "failed", outcomes.count("failed")
+    yield "with the wrong samples", outcomes.count("wrong")
+    yield "their time, median and worst", milliseconds(list(times))
+    yield "health check meanwhile, median and worst", milliseconds(healths)
+    early, last = memories[len(memories) // 6], memories[-1]
+    yield f"memory after {SECONDS // 6} s and at the end", f"{early:.0f} and {last:.0f} MB"
+
+
+def main() -> None:
+    lines = Harness.from_command_line(__doc__).lines()
+    command = [*UNISEL, "serve", "--port", "0", "--wyoming", "tcp://127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            log = server.stderr or ()
+            listening = (line.split()[-1] for line in log if line.startswith("Listening"))
+            wyoming, address = next(listening), next(listening)
+            title = f"first audio of {LONG_TEXT:,} characters, on an idle server"
+            print_table([title, "median and worst"], first_audio(lines, address, wyoming))
+            title = "beside two long converted requests"
+            print_table([title, "median and worst"], fairness(lines, address))
+            title = f"{CLIENTS} clients for {SECONDS} s"
+            print_table([title, ""], crowd(lines, address, server.pid))
+        finally:
+            server.terminate()
 
 
 if __name__ == "__main__":
-    sentences = Harness.from_command_line(__doc__).lines()
-    command = [*UNISEL, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            listening = next(line for line in server.stderr or () if line.startswith("Listening"))
-            print_table(["", ""], rows(sentences, listening.split()[-1], server.pid))
-        finally:
-            server.terminate()
+    main()

@@ -14,8 +14,10 @@ from costs.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
 from voices.catalogue import BUILT_IN
+from voices.files import os_errors_as
 from voices.language.documents import read_document
-from voices.text_files import decode, read_text
+from voices.language.ssml import declared_encoding
+from voices.text_files import decode
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
@@ -101,14 +103,20 @@ def given_text(options: Options) -> str:
     if options.file and not options.ssml:
         return read_document(options.file, options.encoding)
     if path := options.file or options.lines:
-        return read_text(path, options.encoding)
+        with os_errors_as(f"cannot read {path}"):
+            return _decoded(path.read_bytes(), str(path), options)
     if options.text is not None:  # Python keeps undecodable bytes of an argument as surrogates
         if re.search("[\udc80-\udcff]", options.text):
             return decode(os.fsencode(options.text), "TEXT", options.encoding)
         return options.text
     if sys.stdin.isatty():
         raise UniselError("there is no text: give it in quotes, with --file, or through a pipe")
-    return decode(sys.stdin.buffer.read(), "standard input", options.encoding)
+    return _decoded(sys.stdin.buffer.read(), "standard input", options)
+
+
+def _decoded(data: bytes, source: str, options: Options) -> str:
+    declared = declared_encoding(data) if options.ssml else None
+    return decode(data, source, options.encoding or declared)
 
 
 def input_files(options: Options) -> list[Path]:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import queue
 import stat
 import sys
 import threading
@@ -12,10 +11,9 @@ from itertools import chain
 from typing import IO
 
 from costs.errors import UniselError
+from synth.lulls import LULL_SECONDS, Inbox, with_lulls
 from synth.synthesizer import LONG_TEXT
 from voices.text_files import decode_pieces
-
-_LULL_SECONDS = 0.15
 
 
 def arriving_text(encoding: str | None) -> str | Iterator[str]:
@@ -23,7 +21,7 @@ def arriving_text(encoding: str | None) -> str | Iterator[str]:
     pieces, start, deadline = _pieces(encoding), "", None
     for piece in pieces:
         start += piece
-        deadline = deadline or time.monotonic() + _LULL_SECONDS
+        deadline = deadline or time.monotonic() + LULL_SECONDS
         if len(start) > LONG_TEXT or time.monotonic() >= deadline:
             return chain([start, ""] if not piece else [start], pieces)
     return start
@@ -38,8 +36,7 @@ def is_file(stream: IO[str]) -> bool:
 
 
 def _pieces(encoding: str | None) -> Iterator[str]:
-    """Yield text as it comes, and "" once whenever it has stopped coming."""
-    waiting: queue.Queue[str | Exception | None] = queue.Queue(2)
+    waiting = Inbox(2)
 
     def read() -> None:
         # Not sys.stdin, whose lock this thread would hold while Python exits.
@@ -52,14 +49,4 @@ def _pieces(encoding: str | None) -> Iterator[str]:
         waiting.put(None)
 
     threading.Thread(target=read, daemon=True).start()
-    piece: str | Exception | None = ""
-    while True:
-        try:
-            piece = waiting.get(timeout=_LULL_SECONDS if piece else None)
-        except queue.Empty:
-            piece = ""
-        if isinstance(piece, Exception):
-            raise piece
-        if piece is None:
-            return
-        yield piece
+    return with_lulls(waiting)

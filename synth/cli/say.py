@@ -21,8 +21,8 @@ from synth.selection.bans import read_bans
 from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
+from voices.catalogue import language_of
 from voices.files import os_errors_as, require_outputs
-from voices.language.english.scanning import scan
 from voices.language.reading import Sentence, require_words
 from voices.language.user_lexicon import read_lexicon
 
@@ -69,7 +69,8 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     _check(options)
-    lexicon = read_lexicon(options.lexicon)
+    language = language_of(options.voice)
+    lexicon = read_lexicon(options.lexicon, language)
     bans = read_bans(options.ban) if options.ban else []
     make = partial(
         Synthesizer,
@@ -84,7 +85,7 @@ def _run(options: common.Options) -> None:
     lines = common.numbered_lines(text or "", options.lines) if options.lines else {}
     if text is not None and not options.ssml:  # before a voice takes time to load
         for source, part in (lines or {"the text": text}).items():
-            require_words(scan(part, lexicon), source)
+            require_words(language.scan(part, lexicon), source, language)
     batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
     options.audio = audio.Encoding.choose(

@@ -1,7 +1,10 @@
-"""`unisel serve`: OpenAI's speech API and the page, over the Python API."""
+"""`unisel serve`: OpenAI's speech API, the page and Wyoming, over the Python API."""
 
+import asyncio
+import gc
 import socket
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Coroutine
 
 import uvicorn
 from fastapi import FastAPI
@@ -9,10 +12,12 @@ from fastapi import FastAPI
 from costs.errors import UniselError
 from synth.server.app import make_app
 from synth.server.engines import Engines
-from synth.server.guard import Access, is_loopback
+from synth.server.guard import Access
+from synth.server.queueing import Queue
 from voices.files import os_errors_as
 
-__all__ = ["Access", "Engines", "bind", "is_loopback", "make_app", "serve"]
+__all__ = ["Access", "Engines", "Queue", "bind", "listen", "make_app", "serve"]
+_SWITCH_SECONDS = 0.001  # the longest that a thread keeps the interpreter while another waits
 _GRACE_SECONDS = 2  # for requests under way when the server is stopped
 _HIGHEST_PORT = 65535
 _BACKLOG = 2048  # connections that may wait to be accepted; uvicorn's own default
@@ -38,13 +43,37 @@ def bind(host: str, port: int, cure: str = "--host and --port choose others") ->
         return bound
 
 
-def serve(app: FastAPI, bound: socket.socket, announce: Callable[[str], None]) -> None:
-    """Answer requests until the process is told to stop."""
+def listen(bound: socket.socket, scheme: str) -> str:
+    """Start to take connections, and return the address."""
+    bound.listen(_BACKLOG)
+    host, port = bound.getsockname()[:2]
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def serve(
+    app: FastAPI,
+    bound: socket.socket | None,
+    announce: Callable[[str], None],
+    beside: Callable[[], Coroutine[None, None, None]] | None = None,
+) -> None:
+    """Answer requests until the process is told to stop, and run `beside` for as long.
+
+    With no socket, uvicorn only waits for the signal to stop.
+    """
     from threadpoolctl import threadpool_limits
 
-    host, port = bound.getsockname()[:2]
-    bound.listen(_BACKLOG)
-    announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)
+
+    async def both() -> None:
+        other = asyncio.create_task(beside()) if beside else None
+        await uvicorn.Server(config).serve([bound] if bound else [])
+        if other:
+            other.cancel()
+
+    config.load()  # its imports would hold up the first request
+    gc.freeze()  # or a full collection would stop every request to look through the lexicon
+    sys.setswitchinterval(_SWITCH_SECONDS)
     with threadpool_limits(1):  # the cores are shared among requests, not within one
-        uvicorn.Server(config).run([bound])
+        if bound:
+            announce(listen(bound, "http"))
+        asyncio.run(both())

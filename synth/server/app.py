@@ -10,8 +10,9 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 
+from synth.server.answers import WARNINGS_HEADER
 from synth.server.engines import Engines
-from synth.server.errors import RequestError
+from synth.server.errors import RequestError, as_refusal
 from synth.server.guard import Access, Body, HostGuard, RequestGuard
 from synth.server.page_api import page_routes
 from synth.server.queueing import Queue
@@ -24,8 +25,8 @@ _PAGE_FILES = {path.name for path in _PAGE.iterdir() if path.suffix in _MEDIA_TY
 _LONGEST_QUOTE = 100  # characters of an unknown path that a message repeats
 
 
-def make_app(engines: Engines, access: Access) -> FastAPI:
-    queue = Queue()
+def make_app(engines: Engines, access: Access, queue: Queue | None = None) -> FastAPI:
+    queue = queue or Queue()
     routers = [speech_routes(engines, queue), page_routes(engines, queue)]
     return guarded_app(routers, "index.html", access)
 
@@ -58,7 +59,11 @@ def guarded_app(
     if access.origins:
         origins = [origin.rstrip("/") for origin in access.origins]
         app.add_middleware(
-            CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"]
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=[WARNINGS_HEADER],
         )
     app.add_middleware(HostGuard, access=access)
     return app
@@ -79,7 +84,4 @@ async def _error_response(request: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         cause = f"{request.method} {request.scope['path'][:_LONGEST_QUOTE]}: {error.detail}"
         error = RequestError(cause, status=error.status_code)
-    if not isinstance(error, RequestError):
-        cause = "the server failed; its log has the cause"
-        error = RequestError(cause, status=HTTPStatus.INTERNAL_SERVER_ERROR)
-    return error.response()
+    return as_refusal(error).response()

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from costs.registry import JOIN_COSTS
 from synth import conversions
+from synth.server import traits
 from synth.server.errors import RequestError
 from voices import catalogue
 from voices.store.manifest import MANIFEST
 
 NO_CONVERSION = "none"
-_OPENAI_VOICES = (
-    "alloy ash ballad cedar coral echo fable marin nova onyx sage shimmer verse".split()
-)
+_OPENAI_MALE_VOICES = "ash ballad cedar echo fable onyx verse".split()
+_OPENAI_OTHER_VOICES = "alloy coral marin nova sage shimmer".split()
 _LONGEST_QUOTE = 70  # characters of an unknown name that a message repeats
 
 
@@ -64,21 +64,62 @@ class Choices:
             folders[name] = self.default.voice.absolute()
         return folders
 
-    def choose(self, voice: str | None, join_cost: str | None, convert: str | None) -> Choice:
-        """A name of None stands for the default."""
-        folder = self._voice(voice)
-        if convert is None and folder != self.default.voice:
-            convert = NO_CONVERSION  # the default conversion was trained from the default voice
-        return Choice(folder, self._join_cost(join_cost), self._conversion(convert))
+    def speakers(self) -> dict[str, str]:
+        """Return each voice's and conversion's name, with its language. The default comes first."""
+        names = dict.fromkeys([self._default_names["voice"], *self._voices(), *self._conversions()])
+        languages = {name: traits.language_of(self._speaker(name)[0]) for name in names}
+        return {name: language for name, language in languages.items() if language}
 
-    def _voice(self, name: str | None) -> Path:
+    def speaker_for(self, language: str) -> str:
+        """Return the first that speaks a language such as de-CH, or else any kind of de."""
+        tag = language.lower().replace("_", "-")
+        spoken = {name: theirs.lower() for name, theirs in self.speakers().items()}
+        alike = [name for name in spoken if spoken[name].split("-")[0] == tag.split("-")[0]]
+        if not alike:
+            raise _unknown("language", language, sorted(set(self.speakers().values())))
+        return min(alike, key=lambda name: spoken[name] != tag)
+
+    def choose(self, voice: str | None, join_cost: str | None, convert: str | None) -> Choice:
+        """A name of None stands for the default. `voice` may be a conversion's name."""
+        if voice and convert is not None and voice not in (*self._voices(), *self._conversions()):
+            voice = None if voice.lower() in _OPENAI_MALE_VOICES else voice  # `convert` says who
+        folder, conversion = self._speaker(voice)
+        if convert is not None:
+            conversion = self._conversion(convert)
+        return Choice(folder, self._join_cost(join_cost), conversion)
+
+    def _speaker(self, name: str | None) -> tuple[Path, Path | None]:
+        """Return the voice that a name stands for, and its conversion if it has one."""
+        default = self.default.voice, self.default.convert
         if name is None or name == self._default_names["voice"]:
-            return self.default.voice
+            return default
         if name in catalogue.VOICES.names():
-            return catalogue.VOICES.path_of(name)
-        if name.lower() in ("default", *_OPENAI_VOICES):
-            return self.default.voice
-        raise _unknown("voice", name, self._voices())
+            # The default conversion was trained from the default voice.
+            folder = catalogue.VOICES.path_of(name)
+            return default if folder == self.default.voice else (folder, None)
+        if name in self._conversions() and (conversion := self._conversion(name)):
+            return self._source_of(conversion), conversion
+        if name.lower() in _OPENAI_MALE_VOICES:
+            return self._male_speaker() or default
+        if name.lower() in ("default", *_OPENAI_OTHER_VOICES):
+            return default
+        raise _unknown("voice", name, [*self._voices(), *self._conversions()])
+
+    def _source_of(self, conversion: Path) -> Path:
+        """Return the voice that a conversion was trained from, if it is here, or the default."""
+        known = traits.conversion_traits(conversion)
+        if conversion != self.default.convert and known and known.voice in self._voices():
+            return self._speaker(known.voice)[0]
+        return self.default.voice
+
+    def _male_speaker(self) -> tuple[Path, Path | None] | None:
+        """Return the first in the default's language. A real voice is clearer than a conversion."""
+        speakers, language = self.speakers(), traits.language_of(self.default.voice)
+        for voice, conversion in (self._speaker(n) for n in speakers if speakers[n] == language):
+            known = traits.conversion_traits(conversion) if conversion else None
+            if (known and known.male) if conversion else traits.is_male(voice):
+                return voice, conversion
+        return None
 
     def _join_cost(self, name: str | None) -> str:
         if name is None or name == self._default_names["join_cost"]:

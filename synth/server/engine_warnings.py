@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-# Each thread has its own value, so overlapping requests never see each other's warnings.
+# Each request has its own value, which follows it to the threads that work for it.
 _collected: ContextVar[list[str]] = ContextVar("warnings")
 
 
@@ -19,7 +19,7 @@ logging.getLogger("unisel").addHandler(_Collector(logging.WARNING))
 
 @contextmanager
 def collect_warnings() -> Iterator[list[str]]:
-    """Yield a list that gains each warning that this thread logs inside the block."""
+    """Yield a list that gains each warning that this request logs inside the block."""
     warnings: list[str] = []
     token = _collected.set(warnings)
     try:

@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from costs.progress import Progress, silent
+from synth.export.audio import Encoding, stream_audio
 from synth.selection.bans import banned_units
 from synth.server.choices import Choice, Choices
 from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import blamed_on_client
+from synth.server.traits import version_of
 from synth.synthesizer import Synthesizer
 from voices.cache import cache_folder
 from voices.language.user_lexicon import UserLexicon
-from voices.store.manifest import MANIFEST
 
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon
 # loaded again, since its slow work stays in the cache.
 _MOST_KEPT = 4
+_WARM_UP_TEXT = "Is Zorblat 1 ready?"  # a question, a number and a new word each need more code
 Bans = Sequence[tuple[str, float]]
 
 
@@ -49,8 +51,14 @@ class Engines:
 
     def warm_up(self, progress: Progress) -> None:
         """Do the slow work of a first use, and let a bad default fail now."""
-        engine = self._load(self.choices.default, progress=progress)
-        engine.tts.synthesize("Is it ready?", speed=1.1)  # a question and a speed need more code
+        default = self.choices.default
+        tts = self._shared(default, progress).tts
+        audio = tts.synthesize(_WARM_UP_TEXT, speed=1.1).audio
+        tts.synthesize("<speak>1</speak>", ssml=True)
+        for kind in ("mp3", "alaw"):  # these import PyAV, and start the resampler
+            list(stream_audio([audio], tts.sample_rate, Encoding.choose(kind, tts.sample_rate)))
+        if (male := self.choices.choose("onyx", None, None)).voice == default.voice:
+            self._shared(male, progress).tts.synthesize(_WARM_UP_TEXT)
 
     def get(
         self, voice: str | None, join_cost: str | None, convert: str | None, bans: Bans = ()
@@ -64,26 +72,19 @@ class Engines:
             banned_units(shared.tts.voice, bans)
         return self._load(choice, bans)
 
-    def _shared(self, choice: Choice) -> Engine:
+    def _shared(self, choice: Choice, progress: Progress = silent) -> Engine:
         slot = self._slot_for(choice)
         with slot.lock:
-            version = _version(choice)
+            version = [version_of(path) for path in (choice.voice, choice.convert) if path]
             if slot.engine is None or slot.version != version:
                 slot.engine = None  # close the old files first
-                slot.engine, slot.version = self._load(choice), version
+                slot.engine, slot.version = self._load(choice, (), progress), version
             return slot.engine
 
     def _load(self, choice: Choice, bans: Bans = (), progress: Progress = silent) -> Engine:
         with collect_warnings() as warnings:
             tts = Synthesizer(*choice, lexicon=self._lexicon, bans=bans, progress=progress)
         return Engine(tts, [_without_paths(warning, choice) for warning in warnings])
-
-
-def _version(choice: Choice) -> object:
-    """Return something that changes when the voice or the conversion is made again."""
-    files = filter(None, [choice.voice / MANIFEST, choice.convert])
-    stats = [file.stat() for file in files if file.exists()]  # loading will say what is missing
-    return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats]
 
 
 def _without_paths(warning: str, choice: Choice) -> str:

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 
 from costs.errors import SystemFault, UniselError
 
-_server_log = logging.getLogger("uvicorn.error")
+server_log = logging.getLogger("uvicorn.error")
 
 
 class RequestError(Exception):
@@ -26,23 +26,33 @@ class RequestError(Exception):
         super().__init__(message)
         self.status, self.param, self.code = status, param, code
 
-    def response(self) -> JSONResponse:
+    def details(self) -> dict[str, str | None]:
         ours = self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         kind = "server_error" if ours else "invalid_request_error"
         message = str(self).encode(errors="replace").decode()  # JSON can hold lone surrogates
-        error = {"message": message, "type": kind, "param": self.param, "code": self.code}
-        return JSONResponse({"error": error}, self.status)
+        return {"message": message, "type": kind, "param": self.param, "code": self.code}
+
+    def response(self) -> JSONResponse:
+        return JSONResponse({"error": self.details()}, self.status)
+
+
+def as_refusal(fault: Exception) -> RequestError:
+    """Return what a client may be told of any exception."""
+    if isinstance(fault, RequestError):
+        return fault
+    cause = "the server failed; its log has the cause"
+    return RequestError(cause, status=HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 @contextmanager
-def blamed_on_client() -> Iterator[None]:
+def blamed_on_client(param: str | None = None) -> Iterator[None]:
     """Answer 400 if the engine refuses. Put this only around the use of what the client sent."""
     try:
         yield
     except SystemFault:
         raise
     except UniselError as error:
-        raise RequestError(str(error)) from None
+        raise RequestError(str(error), param=param) from None
 
 
 @contextmanager
@@ -51,7 +61,7 @@ def blamed_on_server(action: str) -> Iterator[None]:
     try:
         yield
     except (UniselError, OSError, MemoryError) as error:
-        _server_log.error("cannot %s: %s", action, str(error) or "out of memory")
+        server_log.error("cannot %s: %s", action, str(error) or "out of memory")
         may_pass = isinstance(error, SystemFault | OSError | MemoryError)
         raise RequestError(
             f"the server cannot {action}{' just now' if may_pass else ''}; its log has the cause",

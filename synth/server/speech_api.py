@@ -1,35 +1,35 @@
 """OpenAI's speech API."""
 
-import os
-import tempfile
-from collections.abc import Iterator
+import re
 from http import HTTPStatus
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from costs.kernel import Array
-from synth.export.audio import Encoding, encode
+from synth.export.audio import Encoding
+from synth.server import speaking
+from synth.server.answers import Audio, SpokenAnswer
 from synth.server.engines import Engine, Engines
 from synth.server.errors import RequestError, blamed_on_client
-from synth.server.queueing import Queue, watch_for_hang_up
-from synth.synthesizer import Synthesizer
+from synth.server.queueing import Queue
 from voices.language.cues import MOST_SEMITONES, SPEEDS
 
-LONGEST_INPUT = 4096  # characters
 _MODELS = ("unisel", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # one engine; any name will do
 _MEDIA_TYPES = {
     "mp3": "audio/mpeg",
     "opus": "audio/ogg",
+    "aac": "audio/aac",
     "flac": "audio/flac",
     "wav": "audio/wav",
     "pcm": "audio/pcm",
+    "mulaw": "audio/PCMU",
+    "ulaw": "audio/PCMU",
+    "alaw": "audio/PCMA",
 }
 _PCM_RATE = 24_000  # raw samples have no header, and OpenAI's are at this rate
 _LONGEST_QUOTE = 20  # characters of an unknown format that a message repeats
-_CHUNK_BYTES = 2**20
+_SSML = re.compile(r"[\s\ufeff]*(<\?xml[^>]*>\s*)?<speak[\s>/]")
 
 
 class VoiceId(BaseModel):
@@ -39,15 +39,20 @@ class VoiceId(BaseModel):
 class SpeechRequest(BaseModel):
     """Fields that this engine has no use for, such as `instructions`, are ignored."""
 
-    input: str = Field(min_length=1, max_length=LONGEST_INPUT)
+    input: str = Field(min_length=1, max_length=speaking.LONGEST_INPUT)
     model: str | None = None
     voice: str | VoiceId | None = None
     speed: float | None = Field(None, ge=SPEEDS[0], le=SPEEDS[1])
     response_format: str | None = None
-    stream_format: Literal["audio"] | None = None
+    stream_format: Literal["audio", "sse"] | None = None
+    # The rest are unisel's own.
     pitch: float = Field(0, ge=-MOST_SEMITONES, le=MOST_SEMITONES)
     join_cost: str | None = None
     convert: str | None = None
+    ssml: bool | None = None
+    sample_rate: int | None = None
+    bit_rate: int | None = None
+    stream: bool | None = None
 
 
 def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
@@ -60,29 +65,16 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
             cause = f"response_format {quoted} is not supported; use {known}"
             raise RequestError(cause, param="response_format", code="unsupported_value")
         voice = asked.voice.id if isinstance(asked.voice, VoiceId) else asked.voice
-
-        def pieces(tts: Synthesizer) -> Iterator[Array]:
-            with blamed_on_client():
-                sentences = list(tts.read(asked.input, speed=asked.speed or 1, pitch=asked.pitch))
-            for sentence in sentences:
-                require_client()
-                yield tts.speak(sentence).audio
-
-        def speak(engine: Engine) -> Response:
-            tts = engine.tts
-            encoding = Encoding.choose(kind, tts.sample_rate, _PCM_RATE if kind == "pcm" else None)
-            file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-            try:
-                encode(file, pieces(tts), tts.sample_rate, encoding)
-            except BaseException:
-                file.close()
-                raise
-            return _file_response(file, _MEDIA_TYPES[kind])
-
-        with watch_for_hang_up(request) as require_client:
-            return await queue.run(
-                lambda: engines.get(voice, asked.join_cost, asked.convert), speak
-            )
+        events = asked.stream_format == "sse"
+        # HTTP/1.0 has no chunks, and so only a length can show that an answer was cut short.
+        whole = asked.stream is False or (request.scope["http_version"] == "1.0" and not events)
+        return SpokenAnswer(
+            queue,
+            lambda: engines.get(voice, asked.join_cost, asked.convert),
+            lambda engine: _audio(engine, asked, kind, whole),
+            _MEDIA_TYPES[kind],
+            events=events,
+        )
 
     @routes.get("/models")
     async def models() -> dict[str, Any]:
@@ -96,26 +88,36 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
         return _model(name)
 
     @routes.get("/voices")
-    @routes.get("/audio/voices")
-    def voices() -> dict[str, Any]:
+    def names() -> dict[str, Any]:
         return engines.choices.listing()
+
+    # These two are not OpenAI's, but Open WebUI asks any other server for them.
+    @routes.get("/audio/models")
+    async def audio_models() -> dict[str, Any]:
+        return {"models": [{"id": name, "name": name} for name in _MODELS]}
+
+    @routes.get("/audio/voices")
+    def audio_voices() -> dict[str, Any]:
+        speakers = engines.choices.speakers().items()
+        return {"voices": [{"id": name, "name": name, "language": tag} for name, tag in speakers]}
 
     return routes
 
 
+def _audio(engine: Engine, asked: SpeechRequest, kind: str, whole: bool) -> Audio:
+    tts = engine.tts
+    usual_rate = _PCM_RATE if kind == "pcm" else tts.sample_rate
+    with blamed_on_client("sample_rate"):
+        Encoding.choose(kind, usual_rate, asked.sample_rate)
+    with blamed_on_client("bit_rate"):
+        encoding = Encoding.choose(kind, usual_rate, asked.sample_rate, asked.bit_rate)
+    ssml = bool(_SSML.match(asked.input)) if asked.ssml is None else asked.ssml
+    sentences = speaking.read_with_warnings(
+        tts, asked.input, speed=asked.speed or 1, pitch=asked.pitch, ssml=ssml
+    )
+    brief, sentences = speaking.look_ahead(tts, sentences, kind)
+    return Audio(speaking.speak(tts, sentences), tts.sample_rate, encoding, whole or brief)
+
+
 def _model(name: str) -> dict[str, Any]:
     return {"id": name, "object": "model", "created": 0, "owned_by": "unisel"}
-
-
-def _file_response(file: IO[bytes], media_type: str) -> Response:
-    """Send a file and close it. Slow speech can be hours long, and so is not held in memory."""
-
-    def chunks() -> Iterator[bytes]:
-        with file:
-            yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
-
-    size = file.seek(0, os.SEEK_END)
-    file.seek(0)
-    if size <= _CHUNK_BYTES:
-        return Response(b"".join(chunks()), media_type=media_type)
-    return StreamingResponse(chunks(), headers={"content-length": str(size)}, media_type=media_type)

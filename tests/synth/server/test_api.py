@@ -72,12 +72,14 @@ def test_the_longest_input_is_streamed_whole(client, tts):
 @pytest.mark.parametrize(
     ("fields", "param"),
     [
-        ({"response_format": "aac"}, "response_format"),
+        ({"response_format": "wma"}, "response_format"),
         ({"input": "a" * 4097}, "input"),
         ({"input": ""}, "input"),
-        ({"input": "東京"}, None),
+        ({"input": "<speak>Hi."}, None),
+        ({"extra_body": {"sample_rate": 23_000}}, "sample_rate"),
+        ({"extra_body": {"bit_rate": 7}}, "bit_rate"),
         ({"speed": 4.1}, "speed"),
-        ({"stream_format": "sse"}, "stream_format"),
+        ({"stream_format": "ws"}, "stream_format"),
         ({"voice": "nobody"}, "voice"),
     ],
 )
@@ -240,14 +242,14 @@ def test_work_stops_when_the_client_hangs_up():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_ctrl_c_does_not_wait_for_hours_of_speech(serve):
     address, process = serve()
-    body = {"input": "7777777 " * 512, "speed": 0.25, "response_format": "opus"}
+    body = {"input": "7777777 " * 512, "speed": 0.25, "response_format": "pcm"}
     connection = http.client.HTTPConnection(address.removeprefix("http://"))
     connection.request(
         "POST", "/v1/audio/speech", json.dumps(body), {"Content-Type": "application/json"}
     )
-    for _ in range(5):  # by the last of these, that request is under way
-        httpx.get(f"{address}/health", trust_env=False)
+    answer = connection.getresponse()
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.stderr.read()
-    assert connection.getresponse().status == 503
+    with pytest.raises(http.client.IncompleteRead):
+        answer.read()
     connection.close()

@@ -1,11 +1,12 @@
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voices.language import words_of
+from voices.language import arriving, words_of
 from voices.language.arriving import scan_pieces
 from voices.language.english.scanning import scan
 from voices.language.reading import sentences
@@ -76,3 +77,42 @@ def test_wrapping_a_line_anywhere_changes_nothing(text):
     for place in (i for i, c in enumerate(text) if c == " " and text[i + 1].isalnum()):
         if not text[place + 1 :].partition(" ")[0].rstrip(".)").isdecimal():  # as a list item is
             assert words_of(f"{text[:place]}\n{text[place + 1 :]}") == words_of(text)
+
+
+def parts_of(monkeypatch, timed_pieces):
+    """Return the words of each part that is given, when each piece comes after some seconds."""
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(arriving, "time", clock)
+
+    def pieces():
+        for seconds, piece in timed_pieces:
+            clock.now += seconds
+            yield piece
+
+    read = sentences(scan_pieces(pieces(), UserLexicon()))
+    return [" ".join(w.text + w.punctuation for w in sentence.words) for sentence in read]
+
+
+def test_slow_text_starts_at_its_first_clause_and_then_keeps_sentences_whole(monkeypatch):
+    words = "If it is all the same to you, I will stay, and read. Then, at six, we eat.".split()
+    assert parts_of(monkeypatch, [(0.03, f"{word} ") for word in words]) == [
+        "if it is all the same to you,",
+        "i will stay, and read.",
+        "then, at six, we eat.",
+    ]
+
+
+def test_a_line_that_comes_whole_after_a_long_wait_is_not_cut(monkeypatch):
+    line = [(60, "Well, here it is.\n"), (0.15, "")]
+    assert parts_of(monkeypatch, 2 * line) == 2 * ["well, here it is."]
+
+
+def test_a_lull_after_a_comma_gives_the_clause_but_splits_no_number(monkeypatch):
+    pieces = [(0, "Sure,"), (0.15, ""), (9, " it is 1,"), (0.15, ""), (9, "000.")]
+    assert parts_of(monkeypatch, pieces) == ["sure,", "it is one thousand."]
+
+
+@pytest.mark.parametrize("text", [text for text in TEXTS if "," in text])
+def test_slow_text_has_the_same_words(monkeypatch, text):
+    slow = parts_of(monkeypatch, [(1, letter) for letter in text])
+    assert " ".join(slow) == " ".join(parts_of(monkeypatch, [(0, text)]))

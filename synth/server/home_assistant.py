@@ -1,0 +1,214 @@
+"""Wyoming, the protocol by which Home Assistant asks for speech.
+
+An event is a line of JSON, which may announce more JSON and a payload. A client sends either one
+`synthesize`, or `synthesize-start`, `synthesize-chunk`s and `synthesize-stop`. The answer is
+`audio-start`, `audio-chunk`s and `audio-stop`, and for a stream `synthesize-stopped` after those.
+"""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.info import Attribution, Info, TtsProgram, TtsVoice
+from wyoming.ping import Ping, Pong
+from wyoming.tts import SynthesizeStopped
+
+from synth.export.audio import Encoding, stream_audio
+from synth.lulls import Inbox, with_lulls
+from synth.server import speaking
+from synth.server.engine_warnings import collect_warnings
+from synth.server.engines import Engine, Engines
+from synth.server.errors import RequestError, as_refusal, blamed_on_server, server_log
+from synth.server.guard import Body
+from synth.server.queueing import PATIENCE_SECONDS, Queue
+from voices.language.reading import Sentence
+
+Fields = TypeVar("Fields", bound=BaseModel)
+_WIDTH, _CHANNELS = 2, 1  # bytes in a sample; mono
+_CHUNK_BYTES = 8192
+_FAREWELL_SECONDS = 1  # for a client to read an error
+
+
+class _Voice(BaseModel):
+    name: str | None = None
+    language: str | None = None
+
+
+class _Start(BaseModel):
+    voice: _Voice | None = None
+    text_format: Literal["text", "ssml"] | None = None
+
+
+class _Text(BaseModel):
+    text: str = Field(max_length=speaking.LONGEST_INPUT)
+
+
+class _BoundedReader(asyncio.StreamReader):
+    """The wyoming package reads as much as an event announces."""
+
+    async def readexactly(self, n: int) -> bytes:
+        Body().require_room_for(n)
+        return await super().readexactly(n)
+
+
+async def serve_wyoming(listening: socket.socket, engines: Engines, queue: Queue) -> None:
+    async def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.CancelledError):  # the server is stopping
+            await _Connection(reader, writer, engines, queue).run()
+
+    def protocol() -> asyncio.Protocol:
+        return asyncio.StreamReaderProtocol(_BoundedReader(), connected)
+
+    server = await asyncio.get_running_loop().create_server(protocol, sock=listening)
+    try:
+        await asyncio.Event().wait()
+    finally:
+        server.close()
+
+
+class _Connection:
+    def __init__(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        engines: Engines,
+        queue: Queue,
+    ) -> None:
+        self._reader, self._writer, self._engines, self._queue = reader, writer, engines, queue
+
+    async def run(self) -> None:
+        """Any fault ends the connection, since Home Assistant would otherwise wait for ever."""
+        try:
+            while event := await self._receive():
+                await self._handle(event)
+        except* RequestError as refusals:
+            await self._refuse(refusals.exceptions[0])
+        except* (OSError, EOFError):  # the client has gone, or has stalled
+            self._writer.transport.abort()
+        except* Exception as faults:
+            server_log.exception("a Wyoming request failed")
+            await self._refuse(faults)
+        finally:
+            self._writer.close()
+
+    async def _handle(self, event: Event) -> None:
+        """Other events are ignored, as the protocol asks."""
+        if event.type == "describe":
+            with blamed_on_server("list its voices"):
+                speakers = await self._queue.wait_for(self._engines.choices.speakers)
+            await self._send(_info(speakers))
+        elif event.type == "ping":
+            await self._send(Pong(Ping.from_event(event).text).event())
+        elif event.type == "synthesize":
+            with self._queue.admitted():
+                await self._speak(_fields(_Start, event), _fields(_Text, event).text)
+        elif event.type == "synthesize-start":
+            with self._queue.admitted():
+                await self._speak_stream(_fields(_Start, event))
+
+    async def _speak_stream(self, start: _Start) -> None:
+        inbox = Inbox()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._speak(start, with_lulls(inbox)))
+            try:
+                await self._receive_text(inbox)
+            finally:
+                inbox.put(EOFError())  # frees a thread that would wait for more
+        await self._send(SynthesizeStopped().event())
+
+    async def _receive_text(self, inbox: Inbox) -> None:
+        """A `synthesize` here only repeats the whole text, for servers that cannot stream."""
+        length = 0
+        while event := await self._receive():
+            if event.type == "synthesize-stop":
+                return inbox.put(None)
+            if event.type in ("describe", "ping"):
+                await self._handle(event)
+            elif event.type == "synthesize-chunk" and (text := _fields(_Text, event).text):
+                if (length := length + len(text)) > speaking.LONGEST_INPUT:
+                    raise RequestError(f"text: at most {speaking.LONGEST_INPUT} characters")
+                inbox.put(text)
+        raise EOFError
+
+    async def _speak(self, start: _Start, text: str | Iterator[str]) -> None:
+        engine = await self._queue.load(lambda: self._engine(start.voice or _Voice()))
+        tts, rate = engine.tts, engine.tts.sample_rate
+        turns, started = self._queue.turns(), False
+        sentences = speaking.read(tts, text, ssml=start.text_format == "ssml")
+
+        def read_next() -> list[Sentence]:
+            return [sentence] if (sentence := next(sentences, None)) else []
+
+        with collect_warnings() as warnings, blamed_on_server("read that text"):
+            # Waiting for text takes no turn. With no sentence at all, `speak` gives a silence.
+            while (ready := await self._queue.wait_for(read_next)) or not started:
+                chunks = stream_audio(speaking.speak(tts, ready), rate, Encoding("pcm", rate))
+                async for audio in turns.take(chunks):
+                    if not started:
+                        await self._send(AudioStart(rate, _WIDTH, _CHANNELS).event())
+                    started = True
+                    for first in range(0, len(audio), _CHUNK_BYTES):
+                        part = audio[first : first + _CHUNK_BYTES]
+                        await self._send(AudioChunk(rate, _WIDTH, _CHANNELS, part).event())
+        stop = AudioStop().event()
+        if distinct := list(dict.fromkeys([*engine.warnings, *warnings])):
+            stop.data["warnings"] = distinct
+        await self._send(stop)
+
+    def _engine(self, voice: _Voice) -> Engine:
+        name = voice.name or (voice.language and self._engines.choices.speaker_for(voice.language))
+        return self._engines.get(name or None, None, None)
+
+    async def _receive(self) -> Event | None:
+        """Return None at the end, or after a line that is too long or is not JSON."""
+        await asyncio.sleep(0)  # events that have already come must not keep other clients waiting
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await async_read_event(self._reader)
+        except (LookupError, TypeError, AttributeError, RecursionError):
+            raise RequestError("that is not a Wyoming event") from None
+
+    async def _send(self, event: Event) -> None:
+        """This waits while the client is behind, so nothing piles up."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await async_write_event(event, self._writer)
+
+    async def _refuse(self, fault: Exception) -> None:
+        error = as_refusal(fault)
+        with suppress(OSError):
+            async with asyncio.timeout(_FAREWELL_SECONDS):
+                await self._send(Error(str(error.details()["message"]), error.code).event())
+                self._writer.write_eof()
+                # To close with unread input would reset the connection, and lose the message.
+                while await self._reader.read(_CHUNK_BYTES):
+                    pass
+
+
+def _fields(kind: type[Fields], event: Event) -> Fields:
+    try:
+        return kind.model_validate(event.data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "data"
+        raise RequestError(f"{place}: {first['msg']}", code="invalid_value") from None
+
+
+def _info(speakers: dict[str, str]) -> Event:
+    ours = Attribution(name="unisel", url="")
+    voices = [TtsVoice(name, ours, True, name, None, [tag]) for name, tag in speakers.items()]
+    program = TtsProgram(
+        name="unisel",
+        attribution=ours,
+        installed=True,
+        description="Unit-selection text-to-speech",
+        version=None,
+        voices=voices,
+        supports_synthesize_streaming=True,
+    )
+    return Info(tts=[program]).event()

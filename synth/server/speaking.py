@@ -1,0 +1,92 @@
+"""From a request's text to its samples, with as little work as may be before the first."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from costs.kernel import Array
+from synth.phrases import split_at_first_pause
+from synth.server.errors import blamed_on_client
+from synth.synthesizer import Synthesizer
+from voices.language.reading import NothingToSay, Sentence
+
+log = logging.getLogger("unisel")
+
+LONGEST_INPUT = 4096  # characters
+_SILENCE_SECONDS = 0.25  # the answer to a text with nothing to say
+_READ_AT_ONCE = 600  # characters, which take a few milliseconds
+_MOST_SAMPLED = 50  # words
+
+# Effort is counted in the seconds of plain speech that take as long to make.
+_RESTYLING, _CONVERTING = 1.5, 3.0  # what each adds for a second of speech
+_CODING = {"mp3": 1.3, "opus": 1.3, "aac": 2.5, "flac": 0.4}
+_EFFORT_BEFORE_AUDIO = 18  # about 15 ms
+
+
+def read(
+    tts: Synthesizer,
+    text: str | Iterable[str],
+    *,
+    speed: float = 1,
+    pitch: float = 0,
+    ssml: bool = False,
+) -> Iterator[Sentence]:
+    """Yield the sentences, if there are any. A first one that is slow to make comes in two."""
+    with blamed_on_client():
+        try:
+            sentences = tts.read(text, speed=speed, pitch=pitch, ssml=ssml)
+            first = next(sentences)
+        except NothingToSay as nothing:
+            log.warning("%s", nothing)
+            return
+        slow = _effort(tts, first) > _EFFORT_BEFORE_AUDIO
+        yield from split_at_first_pause(first, tts.language) if slow else [first]
+        yield from sentences
+
+
+def read_with_warnings(
+    tts: Synthesizer, text: str, *, speed: float, pitch: float, ssml: bool
+) -> Iterator[Sentence]:
+    """Like `read`, but log the warnings now, since they must be sent ahead of the audio."""
+    sentences = read(tts, text, speed=speed, pitch=pitch, ssml=ssml)
+    if ssml or len(text) <= _READ_AT_ONCE:
+        return iter(list(sentences))
+    # Only a character beyond ASCII can be unspeakable, so a word with each of those will do.
+    unusual = [word for word in text.split() if not word.isascii()]
+    examples = {letter: word for word in unusual for letter in word if not letter.isascii()}
+    if sample := list(dict.fromkeys(examples.values()))[:_MOST_SAMPLED]:
+        list(tts.read(" ".join(["1", *sample])))  # with no word, it would be an error
+    return sentences
+
+
+def look_ahead(
+    tts: Synthesizer, sentences: Iterator[Sentence], kind: str
+) -> tuple[bool, Iterator[Sentence]]:
+    """Return whether all can be spoken and coded in a moment, and the same sentences."""
+    seen, effort = [], 0.0
+    for sentence in sentences:
+        seen.append(sentence)
+        effort += _effort(tts, sentence) + _CODING.get(kind, 0) * sentence.rough_seconds
+        if effort > _EFFORT_BEFORE_AUDIO:
+            return False, chain(seen, sentences)
+    return True, iter(seen)
+
+
+def speak(tts: Synthesizer, sentences: Iterable[Sentence]) -> Iterator[Array]:
+    """Yield each sentence's samples, or a short silence if there are none."""
+    silent = True
+    for sentence in sentences:
+        silent = False
+        yield tts.speak(sentence).audio
+    if silent:
+        yield np.zeros(round(_SILENCE_SECONDS * tts.sample_rate), np.float32)
+
+
+def _effort(tts: Synthesizer, sentence: Sentence) -> float:
+    style = sentence.cues[0].style
+    effort = (1 + _CONVERTING * bool(tts.converter)) * sentence.rough_seconds * style.speed
+    if (style.speed, style.pitch) != (1, 0):
+        effort += _RESTYLING * sentence.rough_seconds * max(style.speed, 1)
+    return effort
