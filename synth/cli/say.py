@@ -23,6 +23,7 @@ from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.catalogue import language_of
 from voices.files import os_errors_as, require_outputs
+from voices.language.naming import PUNCTUATION_LEVELS, scan_naming
 from voices.language.reading import Sentence, require_words
 from voices.language.user_lexicon import read_lexicon
 
@@ -59,6 +60,12 @@ def add_to(commands: common.Commands) -> None:
     common.add_search_options(parser)
     add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
     add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
+    add(
+        "--punctuation",
+        choices=PUNCTUATION_LEVELS,
+        default="none",
+        help="how much of it to say by name",
+    )
     add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
     add("--timings", type=Path, metavar="F", help="a .json, .TextGrid, .srt or .vtt file")
     add("--word-cues", action="store_true", help="give each word a subtitle of its own")
@@ -85,7 +92,8 @@ def _run(options: common.Options) -> None:
     lines = common.numbered_lines(text or "", options.lines) if options.lines else {}
     if text is not None and not options.ssml:  # before a voice takes time to load
         for source, part in (lines or {"the text": text}).items():
-            require_words(language.scan(part, lexicon), source, language)
+            tokens = scan_naming(part, options.punctuation, language, lexicon)
+            require_words(tokens, source, language)
     batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
     options.audio = audio.Encoding.choose(
@@ -143,7 +151,7 @@ def _say_text(
     options: common.Options, tts: Synthesizer, workers: Workers, text: str | Iterator[str]
 ) -> None:
     extras = _Extras(tts, options.timings, options.plot, options.word_cues)
-    sentences = tts.read(text, speed=options.speed, pitch=options.pitch, ssml=options.ssml)
+    sentences = _read(options, tts, text)
     spoken = workers.map(partial(_speak, extras.wanted), sentences, lambda s: s.rough_seconds)
     pieces = extras.noting(spoken)
     rate = tts.sample_rate
@@ -163,6 +171,13 @@ def _say_text(
     else:
         _save(options, Path(options.output), pieces, rate)
     extras.save()
+
+
+def _read(
+    options: common.Options, tts: Synthesizer, text: str | Iterator[str]
+) -> Iterator[Sentence]:
+    style = {"speed": options.speed, "pitch": options.pitch}
+    return tts.read(text, **style, ssml=options.ssml, punctuation=options.punctuation)
 
 
 def _save(options: common.Options, path: Path, pieces: Iterable[Array], rate: int) -> None:
@@ -200,7 +215,7 @@ def _say_lines(
 
 def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str) -> list[Sentence]:
     try:
-        return list(tts.read(line, speed=options.speed, pitch=options.pitch, ssml=options.ssml))
+        return list(_read(options, tts, line))
     except UniselError as error:
         raise UniselError(f"{source}: {error}") from None
 
@@ -211,8 +226,7 @@ def _save_line(options: common.Options, tts: Synthesizer, line: _Line) -> list[F
         for kind in (options.format, options.timings, options.plot)
     )
     extras = _Extras(tts, timed, drawn, options.word_cues)
-    style = {"speed": options.speed, "pitch": options.pitch}
-    sentences = tts.read(line.text, **style) if isinstance(line.text, str) else line.text
+    sentences = _read(options, tts, line.text) if isinstance(line.text, str) else line.text
     pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
     _save(options, sound, pieces, tts.sample_rate)
     extras.save()

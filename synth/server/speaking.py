@@ -10,6 +10,7 @@ from costs.kernel import Array
 from synth.phrases import split_at_first_pause
 from synth.server.errors import blamed_on_client
 from synth.synthesizer import Synthesizer
+from voices.language import reading
 from voices.language.reading import NothingToSay, Sentence
 
 log = logging.getLogger("unisel")
@@ -57,7 +58,7 @@ def read_with_warnings(
     unusual = [word for word in text.split() if not word.isascii()]
     examples = {letter: word for word in unusual for letter in word if not letter.isascii()}
     if sample := list(dict.fromkeys(examples.values()))[:_MOST_SAMPLED]:
-        list(tts.read(" ".join(["1", *sample])))  # with no word, it would be an error
+        list(reading.sentences(tts.scan(" ".join(sample)), tts.language))
     return sentences
 
 

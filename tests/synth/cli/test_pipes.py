@@ -38,7 +38,7 @@ def test_each_sentence_is_heard_before_the_next_is_written(piped, tts):
     rest, errors = piped.communicate(b"\xa9")
     assert (piped.returncode, errors) == (0, b"")
     audio, rate = soundfile.read(io.BytesIO(header + first + second + rest), dtype="int16")
-    assert (audio.tobytes(), rate) == (pcm(tts, "The first. No stop. A cafe."), tts.sample_rate)
+    assert (audio.tobytes(), rate) == (pcm(tts, "The first. No stop\n\nA cafe"), tts.sample_rate)
 
 
 def test_a_closed_pipe_ends_quietly(piped):
@@ -127,3 +127,15 @@ def test_windows_plays_in_the_background_and_stops_at_ctrl_c(tts, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         playing.play([audio, audio], tts.sample_rate, tts.sample_rate)
     assert calls == [(pcm(tts, "One."), 0x20003), None]
+
+
+def test_punctuation_alone_is_spoken_when_it_is_named(say, tts):
+    assert say(".", "--punctuation", "all", "-o", "a.wav") == (0, "", "")
+    right = to_pcm(tts.synthesize(".", punctuation="all").audio)
+    assert soundfile.read("a.wav", dtype="int16")[0].tobytes() == right.tobytes()
+
+
+def test_ssml_is_read_in_the_encoding_that_it_declares(unisel, tmp_path):
+    markup = '<?xml version="1.0" encoding="ISO-8859-1"?><speak>Café</speak>'
+    (file := tmp_path / "a.xml").write_bytes(markup.encode("latin-1"))
+    assert "cafe" in unisel("text", "--ssml", "--file", file)[1]
