@@ -1,6 +1,7 @@
 """Units of measure, which follow a number that another rule has read."""
 
 import re
+import unicodedata
 
 from voices.language.english.numbers import VULGAR
 from voices.language.english.tables import any_of, table
@@ -48,6 +49,8 @@ _UNITS |= table(
     " sqft = square foot, sqm = square meter, pcs = piece, deg = degree, IU = international unit"
 ) | {"° F": "degree* fahrenheit", "° C": "degree* celsius", "fl oz": "fluid ounce"}
 _UNITS |= {f"° {side}": _UNITS[f"°{side}"] for side in "NSEW"}
+_UNITS |= {sign: _UNITS[unicodedata.normalize("NFKC", sign)] for sign in "㎎㎏㎜㎝㎞㎖"}
+_UNITS |= {"㎡": "square meter", "㎢": "square kilometer", "㎥": "cubic meter"}
 _UNITS |= {"fl. oz": "fluid ounce", "sq in": "square inch", "cu in": "cubic inch"}
 _ALSO_LABELS = "AJKNt"  # these need a space before them, and no name after them
 _POWERS = table("² 2 sq = square, ³ 3 cu = cubic")
