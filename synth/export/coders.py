@@ -26,7 +26,7 @@ _CODECS = {
     "mp3": _Codec("mp3", "libmp3lame", {"compression_level": "7"}, 80),
     "opus": _Codec("ogg", "libopus", {"compression_level": "0", "application": "audio"}, 64),
     "aac": _Codec("adts", "aac", {"aac_coder": "fast", "aac_tns": "0", "aac_pns": "0"}, 64),
-    "flac": _Codec("flac", "flac", {}),
+    "flac": _Codec("flac", "flac", {"frame_size": "1024"}),  # LiveKit drops the first frame
     "mulaw": _Codec("mulaw", "pcm_mulaw", {}),
     "ulaw": _Codec("mulaw", "pcm_mulaw", {}),
     "alaw": _Codec("alaw", "pcm_alaw", {}),

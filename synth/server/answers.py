@@ -5,6 +5,7 @@ import base64
 import json
 import os
 import tempfile
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from http import HTTPStatus
@@ -53,6 +54,7 @@ class SpokenAnswer(Response):
         super().__init__(media_type="text/event-stream" if events else media_type)
         del self.headers["content-length"]
         self.headers["x-accel-buffering"] = "no"  # or nginx would hold the stream back
+        self.headers["x-request-id"] = uuid.uuid4().hex  # LiveKit warns of an answer with none
         self._queue, self._load, self._prepare, self._events = queue, load, prepare, events
         self._started = False
 

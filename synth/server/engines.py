@@ -16,6 +16,7 @@ from synth.server.errors import blamed_on_client
 from synth.server.traits import version_of
 from synth.synthesizer import Synthesizer
 from voices.cache import cache_folder
+from voices.language.identification import other_language
 from voices.language.user_lexicon import UserLexicon
 
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon
@@ -55,6 +56,7 @@ class Engines:
         tts = self._shared(default, progress).tts
         audio = tts.synthesize(_WARM_UP_TEXT, speed=1.1).audio
         tts.synthesize("<speak>1</speak>", ssml=True)
+        other_language(3 * _WARM_UP_TEXT, tts.language)  # loads the identifier
         for kind in ("mp3", "alaw"):  # these import PyAV, and start the resampler
             list(stream_audio([audio], tts.sample_rate, Encoding.choose(kind, tts.sample_rate)))
         if (male := self.choices.choose("onyx", None, None)).voice == default.voice:

@@ -38,7 +38,8 @@ def test_each_sentence_is_heard_before_the_next_is_written(piped, tts):
     rest, errors = piped.communicate(b"\xa9")
     assert (piped.returncode, errors) == (0, b"")
     audio, rate = soundfile.read(io.BytesIO(header + first + second + rest), dtype="int16")
-    assert (audio.tobytes(), rate) == (pcm(tts, "The first. No stop\n\nA cafe"), tts.sample_rate)
+    right = [to_pcm(s.audio) for s in tts.stream(["The first.", "", " No stop\n\nA cafe"])]
+    assert (audio.tobytes(), rate) == (b"".join(map(bytes, right)), tts.sample_rate)
 
 
 def test_a_closed_pipe_ends_quietly(piped):
