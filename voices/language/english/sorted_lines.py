@@ -9,7 +9,8 @@ DATA = Path(__file__).parent / "data"
 
 def entries(path: Path, word: str) -> list[tuple[str, ...]]:
     """Return the fields after `word` on each of its lines. The file is sorted by word."""
-    lines, key = _lines(path), word.encode() + b" "
+    key = word.encode() + b" "
+    lines = _lines(path, key[:1])
     found, at = [], bisect_left(lines, key)
     while at < len(lines) and lines[at].startswith(key):
         found.append(tuple(lines[at].decode().split()[1:]))
@@ -18,6 +19,15 @@ def entries(path: Path, word: str) -> list[tuple[str, ...]]:
 
 
 @cache
-def _lines(path: Path) -> list[bytes]:
-    # Bisecting the lines starts ten times as fast as parsing them into a dict.
-    return path.read_bytes().splitlines()
+def _lines(path: Path, initial: bytes) -> list[bytes]:
+    """Return the lines that start so. A short text needs few initials, and so starts sooner."""
+    data = _contents(path)
+    if (start := data.find(b"\n" + initial)) < 0:
+        return []
+    end = data.find(b"\n", data.rfind(b"\n" + initial) + 1)
+    return data[start + 1 : end].splitlines()
+
+
+@cache
+def _contents(path: Path) -> bytes:
+    return b"\n" + path.read_bytes()
