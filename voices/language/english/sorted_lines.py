@@ -1,6 +1,6 @@
 """Looking words up in a text file without parsing it."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cache
 from pathlib import Path
 
@@ -22,12 +22,16 @@ def entries(path: Path, word: str) -> list[tuple[str, ...]]:
 def _lines(path: Path, initial: bytes) -> list[bytes]:
     """Return the lines that start so. A short text needs few initials, and so starts sooner."""
     data = _contents(path)
-    if (start := data.find(b"\n" + initial)) < 0:
-        return []
-    end = data.find(b"\n", data.rfind(b"\n" + initial) + 1)
-    return data[start + 1 : end].splitlines()
+
+    def initial_of_line(offset: int) -> bytes:
+        start = data.rfind(b"\n", 0, offset) + 1
+        return data[start : start + 1]
+
+    offsets = range(len(data))
+    first = bisect_left(offsets, initial, key=initial_of_line)
+    return data[first : bisect_right(offsets, initial, key=initial_of_line)].splitlines()
 
 
 @cache
 def _contents(path: Path) -> bytes:
-    return b"\n" + path.read_bytes()
+    return path.read_bytes()
