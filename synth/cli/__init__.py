@@ -6,8 +6,12 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from synth.cli.stopping import stoppable
+
+# Each has a module of its name.
+_COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,14 +23,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
-    # These take half a second, in which Ctrl-C must be quiet too.
+    # The imports take a while, in which Ctrl-C must be quiet too.
     from costs.errors import UniselError
-    from synth.cli import bench, book, cache, costs, say, serve, speechd, text, vc, voice
 
     parser = argparse.ArgumentParser(prog="unisel", description="Unit-selection text-to-speech.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (say, book, text, voice, vc, costs, bench, serve, speechd, cache):
-        command.add_to(commands)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # A command does not wait for the others' imports.
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        import_module(f"synth.cli.{name}").add_to(commands)
     options = parser.parse_args(arguments)
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
