@@ -14,7 +14,6 @@ import numpy as np
 
 from synth.book.book import Book
 from synth.book.mastering import mastered
-from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
 from voices.language.reading import Sentence
@@ -76,5 +75,4 @@ def narrate(encoding: Encoding, tts: Synthesizer, piece: Piece) -> CodedPiece:
     opening = np.zeros(round(_OPENING_SECONDS * rate) if piece.opens else 0, np.float32)
     closing = np.zeros(round(_CLOSING_SECONDS * rate) if piece.closes else 0, np.float32)
     audio = np.concatenate([opening, *(tts.speak(s).audio for s in piece.sentences), closing])
-    coded = stream_audio([mastered(audio, rate)], rate, encoding)
-    return CodedPiece(piece.chapter, b"".join(coded))
+    return CodedPiece(piece.chapter, mastered(audio, rate, encoding))
