@@ -43,3 +43,9 @@ def test_an_epub_is_sent_to_the_book_command(say):
     code, _, errors = say("--file", "novel.EPUB", "-o", "a.wav")
     assert code == 1
     assert "unisel book novel.EPUB" in errors
+
+
+def test_a_heading_that_is_spoken_before_it_ends_still_gets_its_pause(tts):
+    pieces = ["Act one.", "", " The door\n\nIt shut."]  # "" is a lull
+    for text in (pieces, "".join(pieces)):
+        assert [sentence.cues[0].gap for sentence in tts.read(text)] == [0, 0, 0.7]

@@ -21,12 +21,12 @@ class Layout:
 
     def __init__(self, text: str | Iterable[str]) -> None:
         self.text: str | Iterable[str] = text
-        self._ahead: deque[Block]  # that no sentence has reached yet
+        self._blocks: deque[Block]  # from the one that the last sentence ended in
         if isinstance(text, Document):
-            self._ahead = deque(text.blocks)
+            self._blocks = deque(text.blocks)
             return
         finder = BlockFinder()
-        self._ahead = finder.blocks
+        self._blocks = finder.blocks
         if isinstance(text, str):
             finder.feed(text)
         else:
@@ -34,20 +34,20 @@ class Layout:
 
     def apply(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Give a gap to each sentence that opens a block, and count spans in a document's file."""
-        current: Kind | None = None  # of the block that the last sentence was in
-        for sentence in sentences:
-            cues, entered = list(sentence.cues), []
-            while self._ahead and self._ahead[0].start <= cues[0].span[0]:
-                entered.append(self._ahead.popleft().kind)
-            if entered and current:
-                cues[0] = cues[0]._replace(gap=max(_gap(current, kind) for kind in entered))
-            current = entered[-1] if entered else current
-            while self._ahead and self._ahead[0].start < cues[-1].span[0]:
-                current = self._ahead.popleft().kind  # the language read on through its start
+        for number, sentence in enumerate(sentences):
+            cues = list(sentence.cues)
+            gap = self._move_to(cues[0].span[0])
+            if gap and number:
+                cues[0] = cues[0]._replace(gap=gap)
+            self._move_to(cues[-1].span[0])  # a language may read on through a block's start
             if isinstance(self.text, Document) and self.text.runs:
                 cues = [cue._replace(span=self.text.source_span(*cue.span)) for cue in cues]
             yield sentence._replace(cues=cues)
 
-
-def _gap(before: Kind, after: Kind) -> float:
-    return _AFTER_HEADING if before is Kind.HEADING else _BEFORE[after]
+    def _move_to(self, position: int) -> float:
+        """Leave the blocks that end before a place, and return the longest gap on the way."""
+        gap = 0.0
+        while len(self._blocks) > 1 and self._blocks[1].start <= position:
+            after_heading = self._blocks.popleft().kind is Kind.HEADING
+            gap = max(gap, _AFTER_HEADING if after_heading else _BEFORE[self._blocks[0].kind])
+        return gap

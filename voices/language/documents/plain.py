@@ -10,7 +10,7 @@ _LONGEST_WRAPPED = 160  # a line longer than this is a whole paragraph
 _KEPT = 200  # characters from each end of a line
 
 _PIECE_OF_LINE = re.compile(r"[^\n\f\u2029]+|[\n\f\u2029]")
-SCENE_BREAK = re.compile(r"(?:[*•·~#=_—–◆◇❖✦§-]\s*){3,}|[*#⁂❦❧]")
+SCENE_BREAK = re.compile(r"(?:[*•·~#=_—–◆◇❖✦-]\s*){3,}|[*#⁂❦❧]")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _HASHES = re.compile(r"(#{1,6}) ")
 _ITEM = re.compile(r"[-*+•‣◦] |\d{1,2}[.)] |\|")
@@ -98,8 +98,7 @@ class BlockFinder:
             self._start_block(self._next)
 
     def _start_block(self, kind: Kind) -> None:
-        self._block = Block(self._line_start, kind)
-        self.blocks.append(self._block)
+        self.blocks.append(Block(self._line_start, kind))
         self._lines, self._next = [], None
 
     def _end_line(self) -> None:
@@ -137,8 +136,7 @@ class BlockFinder:
         self._lines, self._next = [], self._next or Kind.PARAGRAPH
 
     def _make_heading(self, level: int) -> None:
-        if self.blocks and self.blocks[-1] is self._block:  # unless it has been spoken already
-            self.blocks[-1] = Block(self._block.start, Kind.HEADING, level)
+        self.blocks[-1] = Block(self.blocks[-1].start, Kind.HEADING, level)
         self._lines, self._next = [], Kind.PARAGRAPH
 
 
