@@ -13,7 +13,6 @@ _CHUNK_SECONDS = 0.05  # speech-dispatcher plays a chunk only when it has read a
 _OPENING_SECONDS, _CLOSING_SECONDS = 0.005, 0.1  # of the pauses at a message's two ends
 # Nothing is heard, and no stop is heeded, while a part is being made. So parts are short.
 _FIRST_WORDS, _LATER_WORDS = 12, 20
-_FIRST_CONVERTED_WORDS = 4  # a conversion is slower
 
 
 def sounds(message: Message, tts: Synthesizer, gain: float) -> Iterator[Array | IndexMark]:
@@ -41,7 +40,7 @@ def sounds(message: Message, tts: Synthesizer, gain: float) -> Iterator[Array | 
 
 
 def _parts(sentences: Iterable[Sentence], tts: Synthesizer) -> Iterator[Sentence]:
-    most = _FIRST_CONVERTED_WORDS if tts.converter else _FIRST_WORDS
+    most = _FIRST_WORDS
     for rest in sentences:
         while len(rest.words) > most:
             first, rest = split_at_first_pause(rest, tts.language, most)
