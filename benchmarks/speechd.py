@@ -26,9 +26,10 @@ def first_audio(client: Client, card: int, request: str, interrupted: str) -> fl
     if interrupted:
         client.ask("SPEAK")
         client.ask(f"{interrupted}\n.")
-        for _ in range(8):
+        for _ in range(20):  # about as a card would take them
             select.select([card], [], [])
-            os.read(card, 8192)
+            os.read(card, 480)
+            time.sleep(0.01)
     start = time.perf_counter()
     if interrupted:
         client.ask("CANCEL self")
