@@ -21,11 +21,12 @@ from voices.corpus.passages import Heard
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word
 
-_FILLER_RANK = 0.85  # the filler scores as the state that beats this share of the others
+# The filler scores as the state that beats this share of the others. A rough model needs it weak.
+_FILLER_WHILE_LEARNING, _FILLER_AFTERWARDS = 0.83, 0.93
 _JUMP_COST = 100.0  # in log likelihood, to leave the chain or to enter it
 _BEAM = 190.0  # under two jumps, so that no other word is tried while the text is being followed
 _PAUSE_COST = 5.0
-_ROUNDS = (8, 8, 16)  # windows that are heard for each round of learning
+_ROUNDS = (8, 16)  # windows that are heard for each round of learning
 _SURE_WORDS = 5  # in a stretch that is learned from
 _STRAY_FRAMES = 30  # of speech in the filler, which count as one word that the text lacks
 _PAUSE = -1  # in the chain, for the best of a pause's states
@@ -67,7 +68,9 @@ def follow(
         examples = [
             training.Example(cepstra[stretch.frames], words[stretch.words])
             for _, cepstra in windows[:: max(len(windows) // count, 1)]
-            for stretch in _stretches(model.scores(with_changes(cepstra)), chain)
+            for stretch in _stretches(
+                model.scores(with_changes(cepstra)), chain, _FILLER_WHILE_LEARNING
+            )
             if len(words[stretch.words]) >= _SURE_WORDS
         ]
         model = training.train(examples, inventory)
@@ -77,7 +80,7 @@ def follow(
         scores = model.scores(with_changes(cepstra))
         stray = scores.argmax(axis=1) >= STATES
         found: list[Heard] = []
-        for frames, said in _stretches(scores, chain):
+        for frames, said in _stretches(scores, chain, _FILLER_AFTERWARDS):
             stray[frames] = False
             example = training.Example(cepstra[frames], words[said])
             found += _timed_words(example, model, inventory, start + frames.start * FRAME_SECONDS)
@@ -101,10 +104,10 @@ def _timed_words(
         start = last.end
 
 
-def _stretches(scores: Array, chain: _Chain) -> list[_Stretch]:
+def _stretches(scores: Array, chain: _Chain, filler_rank: float) -> list[_Stretch]:
     """Return the stretches of a window's best path that follow the text."""
     pause = scores[:, :STATES].max(axis=1)
-    filler = np.maximum(np.quantile(scores, _FILLER_RANK, axis=1), pause)
+    filler = np.maximum(np.quantile(scores, filler_rank, axis=1), pause)
     arrivals = _search(np.column_stack([scores, pause]), filler, *chain)
     found, frame = [], len(scores)
     while frame > 0:

@@ -47,9 +47,10 @@ class Program:
         """Return the IPA of a line of text, or nothing if the line makes eSpeak crash."""
         line = _MARKUP.sub(" ", text).encode(errors="ignore")[:_MOST_BYTES]
         with self._lock:
-            process = self._process or self._start()
             try:
-                return self._exchange(process, line)
+                if self._process and self._process.poll() is not None:
+                    self._stop()
+                return self._exchange(self._process or self._start(), line)
             except (BrokenPipeError, EOFError):
                 self._stop()
                 return ""
