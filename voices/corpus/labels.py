@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from costs.errors import UniselError
+from costs.kernel import find_cache_folder
 from costs.phones import PAUSE, Phone, difference
 from voices.corpus.label_files import SILENCES, read_phones
 from voices.language import ipa
@@ -92,6 +93,7 @@ def _nearest_expected(
     labels: list[Phone], words: list[Word], language: Language, most_difference: float
 ) -> list[tuple[int, str, int]]:
     """Warp labels onto the words' phones. Give each the place, name and word of its match."""
+    find_cache_folder()
     from librosa.sequence import dtw
 
     expected = [(phone, i) for i, word in enumerate(words) for phone in word.phones]
