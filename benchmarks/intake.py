@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from costs.audio import resample
 from costs.audio_files import read_audio
 from costs.kernel import Array
 from costs.progress import silent
+from voices.corpus.alignment import align_together
 from voices.corpus.layouts import Entry, read_corpus
-from voices.corpus.prepare import Reading, examine
-from voices.corpus.screening import Take, Verdicts, screen
+from voices.corpus.prepare import Finding, Reading, examine
+from voices.corpus.screening import Take, screen
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
 from voices.language import find_language, words_of
@@ -71,18 +72,18 @@ def miswritten(text: str, fault: str, vocabulary: list[str], rng: random.Random)
     return " ".join(words)
 
 
-def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
+def word_row(speaker: str, entries: list[Entry], reading: Reading) -> list[str]:
     """Give each tenth of the corpus in turn one fault a transcript."""
     rng = random.Random(1)
-    vocabulary = [word.text for entry in entries for word in words_of(entry.text)]
+    read, alignments = partial(words_of, language=reading.language), reading.alignments
+    vocabulary = [word.text for entry in entries for word in read(entry.text)]
     faults = [WORD_FAULTS[i % len(WORD_FAULTS)] for i in range(len(entries))]
     wrong = [
         replace(entry, text=miswritten(entry.text, fault, vocabulary, rng))
         for entry, fault in zip(entries, faults, strict=True)
     ]
-    reading = Reading(find_language("en"), False, alignments)
     tasks = [
-        (entry, words_of(entry.text), RATE, reading._replace(alignments=alignments / kind))
+        (entry, read(entry.text), RATE, reading._replace(alignments=alignments / kind))
         for kind, some in (("right", entries), ("wrong", wrong))
         for entry in some
     ]
@@ -94,15 +95,17 @@ def word_row(speaker: str, entries: list[Entry], alignments: Path) -> list[str]:
     for tenth in range(SPOILED_SHARE):
         mixed = good.copy()
         mixed[tenth::SPOILED_SHARE] = bad[tenth::SPOILED_SHARE]
-        blamed = _blamed(judge(mixed, reading))
+        blamed = _blamed(mixed, reading)
         caught += [
             faults[i] for i in range(tenth, len(good), SPOILED_SHARE) if entries[i].name in blamed
         ]
     counts = [f"{caught.count(fault)} of {faults.count(fault)}" for fault in WORD_FAULTS]
-    return [speaker, *counts, str(len(caught)), str(len(_blamed(judge(good, reading))))]
+    return [speaker, *counts, str(len(caught)), str(len(_blamed(good, reading)))]
 
 
-def _blamed(verdicts: Verdicts) -> set[str]:
+def _blamed(findings: list[Finding], reading: Reading) -> set[str]:
+    align_together(findings := list(map(replace, findings)), reading.language)
+    verdicts = judge(findings, reading)
     return {name for name, reason in verdicts.left_out.items() if "transcript" in reason}
 
 
@@ -118,9 +121,16 @@ def main() -> None:
         (audio_row(speaker, corpora) for speaker in SPEAKERS),
     )
     corpora["slt without labels"] = [replace(entry, labels=None) for entry in corpora["slt"]]
+    kept, english = harness.work / "alignments", find_language("en")
+    cases = [(name, corpora[name], Reading(english, False, kept / name)) for name in corpora]
+    german = read_corpus(harness.data / "corpora" / "kerstin").entries[600:][:TAKES]
+    cases += [
+        ("bdl, learned aligner", corpora["bdl"], Reading(english, True, kept)),
+        ("kerstin, German", german, Reading(find_language("de"), True, kept)),
+    ]
     print_table(
         [f"of {TAKES} transcripts", *WORD_FAULTS, "all caught", "right ones lost"],
-        (word_row(name, corpora[name], harness.work / "alignments" / name) for name in corpora),
+        (word_row(*case) for case in cases),
     )
 
 

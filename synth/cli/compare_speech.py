@@ -57,7 +57,7 @@ def report(options: common.Options) -> None:
     result = compare_speech(
         options.join_cost,
         options.voice,
-        lines=lines_to_speak(options.lines, options.voice) if options.lines else None,
+        lines=lines_to_speak(options.lines, options.voice) or None,
         scorer=options.scorer,
         progress=common.progress,
         **common.search_settings(options),

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from costs.progress import Progress
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
+from voices.language.languages import ENGLISH
 
 STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
 _REPORTED_AS = {"read": "text", "select": "search"}
@@ -38,29 +39,35 @@ def benchmark(
 
     Work that is done only on the first use of a voice or cost happens here, and is not counted.
     """
-    make(progress=progress).synthesize(_WARM_UP)
+    _warm_up(make(progress=progress), lines)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_measure, make, lines).result()
+
+
+def _warm_up(tts: Synthesizer, lines: Sequence[str]) -> None:
+    tts.synthesize(_WARM_UP if tts.language.code == ENGLISH else f"{lines[0]}?")
 
 
 def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str, float]:
     began = time.perf_counter()
     tts = make()
-    tts.synthesize(_WARM_UP)
+    _warm_up(tts, lines)
     load_s = time.perf_counter() - began
 
     spent = dict.fromkeys(STAGES, 0.0)
     samples = joins = 0
     last = 0.0
+    # Another language may be read by another process, whose work only the wall clock sees.
+    clock = time.process_time if tts.language.request == ENGLISH else time.perf_counter
 
     def done(stage: str) -> None:
         nonlocal last
-        now = time.process_time()
+        now = clock()
         spent[_REPORTED_AS.get(stage, stage)] += now - last
         last = now
 
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        last = time.process_time()
+        last = clock()
         for number, line in enumerate(lines):
             speech = Speech.concatenate([tts.speak(sentence, done) for sentence in tts.read(line)])
             speech.save(Path(folder, f"{number}.wav"))
