@@ -31,7 +31,8 @@ def spanish(espeak, tmp_path_factory):
             [espeak, "-v", "es", "-w", wav := corpus / f"{number:02}.wav", text], check=True
         )
         audio, rate = soundfile.read(wav)
-        soundfile.write(wav, np.pad(audio, rate // 4), rate)
+        room = np.random.default_rng(number).normal(0, 1e-4, len(audio) + rate // 2)
+        soundfile.write(wav, np.pad(audio, rate // 4) + room, rate)
         (corpus / f"{number:02}.txt").write_text(text, "utf-8")
     (corpus / "07.txt").write_text("Hoy no tenemos ganas de salir al campo.", "utf-8")
     build_voice(corpus, corpus.parent / "voice", language="es", jobs=1)
