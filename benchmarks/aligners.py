@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.harness import Harness, print_table
 from costs.audio_files import read_audio
+from costs.errors import UniselError
 from voices.corpus import sphinx
 from voices.corpus.hmm import training
 from voices.corpus.hmm.features import cepstra
@@ -46,7 +47,10 @@ def main() -> None:
         audio, rate = read_audio(entry.audio)
         audio, words = levelled(audio, rate), words_of(entry.text)
         examples.append(training.Example(cepstra(audio, rate), words))
-        by_sphinx.append(sphinx.align(audio, rate, words))
+        try:
+            by_sphinx.append(sphinx.align(audio, rate, words))
+        except UniselError:  # it refuses a take now and then, which counts for nothing
+            by_sphinx.append([])
     rows = [row("pocketsphinx", by_sphinx, entries)]
     for size in CORPUS_SIZES:
         learned = []

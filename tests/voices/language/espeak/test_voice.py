@@ -31,7 +31,7 @@ def spanish(espeak, tmp_path_factory):
             [espeak, "-v", "es", "-w", wav := corpus / f"{number:02}.wav", text], check=True
         )
         audio, rate = soundfile.read(wav)
-        room = np.random.default_rng(number).normal(0, 1e-4, len(audio) + rate // 2)
+        room = np.random.default_rng(number).normal(0, 1e-4, len(audio) + 2 * (rate // 4))
         soundfile.write(wav, np.pad(audio, rate // 4) + room, rate)
         (corpus / f"{number:02}.txt").write_text(text, "utf-8")
     (corpus / "07.txt").write_text("Hoy no tenemos ganas de salir al campo.", "utf-8")
