@@ -1,7 +1,7 @@
 """The compressed formats that FFmpeg writes, through PyAV. It is slow to import.
 
 The settings are the best that still run at several hundred times real time, so that coding does
-not take much longer than speaking. docs/speaking.md has the measurements.
+not take much longer than speaking. benchmarks/coders.py measures them.
 """
 
 from contextlib import suppress

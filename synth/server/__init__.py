@@ -6,6 +6,7 @@ import socket
 import sys
 from collections.abc import Callable, Coroutine
 
+import anyio
 import uvicorn
 from fastapi import FastAPI
 
@@ -70,7 +71,8 @@ def serve(
         if other:
             other.cancel()
 
-    config.load()  # its imports would hold up the first request
+    config.load()  # these two import what would hold up the first request
+    anyio.run(anyio.sleep, 0)
     gc.freeze()  # or a full collection would stop every request to look through the lexicon
     sys.setswitchinterval(_SWITCH_SECONDS)
     with threadpool_limits(1):  # the cores are shared among requests, not within one

@@ -143,9 +143,10 @@ class _Connection:
         sentences = speaking.read(tts, text, ssml=start.text_format == "ssml")
 
         def read_next() -> list[Sentence]:
-            return [sentence] if (sentence := next(sentences, None)) else []
+            with blamed_on_server("read that text"):
+                return [sentence] if (sentence := next(sentences, None)) else []
 
-        with collect_warnings() as warnings, blamed_on_server("read that text"):
+        with collect_warnings() as warnings:
             # Waiting for text takes no turn. With no sentence at all, `speak` gives a silence.
             while (ready := await self._queue.wait_for(read_next)) or not started:
                 chunks = stream_audio(speaking.speak(tts, ready), rate, Encoding("pcm", rate))

@@ -18,10 +18,11 @@ log = logging.getLogger("unisel")
 LONGEST_INPUT = 4096  # characters
 _SILENCE_SECONDS = 0.25  # the answer to a text with nothing to say
 _READ_AT_ONCE = 600  # characters, which take a few milliseconds
+_FEWEST_WORDS = 4  # before a cut where there is no pause
 _MOST_SAMPLED = 50  # words
 
 # Effort is counted in the seconds of plain speech that take as long to make.
-_RESTYLING, _CONVERTING = 1.5, 3.0  # what each adds for a second of speech
+_CONVERTING = 1.3  # what this and each format add for a second of speech
 _CODING = {"mp3": 1.3, "opus": 1.3, "aac": 2.5, "flac": 0.4}
 _EFFORT_BEFORE_AUDIO = 18  # about 15 ms
 
@@ -42,8 +43,11 @@ def read(
         except NothingToSay as nothing:
             log.warning("%s", nothing)
             return
-        slow = _effort(tts, first) > _EFFORT_BEFORE_AUDIO
-        yield from split_at_first_pause(first, tts.language) if slow else [first]
+        if (affordable := _EFFORT_BEFORE_AUDIO / _effort(tts, first)) < 1:
+            most_words = max(int(affordable * len(first.words)), _FEWEST_WORDS)
+            yield from split_at_first_pause(first, tts.language, most_words)
+        else:
+            yield first
         yield from sentences
 
 
@@ -86,8 +90,6 @@ def speak(tts: Synthesizer, sentences: Iterable[Sentence]) -> Iterator[Array]:
 
 
 def _effort(tts: Synthesizer, sentence: Sentence) -> float:
-    style = sentence.cues[0].style
-    effort = (1 + _CONVERTING * bool(tts.converter)) * sentence.rough_seconds * style.speed
-    if (style.speed, style.pitch) != (1, 0):
-        effort += _RESTYLING * sentence.rough_seconds * max(style.speed, 1)
-    return effort
+    """Units are chosen at the voice's own pace, and converted at the speed that is asked for."""
+    selecting = sentence.rough_seconds * sentence.cues[0].style.speed
+    return selecting + (_CONVERTING if tts.converter else 0) * sentence.rough_seconds

@@ -214,7 +214,11 @@ def test_telephone_audio(web, tts, kind, codec, rate):
 
 
 def test_a_first_sentence_that_is_slow_to_make_comes_in_two(tts):
-    text = "Why, when all of us had waited there for so long" + ", and for nothing" * 9 + "?"
+    text = (
+        "Why, when all of us had waited there for so long"
+        + ", and for absolutely nothing" * 12
+        + "?"
+    )
     (whole,), parts = tts.read(text, speed=0.5), list(speaking.read(tts, text, speed=0.5))
     assert [len(part.words) for part in parts] == [1, len(whole.words) - 1]
     assert parts[1].words[-1].rises is False
