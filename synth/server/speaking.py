@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from costs.kernel import Array
+from synth.export.encoding import Encoding
 from synth.phrases import split_at_first_pause
 from synth.server.errors import blamed_on_client
 from synth.synthesizer import Synthesizer
@@ -24,6 +25,7 @@ _MOST_SAMPLED = 50  # words
 # Effort is counted in the seconds of plain speech that take as long to make.
 _CONVERTING = 1.3  # what this and each format add for a second of speech
 _CODING = {"mp3": 1.3, "opus": 1.3, "aac": 2.5, "flac": 0.4}
+_SLOWEST_CODING = 5  # times as long, at a low bit rate
 _EFFORT_BEFORE_AUDIO = 18  # about 15 ms
 
 
@@ -67,13 +69,16 @@ def read_with_warnings(
 
 
 def look_ahead(
-    tts: Synthesizer, sentences: Iterator[Sentence], kind: str
+    tts: Synthesizer, sentences: Iterator[Sentence], encoding: Encoding
 ) -> tuple[bool, Iterator[Sentence]]:
     """Return whether all can be spoken and coded in a moment, and the same sentences."""
+    coding = _CODING.get(encoding.kind, 0) * max(encoding.sample_rate / tts.sample_rate, 1)
+    if encoding.bit_rate:
+        coding *= _SLOWEST_CODING
     seen, effort = [], 0.0
     for sentence in sentences:
         seen.append(sentence)
-        effort += _effort(tts, sentence) + _CODING.get(kind, 0) * sentence.rough_seconds
+        effort += _effort(tts, sentence) + coding * sentence.rough_seconds
         if effort > _EFFORT_BEFORE_AUDIO:
             return False, chain(seen, sentences)
     return True, iter(seen)

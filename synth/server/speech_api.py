@@ -115,7 +115,7 @@ def _audio(engine: Engine, asked: SpeechRequest, kind: str, whole: bool) -> Audi
     sentences = speaking.read_with_warnings(
         tts, asked.input, speed=asked.speed or 1, pitch=asked.pitch, ssml=ssml
     )
-    brief, sentences = speaking.look_ahead(tts, sentences, kind)
+    brief, sentences = speaking.look_ahead(tts, sentences, encoding)
     return Audio(speaking.speak(tts, sentences), tts.sample_rate, encoding, whole or brief)
 
 
