@@ -19,7 +19,7 @@ import uvicorn
 
 from costs.audio import to_pcm
 from costs.errors import UniselError
-from synth import Synthesizer
+from synth import Speech, Synthesizer
 from synth.server import Access, Engines, answers, bind, listen, make_app, queueing, speaking
 
 PATH = "/v1/audio/speech"
@@ -222,5 +222,6 @@ def test_a_first_sentence_that_is_slow_to_make_comes_in_two(tts):
     (whole,), parts = tts.read(text, speed=0.5), list(speaking.read(tts, text, speed=0.5))
     assert [len(part.words) for part in parts] == [1, len(whole.words) - 1]
     assert parts[1].words[-1].rises is False
-    seconds = sum(tts.speak(part).timeline.seconds for part in parts)
-    assert seconds == pytest.approx(tts.speak(whole).timeline.seconds, abs=0.15)
+    joined = Speech.concatenate([tts.speak(part) for part in parts])
+    cut, uncut = (s.words[1].start - s.words[0].end for s in (joined, tts.speak(whole)))
+    assert cut == pytest.approx(uncut, abs=0.05)
