@@ -12,11 +12,10 @@ from anyascii import anyascii
 
 from costs.phones import Phone
 from voices.language import ipa
-from voices.language.phonemizer import Phonemizer
+from voices.language.phonemizer import Phonemizer, has_breve
 from voices.language.utterance import Pronunciation
 
 _DIGRAPHS = {"shch": "ʃ", "sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ", "ng": "ŋ"}
-_IPA_LETTERS = re.compile("[\u0250-\u02af]")
 
 
 class Letters(Phonemizer):
@@ -41,21 +40,25 @@ class Letters(Phonemizer):
     def _spelled(self, word: str) -> Pronunciation:
         if any(character.isnumeric() for character in word):
             return ()
-        phones, stress = [], "1"
-        for letter in unicodedata.normalize("NFC", word.lower()):
-            if unicodedata.category(letter) in ("Ll", "Lo", "Mc", "Mn") and anyascii(letter):
-                is_vowel = _describe(letter).broad_class == "vowel"
-                phones.append(letter + stress if is_vowel else letter)
-                stress = "0" if is_vowel else stress
-        return tuple(phones)
+        letters: list[str] = []
+        for character in unicodedata.normalize("NFC", word.lower()):
+            kind, latin = unicodedata.category(character), anyascii(character)
+            if kind in ("Ll", "Lo", "Mc", "Mn") and latin:
+                letters.append(character)
+            elif kind == "Mn" and letters:  # an accent, such as a tone's, makes another letter
+                letters[-1] += character
+        vowels = [i for i, letter in enumerate(letters) if _describe(letter).broad_class == "vowel"]
+        stresses = dict.fromkeys(vowels, "0") | dict.fromkeys(vowels[:1], "1")
+        return tuple(letter + stresses.get(i, "") for i, letter in enumerate(letters))
 
 
 @lru_cache(maxsize=4096)
 def _describe(name: str) -> Phone:
-    latin = anyascii(name).lower()
-    if _IPA_LETTERS.search(name) or name.isascii():
-        sound = name
-    else:  # a letter for a whole syllable counts as its vowel
-        sound = _DIGRAPHS.get(latin) or re.sub("[^a-z]", "", latin).replace("y", "j") or "j"
-    like = ipa.describe(sound)
+    latin = re.sub("[^a-z]", "", anyascii(name).lower())
+    if ipa.only_symbols(name):  # as all the Latin letters are
+        like = ipa.describe(name)
+    elif latin == "y" and not has_breve(name):
+        like = ipa.describe("ɨ")
+    else:  # a letter for a whole syllable counts as its vowel, and a sign with no sound as a glide
+        like = ipa.describe(_DIGRAPHS.get(latin) or latin.replace("y", "j") or "j")
     return Phone(name, like.manner, like.place, like.voiced, like.ipa)

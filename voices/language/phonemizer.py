@@ -87,10 +87,10 @@ def _unmarked(written: str) -> tuple[str, int | None]:
 
 
 def _is_vowel_letter(letter: str) -> bool:
-    return bool(re.search("(?i)[aeiou]|^y$", anyascii(letter))) and not _has_breve(letter)
+    return bool(re.search("(?i)[aeiou]|^y$", anyascii(letter))) and not has_breve(letter)
 
 
-def _has_breve(letter: str) -> bool:
+def has_breve(letter: str) -> bool:
     return "\u0306" in unicodedata.normalize("NFD", letter)  # which makes a glide of a vowel
 
 

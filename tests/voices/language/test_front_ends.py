@@ -115,3 +115,12 @@ def test_a_language_is_only_ever_a_code(code):
 )
 def test_telling_another_language(text, code, other):
     assert other_language(text, find_language(code)) == other
+
+
+@pytest.mark.parametrize(
+    ("word", "classes"), [("мыйя", "nasal vowel approximant vowel"), ("ŋọ̀ɿ", "nasal vowel vowel")]
+)
+def test_a_letters_class_is_guessed(word, classes):
+    (said,) = words_of(word, language=LETTERS)
+    found = [LETTERS.phone(phone.rstrip("012")).broad_class for phone in said.phones]
+    assert found == classes.split()
