@@ -4,6 +4,7 @@ The envelope is found as in CheapTrick (Morise, 2015): a window of three pitch p
 smoothing over one harmonic, so that little of the pitch is left in it.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -41,6 +42,11 @@ def mel_cepstra(audio: Array, f0: Array) -> Array:
 def cosines(hertz: Array) -> Array:
     """Return the matrix that takes mel-cepstra to log amplitudes at these frequencies."""
     return np.cos(np.outer(np.arange(ORDER + 1), _mel_angles(hertz))).astype(np.float32)
+
+
+def cepstra_of(curve: Callable[[Array], Array]) -> Array:
+    """Return the mel-cepstra of a function from Hz to log amplitude."""
+    return (curve(_HERTZ) @ _from_spectrum()).astype(np.float32)
 
 
 def filter_by_cepstra(audio: Array, sample_rate: int, changes: Array) -> Array:

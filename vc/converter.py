@@ -1,6 +1,7 @@
 """Applying a model: the pitch moves by PSOLA, and then a filter moves the envelope."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from costs.kernel import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.psola import psola
 from vc import clips
-from vc.cepstra import ORDER, RATE, filter_by_cepstra, warp_matrix
+from vc.cepstra import ORDER, RATE, cepstra_of, filter_by_cepstra, warp_matrix
 from vc.model import Model
 from vc.pitch import pitch_ratios
 from vc.speaker import level_cepstra
@@ -20,6 +21,7 @@ _UNVOICED_SHARE = 0.4
 _STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
 # PSOLA blunts the formants. On speech, about this much is left of each coefficient.
 _LEFT_BY_PSOLA = np.linspace(1, 0.65, ORDER + 1, dtype=np.float32)
+_FUNDAMENTAL_LOSS = 0.55  # in log amplitude: about 5 dB
 _FEWEST_FRAMES = 100  # that tell one speaker from another
 
 
@@ -95,7 +97,14 @@ def _after_psola(cepstra: Array, f0: Array, ratios: Array) -> Array:
     """Predict what PSOLA leaves of an envelope. Measuring it would be slower, and noisier."""
     after = cepstra * _LEFT_BY_PSOLA
     after[:, 0] += np.log(ratios) / 2  # the power goes with the number of periods
+    after += np.outer(np.log2(ratios).clip(max=0), _weak_fundamental())
     return np.where(f0[:, None] > 0, after, cepstra)
+
+
+@cache
+def _weak_fundamental() -> Array:
+    """Lowering the pitch by an octave puts the fundamental where the source had little power."""
+    return cepstra_of(lambda hertz: np.interp(hertz, (100, 200), (_FUNDAMENTAL_LOSS, 0)))
 
 
 def _has_sound(clip: Array, sample_rate: int) -> bool:
