@@ -3,7 +3,7 @@
 import numpy as np
 import soxr
 
-from costs.kernel import Array
+from costs.kernel import Array, kernel
 
 FULL_SCALE = 32768  # of 16-bit samples
 HIGHEST_SAMPLE = 0.99  # of full scale, which leaves room for rounding
@@ -18,4 +18,12 @@ def to_float(pcm: Array) -> Array:
 
 
 def to_pcm(audio: Array) -> Array:
-    return np.clip(np.rint(audio * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype(np.int16)
+    return _to_pcm(np.ascontiguousarray(audio).reshape(-1)).reshape(audio.shape)
+
+
+@kernel
+def _to_pcm(audio: Array) -> Array:
+    pcm, scale = np.empty(len(audio), np.int16), np.float32(FULL_SCALE)
+    for k in range(len(audio)):
+        pcm[k] = np.int32(np.rint(min(max(audio[k] * scale, -scale), scale - np.float32(1))))
+    return pcm

@@ -22,6 +22,13 @@ def squared_euclidean(left: Array, right: Array) -> Array:
     return _squared_euclidean(left, right)
 
 
+def stacked_squared_euclidean(left: Array, right: Array) -> Array:
+    """Return (k, m, n) squared distances, between each of k stacks of m left and n right rows."""
+    products = left @ right.transpose(0, 2, 1)
+    _products_to_squares(products, left, right)
+    return products
+
+
 def code_spectra(powers: Array) -> Array:
     """Normalise each row of powers to sum to 1, and code it as uint16 for `symmetric_kl`."""
     logs = np.log(powers / powers.sum(axis=1, keepdims=True))
@@ -75,6 +82,25 @@ def _squared_euclidean(left: Array, right: Array) -> Array:
             for j in range(len(right)):
                 distances[i, j] += (value - columns[k, j]) ** 2
     return distances
+
+
+@kernel
+def _products_to_squares(products: Array, left: Array, right: Array) -> None:
+    # |a - b|^2 = |a|^2 + |b|^2 - 2 a.b
+    lengths = np.empty(right.shape[1], np.float32)
+    for s in range(len(products)):
+        for j in range(len(lengths)):
+            length = np.float32(0)
+            for k in range(right.shape[2]):
+                length += right[s, j, k] * right[s, j, k]
+            lengths[j] = length
+        for i in range(left.shape[1]):
+            length = np.float32(0)
+            for k in range(left.shape[2]):
+                length += left[s, i, k] * left[s, i, k]
+            for j in range(len(lengths)):
+                square = length + lengths[j] - np.float32(2) * products[s, i, j]
+                products[s, i, j] = np.float32(0) if square < 0 else square
 
 
 @kernel

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, cast
 
 import numpy as np
 
+from costs import distances
 from costs.kernel import Array
 from costs.phones import Phone
 from costs.spectra import FRAME_SECONDS, frame_length
@@ -110,6 +111,20 @@ class JoinCost(PlugIn):
     def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return what `unisel costs compare` ranks joins by, if that differs from `matrix`."""
         return self.matrix(left, right, phones)
+
+
+class Distance(JoinCost):
+    """A join cost that is the Euclidean distance between float32 embeddings, or its square.
+
+    It needs only `embed`. The search gets a whole sentence's distances from one matrix product,
+    which is several times as fast as calling `matrix` for each column.
+    """
+
+    squared = False
+
+    def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
+        squares = distances.squared_euclidean(left, right)
+        return squares if self.squared else np.sqrt(squares)
 
 
 def edge_length(cost: JoinCost, sample_rate: int) -> int:

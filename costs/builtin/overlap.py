@@ -9,8 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from costs import distances
-from costs.join_cost import Edges, JoinCost, NaturalJoins
+from costs.join_cost import Distance, Edges, NaturalJoins
 from costs.kernel import Array
 from costs.spectra import mel_filters
 
@@ -23,10 +22,11 @@ _FLOOR = 1e-8  # of a group's power: 80 dB below full scale
 _EXAMPLES = 300  # of each phone, to learn from
 
 
-class Overlap(JoinCost):
+class Overlap(Distance):
     """Squared distance between the spectra that the cross-fade mixes, on axes learned per voice."""
 
     edge_seconds = _WINDOW_SECONDS / 2
+    squared = True
     search_weight = 8
     same_on_both_sides = True
     projection_: Array  # (features, size)
@@ -57,9 +57,6 @@ class Overlap(JoinCost):
 
     def embed(self, edges: Edges) -> Array:
         return _features(edges) @ self.projection_
-
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-        return distances.squared_euclidean(left, right)
 
 
 def _features(edges: Edges) -> Array:

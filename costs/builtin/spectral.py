@@ -5,19 +5,16 @@ from typing import Self
 import numpy as np
 
 from costs import distances, lpc
-from costs.join_cost import Edges, JoinCost, NaturalJoins
+from costs.join_cost import Distance, Edges, JoinCost, NaturalJoins
 from costs.kernel import Array
 from costs.spectra import mfcc, power_spectra
 
 
-class Euclidean(JoinCost):
+class Euclidean(Distance):
     """Euclidean distance between 12 MFCCs."""
 
     def embed(self, edges: Edges) -> Array:
         return mfcc(edges.frames, edges.sample_rate)
-
-    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
-        return distances.euclidean(left, right)
 
 
 class Mahalanobis(Euclidean):

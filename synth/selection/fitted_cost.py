@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
-from costs import join_cost, spectra, state
+from costs import distances, join_cost, spectra, state
 from costs.fingerprint import fingerprint
-from costs.join_cost import JoinCost, Side, checked_embed, checked_matrix, edge_length
+from costs.join_cost import Distance, JoinCost, Side, checked_embed, checked_matrix, edge_length
 from costs.kernel import Array
 from costs.phones import Phone
 from costs.progress import Progress
@@ -49,6 +50,14 @@ class FittedCost:
         self.cost = state.restore(cost, arrays)
         self.left, self.right = _sides(arrays)  # one row for each unit
         self.natural, self.scale = arrays["calibration"].tolist()
+        #: Whether `all_matrices` can stand in for `matrix`.
+        self.is_distance = type(cost).matrix is Distance.matrix and self.left.dtype == np.float32
+
+    def all_matrices(self, units: Array) -> Array:
+        """Return a `Distance`'s matrix from each row of (columns, n) units to the next row."""
+        left, right = self.left.take(units[:-1], 0), self.right.take(units[1:], 0)
+        squares = distances.stacked_squared_euclidean(left, right)
+        return squares if cast(Distance, self.cost).squared else np.sqrt(squares, out=squares)
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the unscaled costs of joining units `left` to units `right`."""

@@ -18,7 +18,10 @@ _FAIR_PROSODY = 0.5  # what pitch and energy add to it
 class Search:
     def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
         self._cost = cost
-        self._phones, self._prosody = voice.phones, voice.prosody
+        self._phones = voice.phones
+        # A copy of just these measures, of which many more fit in the processor's cache.
+        packed = voice.derived("prosody", lambda: {"rows": voice.prosody.copy()}, code=[__file__])
+        self._prosody = packed["rows"]
         spectrum = weights.join_spectrum * cost.cost.search_weight
         in_phone = np.zeros(len(viterbi.TERMS), np.float32)
         in_phone[viterbi.PENALTY] = weights.join
@@ -48,12 +51,13 @@ class Search:
             return viterbi.n_best(lattice, self._joins(phones), count)
 
     def _joins(self, phones: Array) -> viterbi.Joins:
-        names = [self._phones[phone] for phone in phones.tolist()]
+        cost, ids = self._cost, phones.tolist()
 
         def spectral_costs(step: int, left: Array, right: Array) -> Array:
-            return self._cost.matrix(left, right, (names[step], names[step + 1]))
+            return cost.matrix(left, right, (self._phones[ids[step]], self._phones[ids[step + 1]]))
 
-        return viterbi.Joins(spectral_costs, self._prosody, self._weights(len(names)))
+        at_once = cost.all_matrices if cost.is_distance else None
+        return viterbi.Joins(spectral_costs, self._prosody, self._weights(len(ids)), at_once)
 
     def _weights(self, columns: int) -> Array:
         return self._two_steps.take(np.arange(columns - 1), axis=0, mode="wrap")

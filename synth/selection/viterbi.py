@@ -1,4 +1,4 @@
-"""The Viterbi search: Python calls the join cost on each column, and a kernel does the rest."""
+"""The Viterbi search. A kernel takes each step, given the join cost's matrix for it."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -13,6 +13,7 @@ from voices.store import units as measures
 
 #: The columns of `Joins.weights`.
 TERMS = PENALTY, SPECTRUM, NATURAL, PITCH, ENERGY = range(5)
+_WIDEST_AT_ONCE = 64  # candidates; all their pairs take memory and time, where a beam spares most
 
 
 class Joins(NamedTuple):
@@ -25,23 +26,36 @@ class Joins(NamedTuple):
     spectral: Callable[[int, Array, Array], Array]  # (step, left units, right units) to a matrix
     prosody: Array  # as `Voice.prosody`
     weights: Array  # (steps, TERMS): a row for each step from one column to the next
+    #: If the cost can give them at once: (columns, n) units to the (steps, n, n) matrices.
+    all_spectral: Callable[[Array], Array] | None = None
+
+
+class _Paths(NamedTuple):
+    """The cheapest path to each candidate, as far as the search has come."""
+
+    totals: Array  # (columns, n) what it costs
+    came_from: Array  # (columns, n) its place in the column before
+    alive: Array  # the places of the beam's survivors in the latest column, at its start
 
 
 def best_path(lattice: Lattice, joins: Joins, beam: int) -> Selection:
     """Find the cheapest path that stays among each column's `beam` best."""
     units, target_costs, sizes = lattice
-    spectral_costs, prosody, weights = joins
-    totals = target_costs.astype(np.float64)  # of the cheapest path to each candidate
-    came_from = np.zeros(units.shape, np.int32)
-    alive = np.empty(units.shape[1], np.int32)  # the survivors' places in their column
-    left = _prune(totals[0, : sizes[0]], units[0], beam, alive)
-    joins_scored = 0
-    for step, size in enumerate(sizes[1:].tolist()):
-        spectral = spectral_costs(step, left, units[step + 1, :size])
-        joins_scored += spectral.size
-        left = _step(step, spectral, left, units, totals, came_from, alive, prosody, weights, beam)
-    places = _trace_back(came_from, totals[-1, : sizes[-1]])
-    return _selection(lattice, places, totals[np.arange(len(units)), places], joins_scored)
+    columns, width = units.shape
+    totals, alive = target_costs.astype(np.float64), np.empty(width, np.int32)
+    paths = _Paths(totals, np.zeros(units.shape, np.int32), alive)
+    count = _prune(totals[0, : sizes[0]], beam, alive)
+    terms = joins.prosody, joins.weights, beam
+    if joins.all_spectral and width <= _WIDEST_AT_ONCE:
+        joins_scored = _all_steps(joins.all_spectral(units), count, units, sizes, *paths, *terms)
+    else:  # only the survivors' rows are asked for, column by column
+        joins_scored, rows = 0, np.arange(width, dtype=np.int32)
+        for step, size in enumerate(sizes[1:].tolist()):
+            spectral = joins.spectral(step, units[step].take(alive[:count]), units[step + 1, :size])
+            joins_scored += spectral.size
+            count = _step(step, spectral, rows[:count], units, size, *paths, *terms)
+    places = _trace_back(paths.came_from, totals[-1, : sizes[-1]])
+    return _selection(lattice, places, totals[np.arange(columns), places], joins_scored)
 
 
 def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
@@ -52,7 +66,8 @@ def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
     for step, (before, size) in enumerate(pairwise(sizes)):
         left, right = units[step, :before], units[step + 1, :size]
         spectral = joins.spectral(step, left, right)
-        costs = _join_costs(spectral, left, right, joins.prosody, joins.weights[step])
+        rows = np.arange(before, dtype=np.int32)
+        costs = _join_costs(spectral, rows, left, right, joins.prosody, joins.weights[step])
         extended = (totals[-1] + costs.T[:, :, None]).reshape(size, -1)
         came_from.append(np.argsort(extended, axis=1, kind="stable")[:, :count].copy())
         kept = np.take_along_axis(extended, came_from[-1], axis=1)
@@ -81,49 +96,86 @@ def _selection(lattice: Lattice, places: Array, totals: Array, joins_scored: int
 
 @kernel
 def _join_costs(
-    spectral: Array, left: Array, right: Array, prosody: Array, weights: Array
+    spectral: Array, rows: Array, left: Array, right: Array, prosody: Array, weights: Array
 ) -> Array:
-    check = np.float32(0)
-    for value in spectral.ravel():
-        check += value
-    if not abs(check) < np.inf:
-        raise ValueError("matrix must be finite")
+    # Left unit i has the row `rows[i]` of `spectral`.
     starts = np.empty((prosody.shape[2], len(right)), np.float32)
     for j in range(len(right)):
         for k in range(len(starts)):
             starts[k, j] = prosody[right[j], measures.START, k]
-    costs = np.empty(spectral.shape, np.float32)
+    costs, check = np.empty((len(left), len(right)), np.float32), np.float32(0)
     penalty, spectrum, natural = weights[PENALTY], weights[SPECTRUM], weights[NATURAL]
     for i in range(len(left)):
-        end, successor = prosody[left[i], measures.END], left[i] + 1
-        energy, pitch = end[measures.ENERGY], end[measures.PITCH]
-        energy_weight, pitch_weight = weights[ENERGY], weights[PITCH] * end[measures.VOICING]
+        unit, row = left[i], rows[i]
+        energy = prosody[unit, measures.END, measures.ENERGY]
+        pitch = prosody[unit, measures.END, measures.PITCH]
+        pitch_weight = weights[PITCH] * prosody[unit, measures.END, measures.VOICING]
+        energy_weight, successor = weights[ENERGY], np.int32(unit + 1)
         for j in range(len(right)):
-            join = penalty + spectrum * max(spectral[i, j] - natural, np.float32(0))
+            check += spectral[row, j]
+            join = penalty + spectrum * max(spectral[row, j] - natural, np.float32(0))
             join += energy_weight * abs(energy - starts[measures.ENERGY, j])
             step = abs(pitch - starts[measures.PITCH, j])
             join += pitch_weight * starts[measures.VOICING, j] * step
             costs[i, j] = np.float32(0) if right[j] == successor else join
+    if not abs(check) < np.inf:
+        raise ValueError("matrix must be finite")
     return costs
 
 
 @kernel
-def _step(
-    step: int,
+def _all_steps(
     spectral: Array,
-    left: Array,
+    count: int,
     units: Array,
+    sizes: Array,
     totals: Array,
     came_from: Array,
     alive: Array,
     prosody: Array,
     weights: Array,
     beam: int,
-) -> Array:
-    size = spectral.shape[1]
-    right, source = units[step + 1, :size], came_from[step + 1]
-    costs = _join_costs(spectral, left, right, prosody, weights[step])
-    best = np.empty(size, np.float32)
+) -> int:
+    joins_scored = 0
+    for step in range(len(spectral)):
+        rows, size = alive[:count], sizes[step + 1]
+        joins_scored += count * size
+        count = _step(
+            step,
+            spectral[step],
+            rows,
+            units,
+            size,
+            totals,
+            came_from,
+            alive,
+            prosody,
+            weights,
+            beam,
+        )
+    return joins_scored
+
+
+@kernel
+def _step(
+    step: int,
+    spectral: Array,
+    rows: Array,
+    units: Array,
+    size: int,
+    totals: Array,
+    came_from: Array,
+    alive: Array,
+    prosody: Array,
+    weights: Array,
+    beam: int,
+) -> int:
+    # Extends the survivors to the next column's `size` candidates, and returns how many survive.
+    left = np.empty(len(rows), np.int32)
+    for i in range(len(rows)):
+        left[i] = units[step, alive[i]]
+    costs = _join_costs(spectral, rows, left, units[step + 1, :size], prosody, weights[step])
+    best, source = np.empty(size, np.float32), came_from[step + 1]
     for j in range(size):
         best[j], source[j] = np.inf, alive[0]
     base = totals[step, alive[0]]  # taken off, so that float32 stays exact in a long sentence
@@ -136,21 +188,20 @@ def _step(
             best[j] = total if total < best[j] else best[j]
     for j in range(size):
         totals[step + 1, j] += base + best[j]
-    return _prune(totals[step + 1, :size], right, beam, alive)
+    return _prune(totals[step + 1, :size], beam, alive)
 
 
 @kernel
-def _prune(totals: Array, units: Array, beam: int, alive: Array) -> Array:
+def _prune(totals: Array, beam: int, alive: Array) -> int:
     # Counting the better ones is quadratic, but it vectorises, and so beats sorting at this size.
-    survivors = np.empty(len(totals), np.int32)
     count = 0
     for j in range(len(totals)):
         total, better = totals[j], 0
         for k in range(len(totals)):
             better += totals[k] < total
-        alive[count], survivors[count] = j, units[j]
+        alive[count] = j
         count += better < beam
-    return survivors[:count]
+    return count
 
 
 @kernel

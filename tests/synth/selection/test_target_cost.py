@@ -8,6 +8,7 @@ from synth.selection.builtin_targets import Predicted
 from synth.selection.lattice import build_lattice
 from synth.selection.target_cost import Candidates, Targets
 from synth.selection.unit_index import STEPS, SYMBOLS, UnitIndex, half_symbols
+from synth.utterance import Utterance
 from voices.language import read
 from voices.language.context import contexts
 from voices.language.english.phones import PHONES
@@ -20,7 +21,7 @@ SENTENCE = contexts(with_pauses(next(read(TEXT))), built_in_inventory())
 
 
 def scan(voice, size):
-    targets, index = Targets(SENTENCE, voice, Weights()), UnitIndex.of(voice)
+    targets, index = Targets(Utterance([], [], SENTENCE), voice, Weights()), UnitIndex.of(voice)
     return targets, Candidates(voice, index, index.windows(targets.symbols, size))
 
 

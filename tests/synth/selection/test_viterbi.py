@@ -33,7 +33,16 @@ class Problem:
         return viterbi.Joins(spectral, self.prosody, self.weights)
 
     def search(self, beam):
-        return viterbi.best_path(self.lattice, self.joins(), beam)
+        def all_spectral(units):
+            steps = np.arange(len(units) - 1)[:, None, None]
+            return self.spectral[steps, units[:-1, :, None], units[1:, None]]
+
+        path = viterbi.best_path(self.lattice, self.joins(), beam)
+        at_once = viterbi.best_path(
+            self.lattice, self.joins()._replace(all_spectral=all_spectral), beam
+        )
+        assert all(map(np.array_equal, path, at_once))
+        return path
 
     def join(self, step, left, right):
         if right == left + 1:
