@@ -41,6 +41,7 @@ from voices.language.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
+from voices.store.units import END, START, VOICING
 
 MOST_PATHS = 1000
 LONG_TEXT = 10_000  # characters, which take about a second
@@ -234,10 +235,12 @@ class Synthesizer:
     def _join(self, utterance: Utterance) -> None:
         voice, units = self.voice, utterance.selection.units
         starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
+        voicings = voice.prosody[units, :, VOICING]
+        voiced = np.append(voicings[:-1, END] * voicings[1:, START] > 0.5, False)
         utterance.audio, utterance.offsets = waveform.render(
             voice.audio,
             voice.sample_rate,
-            waveform.Spans(starts, ends, voice.prosody[units]),
+            waveform.Spans(starts, ends, voiced),
             delivery.pause_lengths(utterance),
             self._room_tone,
         )

@@ -12,7 +12,7 @@ from costs.kernel import Array
 from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
-from synth.rendering import waveform
+from synth.rendering import joining, waveform
 from voices.cache import digest
 from voices.files import new_folder
 from voices.store.units import first_half, second_half
@@ -84,8 +84,8 @@ def _spliced_syllable(voice: Voice, left: int, right: int) -> Array:
     closing = range(second_half(right), second_half(right + 1) + 1)
     units = np.array([*opening, *closing])
     spans = voice.unit_starts[units], voice.unit_starts[units + 1]
-    audio, _ = waveform.overlap_add(voice.audio, voice.sample_rate, *spans)
-    fade = min(round(waveform.FADE_SECONDS * voice.sample_rate), len(audio) // 2)
+    audio, _ = joining.overlap_add(voice.audio, voice.sample_rate, *spans)
+    fade = min(round(joining.FADE_SECONDS * voice.sample_rate), len(audio) // 2)
     waveform.fade_ends(audio, fade, fade)
     return np.pad(audio, round(_SILENCE * voice.sample_rate))
 

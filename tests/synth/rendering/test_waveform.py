@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.pitch import track_pitch
-from synth.rendering.waveform import FADE_SECONDS, Spans, overlap_add, render
+from synth.rendering.joining import FADE_SECONDS, overlap_add
+from synth.rendering.waveform import Spans, render
 
 RATE = 16_000
 FADE = round(FADE_SECONDS * RATE)
@@ -38,19 +38,6 @@ def test_the_pitch_period_runs_on_through_a_join(period, start):
     np.testing.assert_allclose(samples, vowel[1000 : 1000 + len(samples)], atol=2)
 
 
-def test_pitch_and_loudness_meet_half_way_at_a_voiced_join():
-    time = np.arange(8000) / RATE
-    audio = np.append(4000 * np.sin(2 * np.pi * 200 * time), 8000 * np.sin(2 * np.pi * 224 * time))
-    prosody = np.array([[[-20, np.log2(200), 1]] * 2, [[-14, np.log2(224), 1]] * 2])
-    spans = np.array([1000, 10_000]), np.array([4000, 13_000])
-    samples, (_, at) = overlap_add(audio.astype(np.int16), RATE, *spans, prosody)
-    f0 = track_pitch(samples, RATE)[5:-5]
-    assert (f0[0], f0[-1]) == pytest.approx((200, 224), abs=1)
-    assert np.abs(np.diff(f0)).max() < 6
-    sides = [np.abs(samples[start : start + 80]).max() for start in (at - 160, at + 80)]
-    assert sides[1] / sides[0] < 1.25
-
-
 def test_a_step_between_units_does_not_click():
     steps = np.repeat(np.int16([10_000, -10_000]), 10_000)
     samples, _ = join(steps, (1000, 3000), (15_000, 17_000))
@@ -61,8 +48,8 @@ def test_a_step_between_units_does_not_click():
 @given(st.lists(st.tuples(st.integers(0, 400), st.integers(0, 400)), min_size=1), st.integers(0, 2))
 def test_any_spans_stay_in_range(pairs, place):
     spans = np.sort(pairs, axis=1) + (0, 9000, len(NOISE) - 400)[place]
-    prosody = np.random.default_rng(len(pairs)).random((len(spans), 2, 3)) * (20, 0.4, 2)
-    samples, offsets = overlap_add(NOISE, RATE, *spans.T.copy(), prosody)
+    voiced = np.random.default_rng(len(pairs)).random(len(spans)) < 0.5
+    samples, offsets = overlap_add(NOISE, RATE, *spans.T.copy(), voiced)
     assert np.abs(samples).max(initial=0) < 1
     assert offsets[0] == 0
     assert (np.diff([*offsets, len(samples)]) >= 0).all()
@@ -81,7 +68,7 @@ def test_pauses_last_as_long_as_asked_and_those_inside_hold_the_room():
     audio = NOISE.copy()
     audio[:4500] = 0  # as an editor leaves it
     loop = np.random.default_rng(1).normal(0, 1e-3, 3000).astype(np.float32)
-    spans = Spans(np.tile([0, 5000, 6000], 2), np.tile([5000, 6000, 6100], 2), np.zeros((6, 2, 3)))
+    spans = Spans(np.tile([0, 5000, 6000], 2), np.tile([5000, 6000, 6100], 2), np.zeros(6, bool))
     samples, offsets = render(audio, RATE, spans, np.tile([0.25, 0, 0.5], 2), loop)
     assert offsets.tolist() == [0, 4000, 5000, 13_000, 17_000, 18_000, 26_000]
     assert (samples[4000:5000] * 32768).tolist() == NOISE[5000:6000].tolist()
