@@ -1,4 +1,9 @@
-"""Changing pitch and timing by pitch-synchronous overlap-add (TD-PSOLA). Formants stay."""
+"""Changing pitch and timing by pitch-synchronous overlap-add (TD-PSOLA). Formants stay.
+
+The new audio is a row of *grains*, short faded pieces of the old. In voiced sound there is one for
+each period, so their spacing is the pitch. Every cut costs a little of the sound, and so the old
+audio plays straight on for as long as it stays near the wanted timing.
+"""
 
 import numpy as np
 
@@ -7,9 +12,11 @@ from costs.pitch import HOP_SECONDS
 from costs.pitch_marks import pitch_marks
 
 _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
+# How far the audio may drift from the wanted timing: in those steps, and in periods.
+_UNVOICED_DRIFT, _VOICED_DRIFT = 2.5, 1.0
 _HAIR = 1e-3  # of a sample; a mark that is this near has been reached
-# A grain is a short faded piece of the old audio. Its columns: where it goes, the two places that
-# it is mixed from, the second's share of the mix, and how far it may reach.
+# A grain's columns: where it goes, the two places that it is mixed from, the second's share of the
+# mix, and how far it may reach.
 _PLACE, _SOURCE, _NEXT_SOURCE, _SHARE, _REACH = range(5)
 
 
@@ -26,68 +33,109 @@ def psola(
     stretches the audio: it has rising sample numbers from 0 to the end, and the new place of each.
     """
     old, new = np.array(timing or [(0, len(audio))] * 2, float)
-    hop = HOP_SECONDS * sample_rate
+    audio, f0 = np.ascontiguousarray(audio, np.float32), np.ascontiguousarray(f0, np.float32)
     marks = pitch_marks(audio, sample_rate, f0)
-    voiced = np.convolve(f0, np.ones(3))[1:-1] > 0  # the tracker is late to hear a voice start
-    frames = np.rint((marks[:-1] + marks[1:]) / 2 / hop).astype(int).clip(max=len(f0) - 1)
-    period_ratios = np.where(voiced, ratios, 0)[frames]
-    step = _UNVOICED_SECONDS * sample_rate
-    grains = _plan(marks, period_ratios.astype(float), old, new, step)
-    margin = int(grains[:, _REACH].max()) + 2
-    return _overlap_add(np.pad(audio.astype(np.float32), margin), margin, grains)[: round(new[-1])]
+    hop, step = HOP_SECONDS * sample_rate, _UNVOICED_SECONDS * sample_rate
+    period_ratios = _by_period(np.full(len(f0), ratios, float), f0, marks, hop)
+    grains = _plan(marks, period_ratios, old, new, step)
+    return _overlap_add(audio, grains)[: round(new[-1])]
+
+
+@kernel
+def _by_period(ratios: Array, f0: Array, marks: Array, hop: float) -> Array:
+    # Returns the ratio for each period between marks, and 0 for one that is unvoiced.
+    found, last = np.empty(max(len(marks) - 1, 0)), len(f0) - 1
+    for i in range(len(found)):
+        t = min(int((marks[i] + marks[i + 1]) / 2 / hop + 0.5), last)
+        nearby = f0[max(t - 1, 0)] + f0[t] + f0[min(t + 1, last)]  # trackers hear a voice late
+        found[i] = ratios[t] if nearby > 0 else 0
+    return found
+
+
+@kernel
+def _period_at(source: float, marks: Array, guess: int) -> int:
+    # Returns the last mark that has been reached, or -1.
+    while guess >= 0 and marks[guess] > source + _HAIR:
+        guess -= 1
+    while guess + 1 < len(marks) and marks[guess + 1] <= source + _HAIR:
+        guess += 1
+    return guess
 
 
 @kernel
 def _plan(marks: Array, ratios: Array, old: Array, new: Array, step: float) -> Array:
-    # `ratios` has one for each period between marks, and 0 for one that is unvoiced.
     grains = [(0.0, 0.0, 0.0, 0.0, step)]
-    place, period, part, seed = step, 0, 0, 1
+    place = source = step  # `source` is where the old audio would go on, with no cut
+    part, period, seed, shifting = 0, -1, 1, False
+    was_voiced, stretch_start = False, 0.0  # of the voiced or unvoiced stretch that is playing
     while grains[-1][_PLACE] < new[-1]:
         while part + 2 < len(new) and new[part + 1] <= place:
             part += 1
         speed = (old[part + 1] - old[part]) / max(new[part + 1] - new[part], 1e-9)
-        source = min(old[part] + (place - new[part]) * speed, old[-1])
-        while period < len(ratios) and marks[period + 1] <= source + _HAIR:
-            period += 1
-        if period < len(ratios) and ratios[period] and marks[period] <= source + _HAIR:
+        wanted = old[part] + (place - new[part]) * speed
+        if shifting:  # the periods are spaced anew, so there is no running on
+            source = max(wanted, stretch_start)
+
+        period = _period_at(source, marks, period)
+        voiced = 0 <= period < len(ratios) and ratios[period] > 0
+        if voiced != was_voiced:
+            was_voiced, stretch_start = voiced, source
+        elif voiced:
+            leeway = _VOICED_DRIFT * (marks[period + 1] - marks[period])
+            source = source if abs(wanted - source) < leeway else wanted
+        elif abs(wanted - source) > _UNVOICED_DRIFT * step:
+            seed = (seed * 75 + 74) % 65537  # a tiny random generator, the same on every machine
+            source = wanted + (seed / 65537 - 0.5) * 2 * step * max(1 - speed, 0)  # or it buzzes
+        source = min(max(source, stretch_start), old[-1])  # a stretch never starts twice
+        period = _period_at(source, marks, period)
+
+        voiced = 0 <= period < len(ratios) and ratios[period] > 0
+        shifting = voiced and ratios[period] != 1
+        if voiced:
             start, end = marks[period], marks[period + 1]
-            length = end - start
-            grains.append((place, start, end, max(source - start, 0) / length, length))
-            place += max(length / ratios[period], 2)
+            share = max(source - start, 0) / (end - start)
+            grains.append((place, start, end, share, end - start))
+            place += max((end - start) / ratios[period], 2)
+            source = marks[min(period + 1 + (share > 0.5), len(marks) - 1)]
             continue
-        seed = (seed * 75 + 74) % 65537  # a tiny random generator, the same on every machine
-        jitter = (seed / 65537 - 0.5) * 2 * step * max(1 - speed, 0)  # or repeated noise buzzes
-        shifted = min(max(source + jitter, 0), old[-1])
-        grains.append((place, shifted, shifted, 0.0, 2 * step))
+        grains.append((place, source, source, 0.0, 2 * step))
         wait = step
-        for onset in range(period, len(ratios)):  # a voiced stretch starts on its first mark
-            until = (marks[onset] - source) / speed
-            if not until < 1.5 * step:
+        for onset in range(period + 1, len(ratios)):  # a voiced stretch starts on its first mark
+            if marks[onset] - source >= 1.5 * step:
                 break
-            if until > _HAIR and ratios[onset]:
-                wait = until
+            if ratios[onset]:
+                wait = marks[onset] - source
                 break
-        place += wait
+        place, source = place + wait, source + wait
     return np.array(grains)
 
 
 @kernel
-def _overlap_add(padded: Array, margin: int, grains: Array) -> Array:
+def _overlap_add(audio: Array, grains: Array) -> Array:
     out = np.zeros(int(grains[-1, _PLACE]) + 2, np.float32)
     for g in range(len(grains) - 1):
         left, right = grains[g], grains[g + 1]
         gap = right[_PLACE] - left[_PLACE]
+        shift = round(left[_SOURCE] - left[_PLACE])
+        unmixed = left[_SHARE] + right[_SHARE] < _HAIR
+        if shift == round(right[_SOURCE] - right[_PLACE]) and unmixed and gap < left[_REACH] + 1:
+            # One grain runs on into the next, so their fades add up to 1.
+            first = max(int(np.ceil(left[_PLACE])), -shift)
+            source, target = audio[first + shift :], out[first : int(np.ceil(right[_PLACE]))]
+            for k in range(min(len(target), len(source))):
+                target[k] += source[k]
+            continue
         voiced = left[_SOURCE] != left[_NEXT_SOURCE] and right[_SOURCE] != right[_NEXT_SOURCE]
         for way, grain in ((1, left), (-1, right)):
             place, share = grain[_PLACE], np.float32(grain[_SHARE])
             reach = grain[_REACH] if voiced else min(gap, grain[_REACH])
-            first = max(int(np.ceil(min(place, place + way * reach))), 0)
-            last = int(np.ceil(max(place, place + way * reach)))
-            one = padded[margin + first + round(grain[_SOURCE] - place) :]
-            other = padded[margin + first + round(grain[_NEXT_SOURCE] - place) :]
-            target, start, slope = out[first:last], np.float32(first - place), np.float32(1 / reach)
-            for k in range(len(target)):
-                x = np.float32(1) - abs(start + np.float32(k)) * slope
+            early, late = round(grain[_SOURCE] - place), round(grain[_NEXT_SOURCE] - place)
+            first = max(int(np.ceil(min(place, place + way * reach))), -early, 0)
+            last = max(int(np.ceil(max(place, place + way * reach))), 0)
+            one, other, target = audio[first + early :], audio[first + late :], out[first:last]
+            start, slope = np.float32(first - place), np.float32(1 / reach)
+            for k in range(min(len(target), len(other))):
+                x = np.float32(1) - abs(start + np.float32(np.int32(k))) * slope
                 fade = x * x * (np.float32(3) - np.float32(2) * x)
                 target[k] += fade * (one[k] + share * (other[k] - one[k]))
     return out

@@ -6,16 +6,18 @@ pitch go into the same pass, since each pass would blur the sound a little.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
 from costs.kernel import Array, kernel
+from costs.phones import PAUSE, PhoneSet
 from costs.pitch import HOP_SECONDS
 from costs.psola import psola
 from synth.rendering import delivery, intonation
 from synth.selection.weights import Weights
 from synth.utterance import Utterance
-from voices.store.units import MEASURE
+from voices.store.units import HALVES, MEASURE
 from voices.store.voice import Voice
 
 _MOST_OCTAVES = 0.6  # by which retiming may change a unit's length
@@ -63,11 +65,18 @@ def source_frames(utterance: Utterance, voice: Voice) -> tuple[Array, Array]:
 
 def _retiming(utterance: Utterance, voice: Voice, weights: Weights) -> Array:
     """Return the factor that takes each unit part of the way to its predicted length."""
-    model = voice.model
+    model, units = voice.model, utterance.selection.units
     deviations = utterance.targets[:, _DURATION] + weights.lengthening
     wanted = deviations * model.spread[_DURATION] + model.centre[_DURATION]
-    octaves = weights.retiming * (wanted - voice.measures[utterance.selection.units, _DURATION])
-    return np.where(utterance.is_pause, 1, 2 ** octaves.clip(-_MOST_OCTAVES, _MOST_OCTAVES))
+    octaves = weights.retiming * (wanted - voice.measures[units, _DURATION])
+    stretches = _stretching_halves(voice.phones)[utterance.phone_of_unit, units % HALVES]
+    return np.exp2(np.minimum(np.maximum(octaves, -_MOST_OCTAVES), _MOST_OCTAVES) * stretches)
+
+
+@lru_cache(maxsize=16)
+def _stretching_halves(phones: PhoneSet) -> Array:
+    """Tell which halves of each phone may be retimed. A stop's burst must not be heard twice."""
+    return np.array([(p != PAUSE, p.manner not in ("pause", "stop", "affricate")) for p in phones])
 
 
 @kernel

@@ -68,7 +68,7 @@ def test_pitch_and_length_change_apart_and_the_formant_stays(vowel, ratio, speed
 def test_psola_with_no_change_keeps_the_speech(recordings):
     audio = to_float(recordings[0].audio)
     error = psola(audio, 24_000, track_pitch(audio, 24_000)) - audio
-    assert np.sum(error**2) < 0.01 * np.sum(audio**2)
+    assert not error.any()
 
 
 @given(
