@@ -22,7 +22,7 @@ def test_say_text_file_and_lines(say, tts, tmp_path):
     assert say("--file", "in.txt", "-o", "file.wav")[0] == 0
     assert say("--lines", "in.txt", "--out-dir", "new/out")[0] == 0
     assert_speaks("text.wav", tts, "One, two.")
-    assert_speaks("file.wav", tts, "One, two. A cafe. Yes!")
+    assert_speaks("file.wav", tts, "One, two.\n\nA cafe. Yes!")
     assert sorted(path.name for path in tmp_path.glob("new/out/[!.]*")) == ["0000.wav", "0001.wav"]
     assert_speaks("new/out/0001.wav", tts, "A cafe. Yes!")
 

@@ -89,9 +89,10 @@ def test_subtitles_show_the_text_as_written(tts, tmp_path, suffix, read):
     assert " ".join(cue.text for cue in long).split() == ("and on it goes " * 30).split()
     assert all(len(cue.lines) <= 2 and max(map(len, cue.lines)) <= 42 for cue in long)
 
-    hostile = r"a <b>b</b> &amp; 00:00:01,000 --> {\an8} c"
+    assert cues("a <b>b</b> c")[0].text.split() == ["a", "b", "c"]  # HTML is not said, or shown
+    hostile = r"a <v Ann>b</v> & 00:00:01,000 --> {\an8} c"
     raw = " ".join(" ".join(cue.lines) for cue in cues(hostile))
-    assert not re.search(r"<[/b]|-->|\{\\" if suffix == "srt" else "[<>]", raw)
+    assert not re.search(r"<[/v]|-->|\{\\" if suffix == "srt" else "[<>]", raw)
     assert html.unescape(raw).replace("\u2060", "") == hostile
 
 
