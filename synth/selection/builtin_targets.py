@@ -104,15 +104,11 @@ def _add_mismatches(
     costs: Array, windows: Array, wanted: Array, weights: Array, symbols: Array
 ) -> None:
     for t in range(len(windows)):
-        row = costs[t]
+        row, start, end = costs[t], windows[t, 0], windows[t, 1]
         for k in range(len(symbols)):
-            symbol, weight, have = (
-                wanted[t, k],
-                weights[k],
-                symbols[k, windows[t, 0] : windows[t, 1]],
-            )
-            for i in range(len(have)):
-                row[i] += weight * np.float32(have[i] != symbol)
+            symbol, weight, have = wanted[t, k], weights[k], symbols[k, start:end]
+            for i in range(len(have) if weight else 0):
+                row[i] += weight if have[i] != symbol else np.float32(0)
 
 
 @kernel
@@ -120,9 +116,13 @@ def _add_errors(
     costs: Array, windows: Array, wanted: Array, precisions: Array, measures: Array
 ) -> None:
     for t in range(len(windows)):
-        row = costs[t]
-        for k in range(len(measures)):
-            mean, weight = wanted[t, k], precisions[t, k]
-            values = measures[k, windows[t, 0] : windows[t, 1]]
-            for i in range(len(values)):
-                row[i] += weight * (np.float32(values[i]) - mean) ** 2
+        row, start, end = costs[t], windows[t, 0], windows[t, 1]
+        for k in range(0, len(measures), 2):  # there is an even number, and pairs spare stores
+            one, other = measures[k, start:end], measures[k + 1, start:end]
+            one_mean, one_weight = wanted[t, k], precisions[t, k]
+            other_mean, other_weight = wanted[t, k + 1], precisions[t, k + 1]
+            for i in range(len(one)):
+                row[i] += (
+                    one_weight * (np.float32(one[i]) - one_mean) ** 2
+                    + other_weight * (np.float32(other[i]) - other_mean) ** 2
+                )
