@@ -8,9 +8,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from costs.progress import Progress
+from synth.selection.weights import Pruning
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
 from voices.language.languages import ENGLISH
@@ -19,6 +21,9 @@ STAGES = ("text", "target_model", "target_cost", "search", "waveform", "write")
 _REPORTED_AS = {"read": "text", "select": "search"}
 _REPORTED_AS |= dict.fromkeys(("join", "shape", "convert", "deliver"), "waveform")
 _SELECTION = ("target_model", "target_cost", "search")
+_BEAMS = (1, 4, 16, 64)
+_SWEPT_LINES = 20
+_ROUNDING = 1e-5
 _WARM_UP = "Ready."  # loads the lexicon and the kernels
 SAMPLE_LINES = (
     "Every sound in this sentence was cut from some other one.",
@@ -48,6 +53,34 @@ def _warm_up(tts: Synthesizer, lines: Sequence[str]) -> None:
     tts.synthesize(_WARM_UP if tts.language.code == ENGLISH else f"{lines[0]}?")
 
 
+def beam_sweep(make: Callable[..., Synthesizer], lines: Sequence[str]) -> list[dict[str, float]]:
+    """Give speed against search error for a few beams, each with twice as many candidates.
+
+    A search error is a line whose path costs more than the cheapest that any of them found.
+    """
+    speeds, costs = [], []
+    with threadpool_limits(1):
+        for beam in _BEAMS:
+            tts = make(pruning=Pruning(candidates=2 * beam, beam=beam))
+            for _ in range(2):  # the first round loads the kernels, the words and the audio
+                began = time.process_time()
+                spoken = [tts.synthesize(line) for line in lines[:_SWEPT_LINES]]
+            cpu_s = max(time.process_time() - began, time.get_clock_info("process_time").resolution)
+            speeds.append(sum(speech.timeline.seconds for speech in spoken) / cpu_s)
+            costs.append([speech.cost for speech in spoken])
+    best = np.min(costs, axis=0)
+    excesses = (costs - best) / np.maximum(np.abs(best), _ROUNDING)
+    return [
+        {
+            "beam": beam,
+            "x_real_time": speed,
+            "search_errors": float(np.mean(excess > _ROUNDING)),
+            "excess_cost": float(excess.mean()),
+        }
+        for beam, speed, excess in zip(_BEAMS, speeds, excesses, strict=True)
+    ]
+
+
 def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str, float]:
     began = time.perf_counter()
     tts = make()
@@ -55,7 +88,7 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
     load_s = time.perf_counter() - began
 
     spent = dict.fromkeys(STAGES, 0.0)
-    samples = joins = 0
+    samples = joins = columns = 0
     last = 0.0
     # Another language may be read by another process, whose work only the wall clock sees.
     clock = time.process_time if tts.language.request == ENGLISH else time.perf_counter
@@ -74,6 +107,7 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
             done("write")
             samples += len(speech.audio)
             joins += speech.joins_scored
+            columns += sum(len(s.selection.units) for s in speech.timeline.sentences)
 
     audio_s, synth_s = samples / tts.sample_rate, sum(spent.values())
     select_s = sum(spent[stage] for stage in _SELECTION)
@@ -88,6 +122,7 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
         "select_x_real_time": audio_s / max(select_s, tick),
         "synth_x_real_time": audio_s / max(synth_s, tick),
         "joins_per_s": joins / max(spent["search"], tick),
+        "search_us_per_column": 1e6 * spent["search"] / columns,
         **_peak_memory(),
     }
 

@@ -145,7 +145,12 @@ def test_bench_accounts_for_its_time(unisel, tts, tmp_path):
     report = json.loads(unisel(*arguments, "--json")[1])["overlap"]
     assert report["audio_s"] == len(tts.synthesize(path.read_text()).audio) / tts.sample_rate
     assert report["synth_cpu_s"] == pytest.approx(sum(report[f"{s}_cpu_s"] for s in STAGES))
-    assert "joins scored a second" in unisel(*arguments)[1]
+    columns = len(tts.synthesize(path.read_text()).units)
+    assert report["search_us_per_column"] == pytest.approx(1e6 * report["search_cpu_s"] / columns)
+    table = unisel(*arguments, "--beams")[1].splitlines()
+    assert any(row.startswith("joins scored a second") for row in table)
+    errors = {row.split()[1]: row.split()[3] for row in table if row.startswith("beam ")}
+    assert (errors["1"], errors["64"]) == ("100%", "0%")
 
 
 def test_words_in_other_scripts_are_named(unisel):
