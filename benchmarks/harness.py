@@ -79,6 +79,11 @@ class Harness:
     def lines(self) -> list[str]:
         return self.sentences.read_text(encoding="utf-8").splitlines()
 
+    def prose(self) -> list[str]:
+        """Return some hours of sentences from Wikipedia, full of names and numbers."""
+        rows = (self.data / "text" / "homographs-eval.tsv").read_text(encoding="utf-8").splitlines()
+        return [row.partition("\t")[0] for row in rows]
+
     def scratch(self) -> "tempfile.TemporaryDirectory[str]":
         return tempfile.TemporaryDirectory(dir=self.work)
 

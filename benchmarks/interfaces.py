@@ -1,0 +1,130 @@
+"""Wall time through each way in, for one sentence and for an hour of prose; and the slow jobs.
+
+benchmarks/serving.py, speechd.py and book.py look closer at the server, the module and books.
+"""
+
+import asyncio
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+from statistics import median
+
+from wyoming.client import AsyncClient
+from wyoming.tts import Synthesize
+
+from benchmarks.harness import HELD_OUT, UNISEL, Harness, print_table, run
+from benchmarks.serving import LONG_TEXT, Client
+from synth import Synthesizer
+
+HOUR = 50_000  # characters, roughly
+ROUNDS = 3
+
+
+def wall_s(task: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    task(*arguments)
+    return time.perf_counter() - began
+
+
+@contextmanager
+def server() -> Iterator[tuple[str, str]]:
+    """Yield the addresses for Wyoming and for HTTP."""
+    command = [*UNISEL, "serve", "--port", "0", "--wyoming", "tcp://127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            log = process.stderr or ()
+            listening = (line.split()[-1] for line in log if line.startswith("Listening"))
+            yield next(listening), next(listening)
+        finally:
+            process.terminate()
+
+
+async def by_wyoming(address: str, text: str) -> None:
+    async with AsyncClient.from_uri(address) as client:
+        await client.write_event(Synthesize(text).event())
+        while (event := await client.read_event()) and event.type != "audio-stop":
+            if event.type == "error":
+                raise ConnectionError(event.data)
+
+
+def requests(lines: list[str]) -> list[str]:
+    """Share the lines among texts that the server will take."""
+    texts = [""]
+    for line in lines:
+        if len(texts[-1]) + len(line) >= LONG_TEXT:
+            texts.append("")
+        texts[-1] += line + " "
+    return texts
+
+
+def speaking(harness: Harness, folder: Path) -> Iterator[list[str]]:
+    prose, tts, text = harness.prose(), Synthesizer(), folder / "text.txt"
+    lengths = accumulate(map(len, prose))
+    hour = [line for line, length in zip(prose, lengths, strict=True) if length < HOUR]
+    seconds = sum(speech.timeline.seconds for speech in tts.stream("\n".join(hour)))
+
+    def command(*arguments: object, piped: bool = False) -> Callable[[list[str]], object]:
+        def speak(lines: list[str]) -> None:
+            text.write_text("\n".join(lines), encoding="utf-8")
+            given = text.read_bytes() if piped else b""
+            subprocess.run(
+                [*UNISEL, *map(str, arguments)], input=given, capture_output=True, check=True
+            )
+
+        return speak
+
+    with server() as (wyoming, address):
+        client = Client(address)
+        ways: dict[str, Callable[[list[str]], object]] = {
+            "Python, `stream`": lambda lines: [len(s.audio) for s in tts.stream("\n".join(lines))],
+            "`say --file`": command("say", "--file", text, "-o", folder / "a.wav"),
+            "`say --lines`": command("say", "--lines", text, "--out-dir", folder / "lines"),
+            "`say` between pipes": command("say", "-o", "-", piped=True),
+            "HTTP, `wav`": lambda lines: [
+                len(Client(address).speak(t, response_format="wav").body) for t in requests(lines)
+            ],
+            "Wyoming": lambda lines: [asyncio.run(by_wyoming(wyoming, t)) for t in requests(lines)],
+            "`book` to M4B, two cores": command("book", text, "-o", folder / "a.m4b"),
+        }
+        client.health()
+        for name, way in ways.items():
+            one = median(wall_s(way, [line]) for line in harness.lines()[: 2 * ROUNDS + 1])
+            long = median(wall_s(way, hour) for _ in range(ROUNDS))
+            yield [name, f"{1000 * one:.0f} ms", f"{seconds / long:.0f}× real time"]
+
+
+def slow_jobs(harness: Harness, folder: Path) -> Iterator[list[str]]:
+    corpora, slt = harness.data / "corpora", harness.voice("slt")
+    cold = {"XDG_CACHE_HOME": str(folder / "cache"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+    hello = ("say", "Hello, world.", "-o", folder / "a.wav")
+    jobs: dict[str, tuple[tuple[object, ...], dict[str, str]]] = {
+        "the very first `say`": (hello, cold),
+        "then the first `--convert john`": ((*hello, "--convert", "john"), cold),
+        "then the first `--join-cost occ-gmm`": ((*hello, "--join-cost", "occ-gmm"), cold),
+        "`--help`": (("--help",), {}),
+        "`voice build`, slt with its labels": (
+            ("voice", "build", corpora / "slt", "-o", folder / "voice", *HELD_OUT),
+            {},
+        ),
+        "`vc train`, slt to bdl": (
+            ("vc", "train", "--voice", slt, "--target", corpora / "bdl", "-o", folder / "a.vc"),
+            {},
+        ),
+        "`costs compare --speech`, slt, `overlap` and `none`": (
+            ("costs", "compare", "--speech", "--voice", slt, "--join-cost", "overlap"),
+            {},
+        ),
+    }
+    for name, (arguments, environment) in jobs.items():
+        timed = run(*UNISEL, *arguments, environment=environment)
+        yield [name, f"{timed.wall_s:.2f}", f"{timed.cpu_s:.2f}"]
+
+
+if __name__ == "__main__":
+    harness = Harness.from_command_line(__doc__)
+    with harness.scratch() as name:
+        print_table(["", "one sentence", "an hour"], speaking(harness, Path(name)))
+        print_table(["", "wall s", "CPU s"], slow_jobs(harness, Path(name)))
