@@ -22,6 +22,7 @@ class Letters(Phonemizer):
     """Stresses each word's first vowel. Digits and signs can be said only by a lexicon."""
 
     front_end = "letters"
+    version = "letters as phones"
 
     def pronounce(self, words: list[str]) -> list[Pronunciation]:
         return [self._spelled(word) for word in words]
