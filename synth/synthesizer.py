@@ -163,7 +163,9 @@ class Synthesizer:
             read = sentences(marked if ssml else self.scan(text, punctuation), self.language)
             if len(text) > LONG_TEXT:
                 read = _with_progress(read, len(text), self._progress)
-        read = warning_of_other_languages(read, self.voice.inventory)
+        read = warning_of_other_languages(
+            read, self.voice.inventory, is_whole=isinstance(text, str)
+        )
         read = layout.apply(read) if layout else read
         if (speed, pitch) == (1, 0):
             return read

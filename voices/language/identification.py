@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
@@ -13,7 +14,8 @@ _FEWEST_LETTERS = 15
 _MOST_CHARACTERS = 5000
 # How much likelier the other language must be: in log likelihood, in all and for each character.
 _MARGIN, _MARGIN_A_CHARACTER = 25, 0.5
-_SENTENCES_CHECKED = 3  # at a text's start
+_RUN = 3  # unfamiliar sentences
+_MOST_DOUBTS = 3  # in one text
 _FEWEST_WORDS = 3
 _ALIASES = {"nb": "no", "cmn": "zh", "hak": "zh", "hyw": "hy"}  # to the identifier's codes
 
@@ -41,32 +43,43 @@ def other_language(text: str, language: Language) -> str | None:
 
 
 def warning_of_other_languages(
-    read: Iterable[Sentence], inventory: Inventory
+    read: Iterable[Sentence], inventory: Inventory, *, is_whole: bool
 ) -> Iterator[Sentence]:
-    """Pass sentences on, and warn once if one is in another language than the voice's."""
-    doubts = 0
-    for sentence in read:
-        if doubts < _SENTENCES_CHECKED and _is_unfamiliar(sentence, inventory):
-            doubts += 1
-            text = "".join(cue.written for cue in sentence.cues)
-            if other := other_language(text, inventory.language):
-                doubts = _SENTENCES_CHECKED
-                log.warning(
-                    "the text seems to be in the language %r, but the voice speaks %r: choose a"
-                    " voice that was built with --language %s",
-                    other,
-                    inventory.language.code,
-                    other,
-                )
+    """Pass sentences on, and warn once if they are in another language than the voice's.
+
+    A title or a list of names is unfamiliar too, and so only a run of such sentences is doubted,
+    or a start of them. If the text `is_whole`, looking ahead keeps no one waiting.
+    """
+    read, run, doubts = iter(read), _RUN - 1, 0
+    start = list(islice(read, 1))
+    if is_whole and start and _is_unfamiliar(start[0], inventory):
+        start += islice(read, 1)
+        if len(start[-1].words) >= _FEWEST_WORDS and not _is_unfamiliar(start[-1], inventory):
+            run = 0
+    for sentence in chain(start, read):
+        if len(sentence.words) >= _FEWEST_WORDS and doubts < _MOST_DOUBTS:
+            run = run + 1 if _is_unfamiliar(sentence, inventory) else 0
+            if run >= _RUN:
+                doubts = _MOST_DOUBTS if _warns(sentence, inventory.language) else doubts + 1
         yield sentence
+
+
+def _warns(sentence: Sentence, language: Language) -> bool:
+    if other := other_language("".join(cue.written for cue in sentence.cues), language):
+        log.warning(
+            "the text seems to be in the language %r, but the voice speaks %r: choose a voice that"
+            " was built with --language %s",
+            other,
+            language.code,
+            other,
+        )
+    return bool(other)
 
 
 def _is_unfamiliar(sentence: Sentence, inventory: Inventory) -> bool:
     """Spare the identifier the sentences that are full of the voice's own function words."""
     words = [word.text for word in sentence.words]
-    if len(words) < _FEWEST_WORDS or 4 * sum(w in inventory.word_classes for w in words) > len(
-        words
-    ):
+    if 4 * sum(word in inventory.word_classes for word in words) > len(words):
         return False
     language = inventory.language
     return not language.word_classes or 4 * sum(map(language.knows, words)) <= 3 * len(words)
