@@ -37,8 +37,8 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return self._compiled(*arguments, **named)
+    def __call__(self, *arguments: Any) -> Any:
+        return self._compiled(*arguments)
 
     def __reduce__(self) -> str:
         return self._function.__qualname__  # pickled by name, as a function is
@@ -57,6 +57,7 @@ def _handed_to_numba(function: Callable[..., Any]) -> Any:
     import numba
 
     options: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "nogil": True}
+    options["no_cfunc_wrapper"] = True  # no kernel is called from C, and this compiles sooner
     with suppress(RuntimeError):  # numba can write neither beside the source nor in the home
         return numba.njit(cache=True, **options)(function)
     with suppress(OSError, RuntimeError):

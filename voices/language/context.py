@@ -55,13 +55,14 @@ FEATURES: dict[str, int | str] = {
 COLUMN = {name: i for i, name in enumerate(FEATURES)}
 _WITHIN_SYLLABLE = COLUMN["stress"]
 _NEIGHBOURS = COLUMN["previous_phone"]
+_BYTE = 255
 _NEIGHBOUR_STEPS = (-1, 1, -2, 2)  # in the order of their columns
 
 
 class _WordShape(NamedTuple):
     """What follows from a word's phones alone."""
 
-    phone_rows: Array  # the columns before "stress"
+    phone_rows: bytes  # the columns before "stress", row after row
     syllable_sizes: list[int]  # in phones
     stresses: list[int]  # of the syllables
 
@@ -89,18 +90,21 @@ def contexts(words: list[Word], inventory: Inventory) -> Array:
     [0, 1, 2]
     """
     shapes = [_word_shape(word.phones, inventory) for word in words]
-    own = np.concatenate([shape.phone_rows for shape in shapes])
+    rows = b"".join([shape.phone_rows for shape in shapes])
+    own = np.frombuffer(rows, np.uint8).reshape(-1, _WITHIN_SYLLABLE)
     sizes = [size for shape in shapes for size in shape.syllable_sizes]
     shared = _syllable_rows(words, [shape.stresses for shape in shapes], inventory)
 
     table = np.empty((len(own), len(FEATURES)), np.uint8)
-    table[:, :_WITHIN_SYLLABLE] = own
-    table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = np.minimum(
-        shared, _largest(inventory)[_WITHIN_SYLLABLE:_NEIGHBOURS]
-    ).repeat(sizes, axis=0)
+    largest = _largest(inventory)
+    table[:, :_WITHIN_SYLLABLE] = np.minimum(own, largest[:_WITHIN_SYLLABLE])
+    held = np.minimum(
+        np.array(shared).reshape(len(sizes), -1), largest[_WITHIN_SYLLABLE:_NEIGHBOURS]
+    )
+    table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = held.repeat(sizes, axis=0)
     places = np.arange(len(own))[:, None] + _NEIGHBOUR_STEPS
     neighbours = own[:, COLUMN["phone"]].take(places, mode="clip")
-    table[:, _NEIGHBOURS:] = _traits(inventory)[neighbours].reshape(len(own), -1)
+    table[:, _NEIGHBOURS:] = _traits(inventory).take(neighbours, 0).reshape(len(own), -1)
     return table
 
 
@@ -121,40 +125,39 @@ def _traits(inventory: Inventory) -> Array:
 
 @lru_cache(maxsize=20_000)
 def _word_shape(phones: Pronunciation, inventory: Inventory) -> _WordShape:
-    rows: list[tuple[int, ...]] = []
-    stresses = []
+    rows, stresses = bytearray(), []
     parts = inventory.language.syllables(phones)
+    before, last = 0, len(phones) - 1
     for part in parts:
-        peak = next((i for i, phone in enumerate(part) if is_nucleus(phone)), 0)
-        stresses.append(int(part[peak][-1]) if is_nucleus(part[peak]) else 0)
-        vowel = inventory.phone_id(part[peak])
-        for i, phone in enumerate(part):
+        nuclei = [*map(is_nucleus, part)]
+        peak = nuclei.index(True) if True in nuclei else 0
+        stresses.append(int(part[peak][-1]) if nuclei[peak] else 0)
+        ids = [*map(inventory.phone_id, part)]
+        for i, phone in enumerate(ids):
             place = ONSET if i < peak else VOWEL if i == peak else CODA
-            before, after = len(rows), len(phones) - 1 - len(rows)
-            rows.append((inventory.phone_id(phone), place, vowel, before, after))
-    table = np.minimum(rows, _largest(inventory)[:_WITHIN_SYLLABLE]).astype(np.uint8)
-    return _WordShape(table, [*map(len, parts)], [_NO_STRESS] if phones == (PAUSE,) else stresses)
+            rows.extend((phone, place, ids[peak], min(before, _BYTE), min(last - before, _BYTE)))
+            before += 1
+    stresses = [_NO_STRESS] if phones == (PAUSE,) else stresses
+    return _WordShape(bytes(rows), [*map(len, parts)], stresses)
 
 
-def _syllable_rows(
-    words: list[Word], stresses: list[list[int]], inventory: Inventory
-) -> list[tuple[int, ...]]:
-    """Return the columns from "stress" to "tenth_of_sentence", one row per syllable."""
+def _syllable_rows(words: list[Word], stresses: list[list[int]], inventory: Inventory) -> list[int]:
+    """Return the columns from "stress" to "tenth_of_sentence", for one syllable after another."""
     # Each list ends with a pause's value, which is also what the index -1 finds before the start.
     weights = [*(_weight(word, inventory) for word in words), _PAUSE]
     every_stress = [*(stress for word in stresses for stress in word), _NO_STRESS]
     sentence_length = len(every_stress) - 1
-    rows: list[tuple[int, ...]] = []
+    rows: list[int] = []
+    syllable = 0
     for phrase in _phrases(words):
-        phrase_start = len(rows)
+        phrase_start = syllable
         phrase_last = phrase_start + sum(len(stresses[word]) for word in phrase) - 1
         phrase_end = _phrase_end(words, phrase, inventory)
         is_first_phrase = phrase_start <= 1  # only the opening pause is before it
         for word in phrase:
             word_class = inventory.word_classes.get(words[word].text, CONTENT_WORD)
             for in_word, stress in enumerate(stresses[word]):
-                syllable = len(rows)
-                row = (
+                rows += (
                     stress,
                     in_word,  # syllables_before_in_word
                     len(stresses[word]) - 1 - in_word,  # syllables_after_in_word
@@ -170,7 +173,7 @@ def _syllable_rows(
                     int(is_first_phrase),
                     10 * syllable // sentence_length,  # tenth_of_sentence
                 )
-                rows.append(row)
+                syllable += 1
     return rows
 
 

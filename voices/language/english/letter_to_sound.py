@@ -8,7 +8,7 @@ keeps the few best guesses.
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -149,14 +149,17 @@ def _next_state(rows: Array, scales: Array, state: Array, gates: Array) -> Array
 @kernel
 def _tanh(x: float) -> float:
     # Lambert's continued fraction. Unlike the library's function, it is vectorised.
-    x = min(max(x, -4.97), 4.97)
+    f32: Any = np.float32
+    x = min(max(x, f32(-4.97)), f32(4.97))
     s = x * x
-    return x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)))
+    above = f32(135135) + s * (f32(17325) + s * (f32(378) + s))
+    return x * above / (f32(135135) + s * (f32(62370) + s * (f32(3150) + s * f32(28))))
 
 
 @kernel
 def _sigmoid(x: float) -> float:
-    return 0.5 + 0.5 * _tanh(0.5 * x)
+    half: Any = np.float32(0.5)
+    return half + half * _tanh(half * x)
 
 
 @kernel

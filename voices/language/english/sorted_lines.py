@@ -1,13 +1,14 @@
 """Looking words up in a text file without parsing it."""
 
 from bisect import bisect_left, bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 
 
-def entries(path: Path, word: str) -> list[tuple[str, ...]]:
+@lru_cache(maxsize=1000)  # reading a new word asks for it several times
+def entries(path: Path, word: str) -> tuple[tuple[str, ...], ...]:
     """Return the fields after `word` on each of its lines. The file is sorted by word."""
     key = word.encode() + b" "
     lines = _lines(path, key[:1])
@@ -15,7 +16,7 @@ def entries(path: Path, word: str) -> list[tuple[str, ...]]:
     while at < len(lines) and lines[at].startswith(key):
         found.append(tuple(lines[at].decode().split()[1:]))
         at += 1
-    return found
+    return tuple(found)
 
 
 @cache

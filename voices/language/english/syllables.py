@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from voices.language.english.phones import is_vowel
+from voices.language.utterance import is_nucleus
 
 _CLUSTERS = (
     "P R, T R, K R, B R, D R, G R, F R, TH R, SH R, P L, K L, B L, G L, F L, S L, T W, K W, D W,"
@@ -14,11 +14,15 @@ _ONSETS = frozenset(tuple(cluster.split()) for cluster in _CLUSTERS.split(","))
 
 def syllables(phones: tuple[str, ...]) -> list[tuple[str, ...]]:
     """Split a word's phones at its syllables. A word with no vowel is one syllable."""
-    vowels = [i for i, phone in enumerate(phones) if is_vowel(phone)]
-    starts = [0]
+    vowels = [i for i, phone in enumerate(phones) if is_nucleus(phone)]
+    parts, start = [], 0
     for before, vowel in pairwise(vowels):
-        starts.append(next(i for i in range(before + 1, vowel + 1) if _is_onset(phones[i:vowel])))
-    return [phones[start:end] for start, end in pairwise([*starts, len(phones)])]
+        cut = before + 1
+        while not _is_onset(phones[cut:vowel]):
+            cut += 1
+        parts.append(phones[start:cut])
+        start = cut
+    return [*parts, phones[start:]]
 
 
 def _is_onset(consonants: tuple[str, ...]) -> bool:
