@@ -1,5 +1,5 @@
 """`python -m synth` is the `unisel` command."""
 
-from synth.cli import main
+from synth.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

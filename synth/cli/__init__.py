@@ -1,6 +1,7 @@
 """The `unisel` command: a thin shell over the Python API."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -12,6 +13,16 @@ from synth.cli.stopping import stoppable
 
 # Each has a module of its name.
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # imports make several times as many, and free few
+
+
+def program() -> int:
+    """Run `main` as a process of its own, which can spare itself most of Python's tidying up."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return main()
+    finally:
+        gc.freeze()  # or leaving would search all of numba's objects for garbage
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
