@@ -14,6 +14,7 @@ from costs.join_cost import JoinCost
 from costs.progress import Progress, silent
 from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.conversions import converter_for, voice_cepstra
+from synth.first_use import compiling_meanwhile
 from synth.guests import Guests
 from synth.rendering import delivery, mending, prosody, waveform
 from synth.rendering.room_tone import room_tone
@@ -77,16 +78,17 @@ class Synthesizer:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
         self.lexicon = read_lexicon(lexicon, language_of(voice))
         self._progress = progress
-        self.voice = open_voice(voice, progress)
-        self.converter = None if convert is None else converter_for(convert, self.voice)
-        if self.converter:
-            self._cepstra = voice_cepstra(self.voice, progress)
-        listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
-        banned = banned_units(self.voice, listed)
-        self._habits = Habits.of(self.voice)
-        self._room_tone = room_tone(self.voice)
-        self._weights, self._mending = weights, weights.mending * mending.need_of(self.voice)
-        self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
+        with compiling_meanwhile(folder_of(voice)):
+            self.voice = open_voice(voice, progress)
+            self.converter = None if convert is None else converter_for(convert, self.voice)
+            if self.converter:
+                self._cepstra = voice_cepstra(self.voice, progress)
+            listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
+            banned = banned_units(self.voice, listed)
+            self._habits = Habits.of(self.voice)
+            self._room_tone = room_tone(self.voice)
+            self._weights, self._mending = weights, weights.mending * mending.need_of(self.voice)
+            self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
         self._guests = Guests(
             self.voice, folder_of(voice), lambda other: Synthesizer(other, progress=progress).speak
         )

@@ -89,6 +89,10 @@ def cached_arrays(
     )
 
 
+def has_entry(source: Path, name: str) -> bool:
+    return os.path.isdir(cache_folder() / _entry_name(source, name))  # noqa: PTH112 (never raises)
+
+
 def loose_folder(source: Path, name: str) -> Path:
     """Return an entry whose files come one by one, and which their reader must check."""
     with os_errors_as(_cannot_use()):

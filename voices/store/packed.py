@@ -19,7 +19,7 @@ from costs.audio_files import OPUS_RATES
 from costs.formats import Format
 from costs.kernel import Array
 from costs.progress import Progress, silent
-from voices.cache import cached, digest
+from voices.cache import cached, digest, has_entry
 from voices.files import sizes_and_dates
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
@@ -32,6 +32,7 @@ from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
 _BUILT_IN = Format("voice", 1, if_damaged="{name} is damaged ({cause}): install unisel again")
+_UNPACKED = "unpacked voice"
 _PER_PART = 64  # recordings; parts are decoded side by side
 _LARGEST_ALIGNMENTS = 8 * 2**20  # bytes of JSON in a part; a usual one has 50,000
 _MOST_XZ_MEMORY = 2**27  # bytes
@@ -95,6 +96,11 @@ def summary(folder: Path) -> Summary:
     return Summary(**json.loads((folder / SUMMARY).read_bytes()))
 
 
+def is_unpacked(folder: Path) -> bool:
+    """Has the cache ever held it? It may be stale."""
+    return has_entry(folder, _UNPACKED)
+
+
 def unpack(folder: Path, progress: Progress) -> Voice:
     """Open a packed voice, decoding and analysing it if the cache does not hold it yet."""
 
@@ -111,7 +117,7 @@ def unpack(folder: Path, progress: Progress) -> Voice:
         )
 
     key = digest(f"{schema_key(built_in_inventory())} {sizes_and_dates(list(folder.iterdir()))}")
-    return cached(folder, "unpacked voice", key, fill, Voice.open)
+    return cached(folder, _UNPACKED, key, fill, Voice.open)
 
 
 def parts(folder: Path) -> list[Path]:
