@@ -8,7 +8,7 @@ from synth import Synthesizer
 from voices.catalogue import describe
 
 
-def test_two_first_uses_at_once_unpack_it_once(start_unisel, tmp_path):
+def test_two_first_uses_at_once_unpack_it_once(start_unisel, tmp_path, new_home):
     paths = [tmp_path / "0.wav", tmp_path / "1.wav"]
     processes = [start_unisel("say", "Hello, world.", "-o", path) for path in paths]
     errors = [process.communicate()[1] for process in processes]

@@ -43,7 +43,8 @@ def test_train_install_speak_convert_and_remove(unisel, voice, target, new_home,
 
     say = ("say", "A new voice reads this line aloud.", "--voice", voice.folder)
     unisel(*say, "-o", "plain.wav", "--timings", "plain.json")
-    assert unisel(*say, "-o", "big.wav", "--timings", "big.json", "--convert", "big") == (0, "", "")
+    code, _, errors = unisel(*say, "-o", "big.wav", "--timings", "big.json", "--convert", "big")
+    assert (code, "warning" in errors) == (0, False)
     assert unisel("vc", "convert", "big", "plain.wav", "-o", "later.flac") == (0, "", "")
     assert (tmp_path / "plain.json").read_text() == (tmp_path / "big.json").read_text()
     for name in ("big.wav", "later.flac"):

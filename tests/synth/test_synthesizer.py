@@ -7,7 +7,7 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synth import Synthesizer, UniselError
+from synth import Synthesizer, UniselError, Weights
 from synth.conversions import open_model
 
 TEXT = "Good morning, Ann. Is it 12 already?"
@@ -40,7 +40,8 @@ def test_words_have_their_times_and_commas_their_pauses(tts):
     assert gaps == pytest.approx([0, 0.2, 0.4, 0, 0, 0], abs=0.001)
 
 
-def test_each_unit_names_the_samples_that_it_came_from(tts, voice, recordings):
+def test_each_unit_names_the_samples_that_it_came_from(voice, recordings):
+    tts = Synthesizer(voice.folder, weights=Weights(retiming=0, mending=0))
     text = f"Well, maybe {recordings[0].text} {recordings[1].text}".replace("?", ".")
     speech, rate = tts.synthesize(text), voice.sample_rate
     sources = {recording.name: recording.audio / 32768 for recording in voice.recordings()}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -53,4 +55,5 @@ def test_mending_brings_a_small_voice_nearer_to_its_targets(voice):
 
 
 def test_a_full_sized_voice_is_not_mended(voice):
-    assert (mending.need_of(voice), mending.need_of(Synthesizer().voice)) == (1, 0)
+    an_hour = replace(voice, measures=np.zeros((80_000, 0)))
+    assert (mending.need_of(voice), mending.need_of(an_hour)) == (1, 0)

@@ -12,7 +12,8 @@ def test_bisection_finds_what_reading_the_whole_file_does():
     for word, *phones in map(str.split, lexicon.CMUDICT.read_text().splitlines()):
         entries[word].append(tuple(phones))
     assert all(
-        sorted_lines.entries(lexicon.CMUDICT, word) == phones for word, phones in entries.items()
+        sorted_lines.entries(lexicon.CMUDICT, word) == (*phones,)
+        for word, phones in entries.items()
     )
     assert lexicon.look_up("zzzzq") == []
 

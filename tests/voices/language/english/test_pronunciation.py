@@ -60,7 +60,7 @@ def test_each_homograph_has_two_sounds_of_known_phones():
 @pytest.mark.parametrize("path", [lexicon.ADDITIONS, word_classes.TABLE])
 def test_bisection_finds_every_line(path):
     for word, *fields in map(str.split, path.read_text().splitlines()):
-        assert entries(path, word) == [tuple(fields)]
+        assert entries(path, word) == (tuple(fields),)
 
 
 def test_each_addition_has_known_phones_and_a_main_stress():
