@@ -10,7 +10,7 @@ from costs.kernel import Array, kernel
 # On each side of a join. Periods that are lined up can blend slowly, but a burst must stay sharp.
 FADE_SECONDS = 0.012
 VOICED_FADE_SECONDS = 0.018
-_MATCH_SECONDS = 0.01  # compared on each side of a join
+_MATCH_SECONDS = 0.016  # compared on each side of a join
 _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
 _NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
 _COARSE_RATE = 5000  # Hz, about, at which the lag is first looked for

@@ -21,6 +21,7 @@ from voices.store.units import HALVES, MEASURE
 from voices.store.voice import Voice
 
 _MOST_OCTAVES = 0.6  # by which retiming may change a unit's length
+_LENGTHENING_SHARE = 0.6  # a unit that was spoken slowly is clearer; a stretched one, less so
 _DURATION = MEASURE["duration"]
 
 
@@ -66,7 +67,7 @@ def source_frames(utterance: Utterance, voice: Voice) -> tuple[Array, Array]:
 def _retiming(utterance: Utterance, voice: Voice, weights: Weights) -> Array:
     """Return the factor that takes each unit part of the way to its predicted length."""
     model, units = voice.model, utterance.selection.units
-    deviations = utterance.targets[:, _DURATION] + weights.lengthening
+    deviations = utterance.targets[:, _DURATION] + _LENGTHENING_SHARE * weights.lengthening
     wanted = deviations * model.spread[_DURATION] + model.centre[_DURATION]
     octaves = weights.retiming * (wanted - voice.measures[units, _DURATION])
     stretches = _stretching_halves(voice.phones)[utterance.phone_of_unit, units % HALVES]

@@ -17,7 +17,7 @@ class Weights:
     """The terms of a path's cost. They add up along the path, one column for each half-phone."""
 
     # Target cost: squared errors against the target model, in its predicted deviations.
-    spectrum: float = 1  # the cepstra over the unit's length
+    spectrum: float = 0.85  # the cepstra over the unit's length
     energy: float = 0.25
     pitch: float = 0.06
     voicing: float = 0.1
@@ -28,7 +28,7 @@ class Weights:
     pitch_contrast: float = 1.2
     lengthening: float = 0.4  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
-    ambiguity: float = 9
+    ambiguity: float = 10
     # Target cost: contexts that differ. The partner is the neighbour on this half's side.
     transition: float = 4  # between the cepstra that the model predicts at the ends of each
     partner: float = 0.6  # each of being another phone, and having another manner
@@ -46,7 +46,7 @@ class Weights:
     # Join cost, unless the two units were neighbours in their recording.
     join: float = 0.3
     phone_edge_join: float = 1.8  # more, where the join splits a diphone
-    join_spectrum: float = 2  # a natural join's spectral cost is 0, and a random one's is 1
+    join_spectrum: float = 2.2  # a natural join's spectral cost is 0, and a random one's is 1
     join_pitch: float = 0.2  # per semitone
     join_energy: float = 0.02  # per dB
     # After the search, how far each unit is brought towards its target. 0 leaves it as it is.
