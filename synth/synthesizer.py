@@ -87,8 +87,8 @@ class Synthesizer:
             banned = banned_units(self.voice, listed)
             self._habits = Habits.of(self.voice)
             self._room_tone = room_tone(self.voice)
-            self._weights, self._mending = weights, weights.mending * mending.need_of(self.voice)
-            self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
+            self._weights = mending.weights_for(self.voice, weights)
+            self._selector = Selector(self.voice, *costs, self._weights, pruning, banned, progress)
         self._guests = Guests(
             self.voice, folder_of(voice), lambda other: Synthesizer(other, progress=progress).speak
         )
@@ -250,8 +250,8 @@ class Synthesizer:
         )
 
     def _shape(self, utterance: Utterance) -> None:
-        if self._mending:
-            mending.mend(utterance, self.voice, self._mending)
+        if self._weights.mending:
+            mending.mend(utterance, self.voice, self._weights.mending)
         pitch = self.converter.pitch_ratios if self.converter else None
         prosody.shape(utterance, self.voice, self._weights, pitch)
 

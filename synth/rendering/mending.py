@@ -5,11 +5,14 @@ how the sound should differ in its new place, and a filter makes up some of that
 That costs naturalness, so a voice with enough good units is left alone.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from costs.filtering import filter_by_curves
 from costs.kernel import Array
 from costs.spectra import MEL_BANDS
+from synth.selection.weights import Weights
 from synth.utterance import Utterance
 from voices.store.units import CEPSTRA, HALVES, MEASURE, MEASURED_RATE
 from voices.store.voice import Voice
@@ -20,6 +23,7 @@ _UNITS = (14_000, 35_000)
 # The shares that are made up, of what the new context changes and of the unit's own oddity.
 _CONTEXT_SHARE, _ODDITY_SHARE = 0.7, 0.5
 _CONTRAST = 0.15  # of the prediction's distance from the voice's mean, since filtering blurs
+_JOINS_SPARED = 0.5
 _MOST_CHANGE = 3  # standard deviations
 _HOP_SECONDS = 0.01
 _INSET_SECONDS = 0.006  # a unit's change at its edge holds this far in, clear of the other side
@@ -27,9 +31,19 @@ _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 _COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
 
 
-def need_of(voice: Voice) -> float:
-    """Return how much a voice's units need mending, from 1 for a small voice down to 0."""
-    return float(np.interp(len(voice.measures), _UNITS, (1, 0)))
+def weights_for(voice: Voice, weights: Weights) -> Weights:
+    """Scale `mending` by the voice's need, from 1 for a small voice down to 0.
+
+    The filter also smooths joins, and so the search may spend less on those, and more on clarity.
+    """
+    mending = weights.mending * float(np.interp(len(voice.measures), _UNITS, (1, 0)))
+    joins = 1 - _JOINS_SPARED * min(mending, 1)
+    return replace(
+        weights,
+        mending=mending,
+        join_spectrum=joins * weights.join_spectrum,
+        phone_edge_join=joins * weights.phone_edge_join,
+    )
 
 
 def mend(utterance: Utterance, voice: Voice, strength: float) -> None:

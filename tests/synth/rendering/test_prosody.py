@@ -56,4 +56,5 @@ def test_mending_brings_a_small_voice_nearer_to_its_targets(voice):
 
 def test_a_full_sized_voice_is_not_mended(voice):
     an_hour = replace(voice, measures=np.zeros((80_000, 0)))
-    assert (mending.need_of(voice), mending.need_of(an_hour)) == (1, 0)
+    assert mending.weights_for(an_hour, Weights()) == Weights(mending=0)
+    assert mending.weights_for(voice, Weights()).mending == 1
