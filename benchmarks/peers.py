@@ -59,9 +59,10 @@ def rows(harness: Harness) -> Iterator[list[str]]:
     with harness.scratch() as folder:
         short, long = Path(folder, "short.txt"), Path(folder, "long.txt")
         short.write_text("Ready.", encoding="utf-8")
+        (warm := Path(folder, "warm.txt")).write_text("\n".join(sentences[:20]), encoding="utf-8")
         long.write_text("\n".join(sentences), encoding="utf-8")
         for case in engines.values():  # whatever is done only on first use
-            run(*case.command(long, long.with_suffix(".wav")))
+            run(*case.command(warm, warm.with_suffix(f".{case.suffix}")))
         for _ in range(ROUNDS):
             for name, case in engines.items():
                 speeds[name].append(speed(case, short, long))
