@@ -1,5 +1,7 @@
 """Distance kernels: each of m left rows against each of n right rows, as (m, n) float32."""
 
+from typing import Any
+
 import numpy as np
 
 from costs.kernel import Array, kernel
@@ -7,7 +9,6 @@ from costs.kernel import Array, kernel
 # Spectra are kept as 12-bit logarithms, a quarter the size of float32 powers and their logs.
 _LEVELS = 4096
 _LOG_STEP = 1 / 128
-_POWERS = np.exp(-_LOG_STEP * np.arange(_LEVELS)).astype(np.float32)
 
 
 def euclidean(left: Array, right: Array) -> Array:
@@ -38,7 +39,7 @@ def code_spectra(powers: Array) -> Array:
 def symmetric_kl(left: Array, right: Array) -> Array:
     """Return the sum of (p - q) log(p / q), between rows from `code_spectra`."""
     _require_same_width(left, right)
-    return _symmetric_kl(left, right, _POWERS)
+    return _symmetric_kl(left, right)
 
 
 def log_dot(left: Array, right: Array) -> Array:
@@ -55,7 +56,7 @@ def five_distances(left: Array, right: Array, ends: Array) -> Array:
     _require_same_width(left, right)
     if ends[-1] > left.shape[1]:
         raise ValueError(f"rows of {left.shape[1]} bytes cannot hold {ends[-1]}")
-    return _five_distances(left, right, ends, _POWERS)
+    return _five_distances(left, right, ends)
 
 
 def _require_same_width(left: Array, right: Array) -> None:
@@ -125,21 +126,31 @@ def _log_dot(left: Array, right: Array) -> Array:
 
 
 @kernel
-def _decode(codes: Array, table: Array) -> tuple[Array, Array]:
+def _exp(x: float) -> float:
+    # A short series for x / 64, squared six times. It vectorises, as neither libm nor a table does.
+    f32: Any = np.float32
+    y = max(x, f32(-_LEVELS * _LOG_STEP)) * f32(1 / 64)
+    y = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * (f32(1 / 6) + y * f32(1 / 24))))
+    for _ in range(6):
+        y *= y
+    return y
+
+
+@kernel
+def _decode(codes: Array) -> tuple[Array, Array]:
     # Padded with zeros to whole pairs of rows and whole vector registers.
     shape = (len(codes) + len(codes) % 2, (codes.shape[1] + 15) // 16 * 16)
     powers, logs = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     for i in range(len(codes)):
         for k in range(codes.shape[1]):
-            powers[i, k] = table[codes[i, k] & np.uint16(_LEVELS - 1)]
-        for k in range(codes.shape[1]):
             logs[i, k] = np.float32(codes[i, k]) * np.float32(-_LOG_STEP)
+            powers[i, k] = _exp(logs[i, k])
     return powers, logs
 
 
 @kernel
-def _symmetric_kl(left: Array, right: Array, table: Array) -> Array:
-    (p, log_p), (q, log_q) = _decode(left, table), _decode(right, table)
+def _symmetric_kl(left: Array, right: Array) -> Array:
+    (p, log_p), (q, log_q) = _decode(left), _decode(right)
     distances = np.empty((len(left), len(right)), np.float32)
     for j in range(0, len(right), 2):  # two rows by two, which halves the loads
         for i in range(0, len(left), 2):
@@ -169,13 +180,13 @@ def _bytes(rows: Array, start: int, end: int) -> Array:
 
 
 @kernel
-def _five_distances(left: Array, right: Array, ends: Array, table: Array) -> Array:
+def _five_distances(left: Array, right: Array, ends: Array) -> Array:
     five = np.empty((5, len(left), len(right)), np.float32)
     for k in range(5):
         start = ends[k - 1] if k else 0
         one, other = _bytes(left, start, ends[k]), _bytes(right, start, ends[k])
         if k < 2:
-            found = _symmetric_kl(one.view(np.uint16), other.view(np.uint16), table)
+            found = _symmetric_kl(one.view(np.uint16), other.view(np.uint16))
         elif k < 4:
             found = _euclidean(one.view(np.float32), other.view(np.float32))
         else:

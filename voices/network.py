@@ -42,15 +42,12 @@ def first_inputs(sizes: Sequence[int]) -> Array:
 
 @kernel
 def _sum_rows(weights: Array, biases: Array, inputs: Array) -> Array:
-    sums = np.empty((len(inputs), len(biases)), np.float32)
+    sums, ones = (
+        np.empty((len(inputs), len(biases)), np.float32),
+        np.ones(inputs.shape[1], np.float32),
+    )
     for i in range(len(inputs)):
-        total = sums[i]
-        for k in range(len(total)):
-            total[k] = biases[k]
-        for j in range(inputs.shape[1]):
-            row = weights[inputs[i, j]]
-            for k in range(len(total)):
-                total[k] += row[k]
+        _weighted_sum(weights, biases, inputs[i], ones, sums[i])
     return sums
 
 
@@ -58,16 +55,28 @@ def _sum_rows(weights: Array, biases: Array, inputs: Array) -> Array:
 def _layer(weights: Array, biases: Array, values: Array) -> Array:
     # ReLU silences most values. Skipping those beats BLAS here, and wakes none of its threads.
     sums = np.empty((len(values), len(biases)), np.float32)
-    active = np.empty(values.shape[1], np.int64)
+    active, factors = np.empty(values.shape[1], np.int32), np.empty(values.shape[1], np.float32)
     for i in range(len(values)):
-        count = 0
+        count = np.uintp(0)
         for j in range(values.shape[1]):
-            active[count] = j
-            count += values[i, j] > 0  # no branch, which would be mispredicted
-        for k in range(len(biases)):
-            sums[i, k] = biases[k]
-        for j in active[:count]:
-            value = values[i, j]
-            for k in range(len(biases)):
-                sums[i, k] += value * weights[j, k]
+            active[count], factors[count] = j, values[i, j]
+            count += np.uintp(values[i, j] > 0)  # no branch, which would be mispredicted
+        _weighted_sum(weights, biases, active[:count], factors, sums[i])
     return sums
+
+
+@kernel
+def _weighted_sum(weights: Array, biases: Array, rows: Array, factors: Array, out: Array) -> None:
+    # Adds four rows at a time, which spares most of the loads and stores of `out`.
+    for k in range(len(out)):
+        out[k] = biases[k]
+    fours = len(rows) // 4 * 4
+    for j in range(0, fours, 4):
+        a, b, c, d = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        p, q, r, s = factors[j], factors[j + 1], factors[j + 2], factors[j + 3]
+        for k in range(len(out)):
+            out[k] += p * weights[a, k] + q * weights[b, k] + r * weights[c, k] + s * weights[d, k]
+    for j in range(fours, len(rows)):
+        a, p = rows[j], factors[j]
+        for k in range(len(out)):
+            out[k] += p * weights[a, k]

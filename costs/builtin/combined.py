@@ -27,7 +27,7 @@ class FiveDistances(JoinCost):
     The five embeddings differ in type, so a row is the bytes of a record that holds them all.
     """
 
-    search_width = 0.55
+    search_width = 0.5
     whitening_: Array
     sample_rate_: int
 

@@ -87,8 +87,9 @@ def _keep_best(
 def _threshold(values: Array, count: int) -> tuple[Any, Any]:
     # Bisect for two close values: at most `count` lie below one, and at least that up to the other.
     low, high = _extremes(values)
-    for _ in range(24):
-        middle, below = np.float32(0.5) * (low + high), np.int32(0)
+    for probe in range(24):
+        share = np.float32(0.5 if probe else 0.125)  # the best few lie near the lowest
+        middle, below = low + share * (high - low), np.int32(0)
         for i in range(len(values)):
             below = np.int32(below + np.int32(values[i] < middle))
         if below == count:

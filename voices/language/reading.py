@@ -79,7 +79,7 @@ def sentences(
         written = (written + cue.written)[-_MOST_WRITTEN:]
         if isinstance(said, Word):
             words.append(said)
-            cues.append(cue._replace(written=written))
+            cues.append(cue if written == cue.written else cue._replace(written=written))
             written, required = "", False
             phones, silence = phones + len(said.phones), silence + cue.set_silence
             while len(words) > 1 and (

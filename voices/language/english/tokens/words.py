@@ -36,6 +36,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(_APOSTROPHES, "'")
 )
 _LONGEST_WORD = 45  # letters; a longer run is said in pieces
+_TRIPLED = re.compile(r"([a-z])\1\1")
 _CLIPPED = {"th": "the", "an": "and", "o": "of", "ol": "old"}  # before an apostrophe
 
 
@@ -123,7 +124,7 @@ def _spell(word: str) -> str:
 
 def _unstretched(word: str) -> str:
     """'sooo' -> 'so', and 'shhhh' -> 'shh'."""
-    if not re.search(r"([a-z])\1\1", word) or len(set(word)) == 1 or lexicon.look_up(word):
+    if not _TRIPLED.search(word) or len(set(word)) == 1 or lexicon.look_up(word):
         return word
     shorter = (re.sub(r"([a-z])\1{2,}", kept, word) for kept in (r"\1", r"\1\1"))
     known = [form for form in shorter if lexicon.look_up(form)]
