@@ -23,11 +23,14 @@ def squared_euclidean(left: Array, right: Array) -> Array:
     return _squared_euclidean(left, right)
 
 
-def stacked_squared_euclidean(left: Array, right: Array) -> Array:
-    """Return (k, m, n) squared distances, between each of k stacks of m left and n right rows."""
-    products = left @ right.transpose(0, 2, 1)
-    _products_to_squares(products, left, right)
-    return products
+def squared_between_rows(left: Array, right: Array, numbers: Array) -> Array:
+    """Return the squared distances from the rows of `left` that each row of (k + 1, n) `numbers`
+    names, to the rows of `right` that its next row names, as (k, n, n)."""
+    _require_same_width(left, right)
+    if not 0 <= numbers.min() <= numbers.max() < min(len(left), len(right)):
+        raise IndexError("a number names no row")
+    ones, others = _augmented(left, right, numbers)
+    return ones[:-1] @ others[1:].transpose(0, 2, 1)
 
 
 def code_spectra(powers: Array) -> Array:
@@ -86,22 +89,21 @@ def _squared_euclidean(left: Array, right: Array) -> Array:
 
 
 @kernel
-def _products_to_squares(products: Array, left: Array, right: Array) -> None:
-    # |a - b|^2 = |a|^2 + |b|^2 - 2 a.b
-    lengths = np.empty(right.shape[1], np.float32)
-    for s in range(len(products)):
-        for j in range(len(lengths)):
-            length = np.float32(0)
-            for k in range(right.shape[2]):
-                length += right[s, j, k] * right[s, j, k]
-            lengths[j] = length
-        for i in range(left.shape[1]):
-            length = np.float32(0)
-            for k in range(left.shape[2]):
-                length += left[s, i, k] * left[s, i, k]
-            for j in range(len(lengths)):
-                square = length + lengths[j] - np.float32(2) * products[s, i, j]
-                products[s, i, j] = np.float32(0) if square < 0 else square
+def _augmented(left: Array, right: Array, numbers: Array) -> tuple[Array, Array]:
+    # |a - b|^2 is the dot product of [-2a, |a|^2, 1] and [b, 1, |b|^2].
+    (count, n), width = numbers.shape, left.shape[1]
+    ones = np.empty((count, n, width + 2), np.float32)
+    others = np.empty((count, n, width + 2), np.float32)
+    for s in range(count):
+        for i in range(n):
+            row, a_length, b_length = np.uintp(numbers[s, i]), np.float32(0), np.float32(0)
+            for k in range(width):
+                a, b = left[row, k], right[row, k]
+                ones[s, i, k], others[s, i, k] = np.float32(-2) * a, b
+                a_length, b_length = a_length + a * a, b_length + b * b
+            ones[s, i, width], ones[s, i, width + 1] = a_length, 1
+            others[s, i, width], others[s, i, width + 1] = 1, b_length
+    return ones, others
 
 
 @kernel

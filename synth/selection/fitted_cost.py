@@ -55,9 +55,10 @@ class FittedCost:
 
     def all_matrices(self, units: Array) -> Array:
         """Return a `Distance`'s matrix from each row of (columns, n) units to the next row."""
-        left, right = self.left.take(units[:-1], 0), self.right.take(units[1:], 0)
-        squares = distances.stacked_squared_euclidean(left, right)
-        return squares if cast(Distance, self.cost).squared else np.sqrt(squares, out=squares)
+        squares = distances.squared_between_rows(self.left, self.right, units)
+        if cast(Distance, self.cost).squared:
+            return squares
+        return np.sqrt(np.abs(squares, out=squares), out=squares)  # rounding may go below 0
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the unscaled costs of joining units `left` to units `right`."""

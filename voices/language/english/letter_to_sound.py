@@ -127,11 +127,12 @@ def _model() -> _Model:
 @kernel
 def _product(rows: Array, scales: Array, values: Array) -> Array:
     sums = np.empty(len(rows), np.float32)
-    for i in range(len(rows)):
-        total = np.float32(0)
-        for j in range(len(values)):
-            total += np.float32(rows[i, j]) * values[j]
-        sums[i] = total * scales[i]
+    for i in range(0, len(rows), 2):  # two at a time share the loads of the values
+        j, one, other = min(i + 1, len(rows) - 1), np.float32(0), np.float32(0)
+        for k in range(len(values)):
+            one += np.float32(rows[i, k]) * values[k]
+            other += np.float32(rows[j, k]) * values[k]
+        sums[i], sums[j] = one * scales[i], other * scales[j]
     return sums
 
 
