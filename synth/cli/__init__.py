@@ -13,12 +13,10 @@ from synth.cli.stopping import stoppable
 
 # Each has a module of its name.
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # imports make several times as many, and free few
 
 
 def program() -> int:
-    """Run `main` as a process of its own, which can spare itself most of Python's tidying up."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    """Run `main` as a process of its own, which can spare itself Python's last tidying up."""
     try:
         return main()
     finally:
