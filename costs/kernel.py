@@ -56,13 +56,18 @@ class _Kernel:
 def _handed_to_numba(function: Callable[..., Any]) -> Any:
     import numba
 
+    from costs.kernel_cache import QuickCache
+
     options: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "nogil": True}
     options["no_cfunc_wrapper"] = True  # no kernel is called from C, and this compiles sooner
+    disk_cache: Any = QuickCache
+    compiled: Any = numba.njit(**options)(function)
     with suppress(RuntimeError):  # numba can write neither beside the source nor in the home
-        return numba.njit(cache=True, **options)(function)
+        compiled._cache = disk_cache(function)
+        return compiled
     with suppress(OSError, RuntimeError):
         # Set for the whole process and its workers, since librosa's kernels would fail too.
         os.environ["NUMBA_CACHE_DIR"] = str(scratch_folder())
         numba.config.reload_config()
-        return numba.njit(cache=True, **options)(function)
-    return numba.njit(**options)(function)
+        compiled._cache = disk_cache(function)
+    return compiled

@@ -10,3 +10,12 @@ def test_a_light_command_imports_no_numba(command):
     imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     assert "costs.kernel" in imports
     assert "numba" not in imports
+
+
+def test_a_cached_kernel_runs_without_numbas_compiler():
+    program = (
+        "import sys, numpy; from costs.audio import to_pcm;"
+        "print(to_pcm(numpy.float32([0.5]))[0], 'numba.np.arraymath' in sys.modules)"
+    )
+    outputs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in "ab"]
+    assert outputs[1] == "16384 False\n"
