@@ -69,7 +69,7 @@ def _retiming(utterance: Utterance, voice: Voice, weights: Weights) -> Array:
     model, units = voice.model, utterance.selection.units
     deviations = utterance.targets[:, _DURATION] + _LENGTHENING_SHARE * weights.lengthening
     wanted = deviations * model.spread[_DURATION] + model.centre[_DURATION]
-    octaves = weights.retiming * (wanted - voice.measures[units, _DURATION])
+    octaves = weights.retiming * (wanted - voice.durations[units])
     stretches = _stretching_halves(voice.phones)[utterance.phone_of_unit, units % HALVES]
     return np.exp2(np.minimum(np.maximum(octaves, -_MOST_OCTAVES), _MOST_OCTAVES) * stretches)
 

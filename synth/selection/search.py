@@ -18,10 +18,7 @@ _FAIR_PROSODY = 0.5  # what pitch and energy add to it
 class Search:
     def __init__(self, voice: Voice, cost: FittedCost, weights: Weights) -> None:
         self._cost = cost
-        self._phones = voice.phones
-        # A copy of just these measures, of which many more fit in the processor's cache.
-        packed = voice.derived("prosody", lambda: {"rows": voice.prosody.copy()}, code=[__file__])
-        self._prosody = packed["rows"]
+        self._phones, self._prosody = voice.phones, voice.prosody
         spectrum = weights.join_spectrum * cost.cost.search_weight
         in_phone = np.zeros(len(viterbi.TERMS), np.float32)
         in_phone[viterbi.PENALTY] = weights.join

@@ -78,8 +78,23 @@ class Voice:
 
     @property
     def prosody(self) -> Array:
-        """A (units, 2, 3) view of the energy, pitch and voicing at each unit's start and end."""
-        return self.measures[:, :-1].reshape(len(self.measures), 3, -1)[:, ::2, :3]
+        """(units, 2, 3): the energy, pitch and voicing at each unit's start and end."""
+        return self._often_read["prosody"]
+
+    @property
+    def durations(self) -> Array:
+        """Each unit's measure "duration", in log2 seconds."""
+        return self._often_read["durations"]
+
+    @cached_property
+    def _often_read(self) -> dict[str, Array]:
+        """Copies of the few measures that speaking reads, so that the rest can stay on disk."""
+
+        def copy() -> dict[str, Array]:
+            moments = self.measures[:, :-1].reshape(len(self.measures), 3, -1)  # start, mean, end
+            return {"prosody": moments[:, ::2, :3].copy(), "durations": self.measures[:, -1].copy()}
+
+        return self.derived("prosody", copy, code=[__file__])
 
     @property
     def identity(self) -> str:
