@@ -165,6 +165,11 @@ def _sigmoid(x: float) -> float:
 
 @kernel
 def _likely(scores: Array) -> list[tuple[int, float]]:
-    best = scores.max()
-    total = best + np.log(np.exp(scores - best).sum())
+    # In plain loops, since numba's max and sum would make it import SciPy.
+    best, odds = scores[0], 0.0
+    for score in scores:
+        best = max(best, score)
+    for score in scores:
+        odds += np.exp(score - best)
+    total = best + np.log(odds)
     return [(i, scores[i] - total) for i in range(len(scores)) if scores[i] > best - _MARGIN]
