@@ -18,3 +18,8 @@ def test_a_full_voice_gets_only_its_figure():
 
 def test_an_hour_of_the_same_few_sentences_is_not_promised_as_much():
     assert "few different sounds" in advice_for(replace(FULL, diphones=300))
+
+
+def test_another_language_is_not_given_englishs_figures():
+    advice = advice_for(replace(FULL, language="de", missing_phones=["ʏ"]))
+    assert ("%" in advice, "ʏ" in advice) == (False, True)
