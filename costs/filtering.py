@@ -31,7 +31,7 @@ def filter_by_curves(
     gains, phases = _log_responses(curves, sample_rate, size)
     changes = changes.take(numbers, axis=0, mode="clip").astype(np.float32)
     spectra = rfft(frames)
-    _apply(spectra.view(np.float32).ravel(), (changes @ gains).ravel(), (changes @ phases).ravel())
+    _apply_all(spectra.view(np.float32), changes, gains, phases)
     return _overlap_add(irfft(spectra, overwrite_x=True), numbers, hop, len(audio))
 
 
@@ -45,7 +45,9 @@ def _log_responses(curves: Curves, sample_rate: int, size: int) -> tuple[Array, 
     """Return each curve at the FFT's bins, and the minimum phase that goes with it."""
     gains = curves(np.fft.rfftfreq(size, 1 / sample_rate))
     causal = np.fft.irfft(gains)[:, : size // 2]
-    return gains.astype(np.float32), 2 * np.fft.rfft(causal, size).imag.astype(np.float32)
+    return np.ascontiguousarray(gains, np.float32), 2 * np.fft.rfft(causal, size).imag.astype(
+        np.float32
+    )
 
 
 @kernel
@@ -64,6 +66,20 @@ def _sounding_frames(audio: Array, window: Array, size: int) -> tuple[Array, Arr
         numbers[count] = t
         count += int(level > 0)
     return frames[:count], numbers[:count]
+
+
+@kernel
+def _apply_all(spectra: Array, changes: Array, gains: Array, phases: Array) -> None:
+    # These sums are not left to BLAS, whose rounding depends on how many threads it has.
+    gain, phase = np.empty(gains.shape[1], np.float32), np.empty(gains.shape[1], np.float32)
+    for t in range(len(spectra)):
+        gain[:], phase[:] = 0, 0
+        for i in range(len(gains)):
+            change = changes[t, i]
+            for k in range(len(gain)):
+                gain[k] += change * gains[i, k]
+                phase[k] += change * phases[i, k]
+        _apply(spectra[t], gain, phase)
 
 
 @kernel

@@ -66,7 +66,8 @@ def test_the_longest_input_is_streamed_whole(client, tts):
     text = "Sixteen letters." * 256
     fields = {"model": "x", "voice": "nova", "input": text, "response_format": "pcm"}
     with client.audio.speech.with_streaming_response.create(**fields) as answer:
-        assert b"".join(answer.iter_bytes()) == to_pcm(tts.synthesize(text).audio).tobytes()
+        heard = np.frombuffer(b"".join(answer.iter_bytes()), "<i2")
+    np.testing.assert_array_equal(heard, to_pcm(tts.synthesize(text).audio))
 
 
 @pytest.mark.parametrize(
