@@ -83,6 +83,8 @@ class JoinCost(PlugIn):
 
     #: If true, the engine adds no pitch and energy terms of its own.
     covers_prosody = False
+    #: Otherwise, a factor on those terms. Lower it for a cost that hears such steps itself.
+    prosody_weight = 1.0
     #: A factor on the search's candidates and beam, for a cost that is slow to compute.
     search_width = 1.0
     #: A factor on the cost's say in the search. Raise it for a cost that follows the ear closely.

@@ -28,6 +28,7 @@ class Overlap(Distance):
     edge_seconds = _WINDOW_SECONDS / 2
     squared = True
     search_weight = 8
+    prosody_weight = 0.25
     same_on_both_sides = True
     projection_: Array  # (features, size)
 

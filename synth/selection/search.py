@@ -25,8 +25,9 @@ class Search:
         in_phone[viterbi.SPECTRUM] = spectrum * cost.scale
         in_phone[viterbi.NATURAL] = cost.natural
         if not cost.cost.covers_prosody:
-            in_phone[viterbi.PITCH] = weights.join_pitch * 12  # pitch is in octaves
-            in_phone[viterbi.ENERGY] = weights.join_energy
+            share = cost.cost.prosody_weight
+            in_phone[viterbi.PITCH] = share * weights.join_pitch * 12  # pitch is in octaves
+            in_phone[viterbi.ENERGY] = share * weights.join_energy
         at_edge = in_phone.copy()
         at_edge[viterbi.PENALTY] += weights.phone_edge_join
         # A sentence starts with a second half, so its first step crosses a phone's edge.
