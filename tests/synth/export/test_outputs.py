@@ -33,7 +33,9 @@ def test_each_format_holds_the_speech(say, tts, suffix, codec, rate):
     audio, found = soundfile.read(f"a.{suffix}")
     assert (soundfile.info(f"a.{suffix}").subtype, found) == (codec, rate or tts.sample_rate)
     right = soxr.resample(tts.synthesize(TEXT).audio, tts.sample_rate, found)
-    assert len(audio) == len(right)
+    # FFmpeg pads an MP3's last frame, if it is nearly empty, to 47 samples.
+    assert 0 <= len(audio) - len(right) < (47 if suffix == "mp3" else 1)
+    audio = audio[: len(right)]
     assert np.corrcoef(audio, right)[0, 1] > (0.9999 if codec == "PCM_16" else 0.9)
 
 
