@@ -13,11 +13,13 @@ from tqdm import tqdm
 
 from recipes.piper import Piper, transcribe
 from synth.conversions import BUILT_IN_FILE, train_conversion
+from vc import Settings
 from voices.files import new_folder
 from voices.language import words_of
 from voices.script import script
 
 SENTENCES = 300
+SETTINGS = Settings(likeness=0.5)  # nobody knows this speaker, so clarity matters more
 
 
 def render(folder: Path) -> None:
@@ -35,7 +37,7 @@ def main() -> None:
     if not speech.exists():
         with new_folder(speech) as draft:
             render(draft)
-    print(train_conversion(speech, BUILT_IN_FILE, progress=tqdm))
+    print(train_conversion(speech, BUILT_IN_FILE, settings=SETTINGS, progress=tqdm))
 
 
 if __name__ == "__main__":

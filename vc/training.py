@@ -23,8 +23,8 @@ _SHORT_CONTEXT, _LONG_CONTEXT, _SECONDS_FOR_LONG_CONTEXT = 8, 10, 60
 _MOST_CHOSEN_MIXTURES = 16
 _MATCHING_RIDGE, _FINAL_RIDGE = 1000, 400  # in pairs of frames
 # The broad shape of the envelope tells the phones apart, and half of the matches pair two different
-# phones. So there the GMM is only partly believed, and the plain warp does the rest.
-_BROAD_COEFFICIENTS, _BROAD_SHARE = 8, 0.5
+# phones. So believing the GMM less there is clearer, though less like the target.
+_BROAD_COEFFICIENTS = 8
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
 # Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
@@ -46,8 +46,11 @@ class Settings:
     target_pitch: tuple[float, float] | None = None
     silence_db: float | None = None  # how far below the loud frames silence starts
     paper: bool = False  # the paper's start, regression and converter, for comparison
+    likeness: float = 1  # the GMM's say in the envelope's broad shape, against a plain warp's
 
     def __post_init__(self) -> None:
+        if not 0 <= self.likeness <= 1:
+            raise UniselError("the likeness must be from 0 to 1")
         if self.context not in (None, *range(0, MOST_CONTEXT + 1, 2)):
             raise UniselError(f"the context must be an even number from 0 to {MOST_CONTEXT}")
         if self.mixtures not in (None, *range(1, MOST_MIXTURES + 1)):
@@ -177,7 +180,7 @@ def converter_mapping(
     if settings.paper:
         return start.fit(x, *pairs)
     mapping = start.fit(x, *pairs, _FINAL_RIDGE)
-    mapping.corrections[:, :_BROAD_COEFFICIENTS] *= _BROAD_SHARE
+    mapping.corrections[:, :_BROAD_COEFFICIENTS] *= settings.likeness
     deviation = y.std(axis=0) * _SHARPENING
     deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher
     return mapping.with_moments(x, y.mean(axis=0), deviation)

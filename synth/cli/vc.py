@@ -62,6 +62,7 @@ def _add_train(actions: common.Commands) -> None:
     for side in ("source", "target"):
         add(f"--{side}-pitch", type=float, nargs=2, metavar=("LOW", "HIGH"), help="in Hz")
     add("--silence-db", type=float, metavar="DB", help="how far below speech silence starts")
+    add("--likeness", type=float, default=1, metavar="X", help="0 to 1; less is clearer")
     add("--paper", action="store_true", help="the paper's start and regression, for comparison")
     parser.set_defaults(run=_train)
 

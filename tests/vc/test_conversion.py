@@ -62,6 +62,12 @@ def test_training_is_repeatable_and_the_file_holds_it_all(model, train, sounds):
     assert np.array_equal(*(vc.Converter(m).convert(sounds[0], RATE) for m in (model, again)))
 
 
+def test_less_likeness_scales_back_only_the_broad_shape(train, model):
+    full, none = model.mapping.corrections, train(likeness=0).mapping.corrections
+    assert (full[:, :8].any(), none[:, :8].any()) == (True, False)
+    np.testing.assert_allclose(none[:, 8:], full[:, 8:], atol=1e-5)
+
+
 def test_each_setting_can_be_overridden(train, model):
     other = train(context=2, mixtures=3, target_pitch=(90, 400), silence_db=20, paper=True)
     assert (other.facts.context, other.facts.warp, other.target_pitch[:2]) == (2, 1, (90, 400))
@@ -70,7 +76,14 @@ def test_each_setting_can_be_overridden(train, model):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"context": 3}, {"mixtures": 0}, {"source_pitch": (300, 100)}, {"silence_db": np.nan}]
+    "bad",
+    [
+        {"context": 3},
+        {"mixtures": 0},
+        {"source_pitch": (300, 100)},
+        {"silence_db": np.nan},
+        {"likeness": 2},
+    ],
 )
 def test_bad_settings_are_refused(bad):
     with pytest.raises(UniselError):
