@@ -37,8 +37,8 @@ class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self._compiled(*arguments)
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self._compiled(*arguments, **named)
 
     def __reduce__(self) -> str:
         return self._function.__qualname__  # pickled by name, as a function is

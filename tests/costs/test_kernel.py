@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from costs.kernel import kernel
+
 
 @pytest.mark.parametrize("command", ["--help", "text Hello.", "voice list", "cache info"])
 def test_a_light_command_imports_no_numba(command):
@@ -19,3 +21,12 @@ def test_a_cached_kernel_runs_without_numbas_compiler():
     )
     outputs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in "ab"]
     assert outputs[1] == "16384 False\n"
+
+
+@kernel
+def less(one, other):
+    return one - other
+
+
+def test_a_kernel_takes_arguments_by_name():
+    assert less(other=1, one=3) == 2
