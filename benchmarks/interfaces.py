@@ -7,7 +7,6 @@ import asyncio
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
 from statistics import median
@@ -16,7 +15,7 @@ from wyoming.client import AsyncClient
 from wyoming.tts import Synthesize
 
 from benchmarks.harness import HELD_OUT, UNISEL, Harness, print_table, run
-from benchmarks.serving import LONG_TEXT, Client
+from benchmarks.serving import LONG_TEXT, Client, running_server
 from synth import Synthesizer
 
 HOUR = 50_000  # characters, roughly
@@ -27,19 +26,6 @@ def wall_s(task: Callable[..., object], *arguments: object) -> float:
     began = time.perf_counter()
     task(*arguments)
     return time.perf_counter() - began
-
-
-@contextmanager
-def server() -> Iterator[tuple[str, str]]:
-    """Yield the addresses for Wyoming and for HTTP."""
-    command = [*UNISEL, "serve", "--port", "0", "--wyoming", "tcp://127.0.0.1:0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            log = process.stderr or ()
-            listening = (line.split()[-1] for line in log if line.startswith("Listening"))
-            yield next(listening), next(listening)
-        finally:
-            process.terminate()
 
 
 async def by_wyoming(address: str, text: str) -> None:
@@ -76,7 +62,7 @@ def speaking(harness: Harness, folder: Path) -> Iterator[list[str]]:
 
         return speak
 
-    with server() as (wyoming, address):
+    with running_server() as (wyoming, address, _):
         client = Client(address)
         ways: dict[str, Callable[[list[str]], object]] = {
             "Python, `stream`": lambda lines: [len(s.audio) for s in tts.stream("\n".join(lines))],

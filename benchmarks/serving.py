@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import count, takewhile
 from pathlib import Path
 from statistics import median
@@ -179,22 +180,28 @@ def crowd(lines: list[str], address: str, process: int) -> Iterator[Row]:
     yield f"memory after {SECONDS // 6} s and at the end", f"{early:.0f} and {last:.0f} MB"
 
 
-def main() -> None:
-    lines = Harness.from_command_line(__doc__).lines()
+@contextmanager
+def running_server() -> Iterator[tuple[str, str, int]]:
+    """Yield the addresses for Wyoming and for HTTP, and the server's process id."""
     command = [*UNISEL, "serve", "--port", "0", "--wyoming", "tcp://127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             log = server.stderr or ()
             listening = (line.split()[-1] for line in log if line.startswith("Listening"))
-            wyoming, address = next(listening), next(listening)
-            title = f"first audio of {LONG_TEXT:,} characters, on an idle server"
-            print_table([title, "median and worst"], first_audio(lines, address, wyoming))
-            title = "beside two long converted requests"
-            print_table([title, "median and worst"], fairness(lines, address))
-            title = f"{CLIENTS} clients for {SECONDS} s"
-            print_table([title, ""], crowd(lines, address, server.pid))
+            yield next(listening), next(listening), server.pid
         finally:
             server.terminate()
+
+
+def main() -> None:
+    lines = Harness.from_command_line(__doc__).lines()
+    with running_server() as (wyoming, address, process):
+        title = f"first audio of {LONG_TEXT:,} characters, on an idle server"
+        print_table([title, "median and worst"], first_audio(lines, address, wyoming))
+        title = "beside two long converted requests"
+        print_table([title, "median and worst"], fairness(lines, address))
+        title = f"{CLIENTS} clients for {SECONDS} s"
+        print_table([title, ""], crowd(lines, address, process))
 
 
 if __name__ == "__main__":
