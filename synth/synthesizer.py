@@ -78,7 +78,8 @@ class Synthesizer:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
         self.lexicon = read_lexicon(lexicon, language_of(voice))
         self._progress = progress
-        with compiling_meanwhile(folder_of(voice)):
+        folder = folder_of(voice)
+        with compiling_meanwhile(folder):
             self.voice = open_voice(voice, progress)
             self.converter = None if convert is None else converter_for(convert, self.voice)
             if self.converter:
@@ -90,7 +91,7 @@ class Synthesizer:
             self._weights = mending.weights_for(self.voice, weights)
             self._selector = Selector(self.voice, *costs, self._weights, pruning, banned, progress)
         self._guests = Guests(
-            self.voice, folder_of(voice), lambda other: Synthesizer(other, progress=progress).speak
+            self.voice, folder, lambda other: Synthesizer(other, progress=progress).speak
         )
 
     @property

@@ -11,6 +11,7 @@ import numpy as np
 
 from costs.filtering import filter_by_curves
 from costs.kernel import Array
+from costs.pitch import HOP_SECONDS
 from costs.spectra import MEL_BANDS
 from synth.selection.weights import Weights
 from synth.utterance import Utterance
@@ -25,7 +26,6 @@ _CONTEXT_SHARE, _ODDITY_SHARE = 0.7, 0.5
 _CONTRAST = 0.15  # of the prediction's distance from the voice's mean, since filtering blurs
 _JOINS_SPARED = 0.5
 _MOST_CHANGE = 3  # standard deviations
-_HOP_SECONDS = 0.01
 _INSET_SECONDS = 0.006  # a unit's change at its edge holds this far in, clear of the other side
 _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 _COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
@@ -60,7 +60,7 @@ def mend(utterance: Utterance, voice: Voice, strength: float) -> None:
     starts, ends = utterance.offsets[:-1], utterance.offsets[1:]
     insets = np.minimum((ends - starts) / 4, _INSET_SECONDS * rate)
     places = np.column_stack([starts + insets, (starts + ends) / 2, ends - insets]).ravel()
-    hop = round(_HOP_SECONDS * rate)
+    hop = round(HOP_SECONDS * rate)
     frames = np.arange(0, len(utterance.audio) + hop, hop)
     tracks = np.column_stack([np.interp(frames, places, column) for column in changes.T])
     utterance.audio = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
