@@ -30,3 +30,14 @@ def less(one, other):
 
 def test_a_kernel_takes_arguments_by_name():
     assert less(other=1, one=3) == 2
+
+
+def test_an_edit_to_a_kernel_in_another_file_is_not_missed(tmp_path):
+    head = "from costs.kernel import kernel\n"
+    (tmp_path / "outer.py").write_text(
+        f"{head}from inner import value\n@kernel\ndef twice(): return 2 * value()\n"
+    )
+    program = f"import sys; sys.path.append({str(tmp_path)!r}); import outer; print(outer.twice())"
+    for value in (1, 30):
+        (tmp_path / "inner.py").write_text(f"{head}@kernel\ndef value(): return {value}\n")
+        assert int(subprocess.check_output([sys.executable, "-c", program])) == 2 * value
