@@ -1,36 +1,26 @@
 """Distance kernels: each of m left rows against each of n right rows, as (m, n) float32."""
 
-from typing import Any
-
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel, kernel
 
-# Spectra are kept as 12-bit logarithms, a quarter the size of float32 powers and their logs.
+WIDTH = 32  # lanes across the right-hand rows
+_BINS = 16  # lanes along a spectrum
+# Spectra are kept as 12-bit logarithms, a quarter the size of float32 powers and their logs. With
+# 8 bits, rounding would outweigh the distance between two frames of a steady vowel.
 _LEVELS = 4096
 _LOG_STEP = 1 / 128
 
 
 def euclidean(left: Array, right: Array) -> Array:
     """Return the distances between float32 rows."""
-    _require_same_width(left, right)
-    return _euclidean(left, right)
+    return _euclidean(left, right, squared=False)
 
 
 def squared_euclidean(left: Array, right: Array) -> Array:
     """Return the squares of those distances."""
-    _require_same_width(left, right)
-    return _squared_euclidean(left, right)
-
-
-def squared_between_rows(left: Array, right: Array, numbers: Array) -> Array:
-    """Return the squared distances from the rows of `left` that each row of (k + 1, n) `numbers`
-    names, to the rows of `right` that its next row names, as (k, n, n)."""
-    _require_same_width(left, right)
-    if not 0 <= numbers.min() <= numbers.max() < min(len(left), len(right)):
-        raise IndexError("a number names no row")
-    ones, others = _augmented(left, right, numbers)
-    return ones[:-1] @ others[1:].transpose(0, 2, 1)
+    return _euclidean(left, right, squared=True)
 
 
 def code_spectra(powers: Array) -> Array:
@@ -41,25 +31,39 @@ def code_spectra(powers: Array) -> Array:
 
 def symmetric_kl(left: Array, right: Array) -> Array:
     """Return the sum of (p - q) log(p / q), between rows from `code_spectra`."""
-    _require_same_width(left, right)
-    return _symmetric_kl(left, right)
+    out = _matrix_for(left, right)
+    _symmetric_kl(left, right, 0, left.shape[1], out)
+    return out
 
 
 def log_dot(left: Array, right: Array) -> Array:
     """Return the logarithm of float64 rows' dot products, or 0 where that would be negative."""
-    _require_same_width(left, right)
-    return _log_dot(left, right)
+    out = _matrix_for(left, right)
+    _log_dot(left, right, 0, left.shape[1], out)
+    return out
 
 
-def five_distances(left: Array, right: Array, ends: Array) -> Array:
+def five_distances(left: Array, right: Array, spans: Array) -> Array:
     """Return (5, m, n): two `symmetric_kl`, two `euclidean` and a `log_dot`, in one call.
 
-    A row is the bytes of those five kinds of row in turn, and `ends` tells where each ends.
+    A row is the bytes of those five kinds of row. `spans` tells where each starts and ends.
     """
     _require_same_width(left, right)
-    if ends[-1] > left.shape[1]:
-        raise ValueError(f"rows of {left.shape[1]} bytes cannot hold {ends[-1]}")
-    return _five_distances(left, right, ends)
+    return _five_distances(np.ascontiguousarray(left), np.ascontiguousarray(right), spans)
+
+
+def _euclidean(left: Array, right: Array, *, squared: bool) -> Array:
+    _require_same_width(left, right)
+    out = np.empty((len(left), lanes.padded(len(right), WIDTH)), np.float32)
+    columns = np.zeros((left.shape[1], WIDTH), np.float32)
+    lefts, rights = np.arange(len(left)), np.arange(len(right))
+    distances_by_number(left, lefts, right, rights, squared, columns, out)
+    return out[:, : len(right)]
+
+
+def _matrix_for(left: Array, right: Array) -> Array:
+    _require_same_width(left, right)
+    return np.empty((len(left), len(right)), np.float32)
 
 
 def _require_same_width(left: Array, right: Array) -> None:
@@ -67,133 +71,116 @@ def _require_same_width(left: Array, right: Array) -> None:
         raise ValueError(f"rows of {left.shape[1]} and {right.shape[1]} values cannot be compared")
 
 
-@kernel
-def _transposed(rows: Array) -> Array:
-    # Short rows cannot fill vector registers, so inner loops run across the right-hand rows.
-    columns = np.empty((rows.shape[1], len(rows)), rows.dtype)
-    for j in range(len(rows)):
-        for k in range(rows.shape[1]):
-            columns[k, j] = rows[j, k]
-    return columns
+@bare_kernel
+def distances_by_number(
+    left: Array,
+    lefts: Array,
+    right: Array,
+    rights: Array,
+    squared: bool,
+    columns: Array,
+    out: Array,
+) -> None:
+    """Fill `out` with the Euclidean distances from rows `lefts` of a table to rows `rights`.
+
+    Its rows are padded to a multiple of `WIDTH`. `columns` is (d, WIDTH) room to work in.
+    """
+    for first in range(0, len(rights), WIDTH):
+        # A row may be too short to fill the lanes, so each lane takes one of the right-hand rows.
+        for j in range(min(len(rights) - first, WIDTH)):
+            row = right[rights[first + j]]
+            for k in range(len(columns)):
+                columns[k, j] = row[k]
+        for i in range(0, len(lefts), 2):  # two sums need not wait for each other
+            below = min(i + 1, len(lefts) - 1)
+            one = other = lanes.full(WIDTH, 0)
+            for k in range(len(columns)):
+                column = lanes.load(columns, (k, 0), WIDTH)
+                a, b = column - left[lefts[i], k], column - left[lefts[below], k]
+                one, other = one + a * a, other + b * b
+            lanes.store(out, (i, first), one if squared else lanes.sqrt(one))
+            lanes.store(out, (below, first), other if squared else lanes.sqrt(other))
 
 
-@kernel
-def _squared_euclidean(left: Array, right: Array) -> Array:
-    columns, distances = _transposed(right), np.zeros((len(left), len(right)), np.float32)
-    for i in range(len(left)):
-        for k in range(len(columns)):
-            value = left[i, k]
-            for j in range(len(right)):
-                distances[i, j] += (value - columns[k, j]) ** 2
-    return distances
-
-
-@kernel
-def _augmented(left: Array, right: Array, numbers: Array) -> tuple[Array, Array]:
-    # |a - b|^2 is the dot product of [-2a, |a|^2, 1] and [b, 1, |b|^2].
-    (count, n), width = numbers.shape, left.shape[1]
-    ones = np.empty((count, n, width + 2), np.float32)
-    others = np.empty((count, n, width + 2), np.float32)
-    for s in range(count):
-        for i in range(n):
-            row, a_length, b_length = np.uintp(numbers[s, i]), np.float32(0), np.float32(0)
-            for k in range(width):
-                a, b = left[row, k], right[row, k]
-                ones[s, i, k], others[s, i, k] = np.float32(-2) * a, b
-                a_length, b_length = a_length + a * a, b_length + b * b
-            ones[s, i, width], ones[s, i, width + 1] = a_length, 1
-            others[s, i, width], others[s, i, width + 1] = 1, b_length
-    return ones, others
-
-
-@kernel
-def _euclidean(left: Array, right: Array) -> Array:
-    distances = _squared_euclidean(left, right)
+@bare_kernel
+def _log_dot(left: Array, right: Array, start: int, end: int, out: Array) -> None:
     for i in range(len(left)):
         for j in range(len(right)):
-            distances[i, j] = np.sqrt(distances[i, j])
-    return distances
+            one, other, total = left[i, start:end], right[j, start:end], 0.0
+            for k in range(len(one)):
+                total += one[k] * other[k]
+            out[i, j] = np.log(np.float32(max(total, 1.0)))
 
 
 @kernel
-def _log_dot(left: Array, right: Array) -> Array:
-    dots = np.empty((len(left), len(right)), np.float32)
-    for i in range(len(left)):
-        for j in range(len(right)):
-            total = 0.0
-            for k in range(left.shape[1]):
-                total += left[i, k] * right[j, k]
-            dots[i, j] = np.log(np.float32(max(total, 1.0)))
-    return dots
+def _symmetric_kl(left: Array, right: Array, start: int, end: int, out: Array) -> None:
+    # Compares the codes from `start` to `end` of each row.
+    rows, bins = len(left) + len(right), end - start + (start - end) % _BINS
+    room = np.empty(rows * 2 * bins + _BINS, np.float32)
+    skipped = -np.int64(room.ctypes.data) // room.itemsize % _BINS  # to a line of the cache
+    decoded = room[skipped : skipped + rows * 2 * bins].reshape(rows, 2, bins)
+    _decode(left, start, end, decoded[: len(left)])
+    _decode(right, start, end, decoded[len(left) :])
+    _divergences(decoded[: len(left)], decoded[len(left) :], out)
 
 
-@kernel
-def _exp(x: float) -> float:
-    # A short series for x / 64, squared six times. It vectorises, as neither libm nor a table does.
-    f32: Any = np.float32
-    y = max(x, f32(-_LEVELS * _LOG_STEP)) * f32(1 / 64)
-    y = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * (f32(1 / 6) + y * f32(1 / 24))))
-    for _ in range(6):
-        y *= y
-    return y
-
-
-@kernel
-def _decode(codes: Array) -> tuple[Array, Array]:
-    # Padded with zeros to whole pairs of rows and whole vector registers.
-    shape = (len(codes) + len(codes) % 2, (codes.shape[1] + 15) // 16 * 16)
-    powers, logs = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+@bare_kernel
+def _decode(codes: Array, start: int, end: int, decoded: Array) -> None:
+    # Gives each row its powers and their logarithms. Padding is alike in all, and so adds nothing.
     for i in range(len(codes)):
-        for k in range(codes.shape[1]):
-            logs[i, k] = np.float32(codes[i, k]) * np.float32(-_LOG_STEP)
-            powers[i, k] = _exp(logs[i, k])
-    return powers, logs
+        lanes.store(decoded, (i, 1, decoded.shape[2] - _BINS), lanes.full(_BINS, 0))
+        for k in range(end - start):
+            decoded[i, 1, k] = np.float32(codes[i, np.uintp(start + k)]) * np.float32(-_LOG_STEP)
+        for k in range(0, decoded.shape[2], _BINS):
+            lanes.store(decoded, (i, 0, k), lanes.exp(lanes.load(decoded, (i, 1, k), _BINS)))
 
 
-@kernel
-def _symmetric_kl(left: Array, right: Array) -> Array:
-    (p, log_p), (q, log_q) = _decode(left), _decode(right)
-    distances = np.empty((len(left), len(right)), np.float32)
+@bare_kernel
+def _divergences(left: Array, right: Array, out: Array) -> None:
     for j in range(0, len(right), 2):  # two rows by two, which halves the loads
         for i in range(0, len(left), 2):
-            a = b = c = d = np.float32(0)
-            for k in range(p.shape[1]):
-                a += (p[i, k] - q[j, k]) * (log_p[i, k] - log_q[j, k])
-                b += (p[i, k] - q[j + 1, k]) * (log_p[i, k] - log_q[j + 1, k])
-                c += (p[i + 1, k] - q[j, k]) * (log_p[i + 1, k] - log_q[j, k])
-                d += (p[i + 1, k] - q[j + 1, k]) * (log_p[i + 1, k] - log_q[j + 1, k])
-            # Beyond an odd last row, the sums from padding are written first, and so overwritten.
             below, beside = min(i + 1, len(left) - 1), min(j + 1, len(right) - 1)
-            distances[below, beside] = d
-            distances[below, j] = c
-            distances[i, beside] = b
-            distances[i, j] = a
-    return distances
+            a = b = c = d = lanes.full(_BINS, 0)
+            for k in range(0, left.shape[2], _BINS):
+                a += _divergence(left, i, right, j, k)
+                b += _divergence(left, i, right, beside, k)
+                c += _divergence(left, below, right, j, k)
+                d += _divergence(left, below, right, beside, k)
+            out[i, j], out[i, beside] = lanes.total(a), lanes.total(b)
+            out[below, j], out[below, beside] = lanes.total(c), lanes.total(d)
+
+
+@bare_kernel
+def _divergence(left: Array, i: int, right: Array, j: int, k: int) -> Array:
+    p, log_p = lanes.load(left, (i, 0, k), _BINS), lanes.load(left, (i, 1, k), _BINS)
+    q, log_q = lanes.load(right, (j, 0, k), _BINS), lanes.load(right, (j, 1, k), _BINS)
+    return (p - q) * (log_p - log_q)
 
 
 @kernel
-def _bytes(rows: Array, start: int, end: int) -> Array:
-    part = np.empty((len(rows), end - start), np.uint8)
-    for i in range(len(rows)):
-        row = rows[i, start:end]
-        for k in range(len(row)):
-            part[i, k] = row[k]
-    return part
+def _five_distances(left: Array, right: Array, spans: Array) -> Array:
+    if spans[-1, 1] > left.shape[1]:
+        raise ValueError("the rows are too short for their spans")
+    m, n = len(left), len(right)
+    five = np.empty((5, m, n), np.float32)
+    left_codes, right_codes = left.view(np.uint16), right.view(np.uint16)
+    for k in range(2):
+        start, end = spans[k, 0] // left_codes.itemsize, spans[k, 1] // left_codes.itemsize
+        _symmetric_kl(left_codes, right_codes, start, end, five[k])
 
+    padded, numbers = np.empty((m, n + -n % WIDTH), np.float32), np.arange(max(m, n))
+    one, other = left.view(np.float32), right.view(np.float32)
+    for k in range(2, 4):
+        start, end = spans[k, 0] // one.itemsize, spans[k, 1] // one.itemsize
+        columns = np.zeros((end - start, WIDTH), np.float32)
+        distances_by_number(
+            one[:, start:end], numbers[:m], other[:, start:end], numbers[:n], False, columns, padded
+        )
+        for i in range(m):
+            for j in range(n):
+                five[k, i, j] = padded[i, j]
 
-@kernel
-def _five_distances(left: Array, right: Array, ends: Array) -> Array:
-    five = np.empty((5, len(left), len(right)), np.float32)
-    for k in range(5):
-        start = ends[k - 1] if k else 0
-        one, other = _bytes(left, start, ends[k]), _bytes(right, start, ends[k])
-        if k < 2:
-            found = _symmetric_kl(one.view(np.uint16), other.view(np.uint16))
-        elif k < 4:
-            found = _euclidean(one.view(np.float32), other.view(np.float32))
-        else:
-            found = _log_dot(one.view(np.float64), other.view(np.float64))
-        for i in range(len(left)):
-            for j in range(len(right)):
-                five[k, i, j] = found[i, j]
+    wide_left, wide_right = left.view(np.float64), right.view(np.float64)
+    start, end = spans[4, 0] // wide_left.itemsize, spans[4, 1] // wide_left.itemsize
+    _log_dot(wide_left, wide_right, start, end, five[4])
     return five

@@ -118,8 +118,8 @@ class JoinCost(PlugIn):
 class Distance(JoinCost):
     """A join cost that is the Euclidean distance between float32 embeddings, or its square.
 
-    It needs only `embed`. The search gets a whole sentence's distances from one matrix product,
-    which is several times as fast as calling `matrix` for each column.
+    It needs only `embed`. The search then takes a whole sentence in one compiled call, which is
+    several times as fast as calling `matrix` for each column.
     """
 
     squared = False

@@ -51,7 +51,7 @@ class FiveDistances(JoinCost):
 
     def features(self, left: Array, right: Array) -> Array:
         """Return the (5, m, n) distances between m left and n right embeddings."""
-        return distances.five_distances(left, right, _ends(self.sample_rate_))
+        return distances.five_distances(left, right, _spans(self.sample_rate_))
 
     def natural_features(self, natural: NaturalJoins) -> Iterator[tuple[Phone, Array]]:
         """Yield each phone with the (pairs, features) of its natural joins."""
@@ -79,9 +79,10 @@ def _record(sample_rate: int) -> np.dtype[np.void]:
     bins, lags = fft_size(sample_rate) // 2 + 1, lpc_order(sample_rate) + 1
     fields = [("kl", "u2", (bins,)), ("kl_lpc", "u2", (bins,))]
     fields += [("euclidean", "f4", (12,)), ("mahalanobis", "f4", (12,)), ("itakura", "f8", (lags,))]
-    return np.dtype([*fields, ("f0", "f4"), ("energy", "f4")])
+    return np.dtype([*fields, ("f0", "f4"), ("energy", "f4")], align=True)
 
 
 @cache
-def _ends(sample_rate: int) -> Array:
-    return np.cumsum([_record(sample_rate)[i].itemsize for i in range(5)])
+def _spans(sample_rate: int) -> Array:
+    fields = list((_record(sample_rate).fields or {}).values())[:5]
+    return np.array([(start, start + kind.itemsize) for kind, start, *_ in fields])

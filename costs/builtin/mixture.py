@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel
 
+_WIDTH = 64  # lanes
 _FOLDS = 3
 _PAIRS_PER_COMPONENT = 30  # a 5-dimensional one has 21 parameters
 _RIDGE = 1e-3  # of each feature's variance; unvoiced pitch steps are all exactly 0
@@ -59,12 +61,15 @@ def pack(model: Any, scales: Array) -> Array:
     return np.dstack([weights, offsets, constants]).astype(np.float32)
 
 
-def surprise(features: Array, mixture: Array) -> Array:
-    """Return -log density for each column of (d, n) float32 features."""
-    if mixture.shape[1:] != (len(features), len(features) + 2):
-        raise ValueError(f"the mixture is not one over {len(features)} features")
-    peaks, sums = _density(np.ascontiguousarray(features), mixture)
-    return -peaks - np.log(sums)
+def surprise(features: Array, mixture: Array, floors: Array | None = None) -> Array:
+    """Return -log density for each column of (d, n) float32 features, none below its floor."""
+    size, n = features.shape
+    if mixture.shape[1:] != (size, size + 2):
+        raise ValueError(f"the mixture is not one over {size} features")
+    floors = np.full(size, -np.inf, np.float32) if floors is None else floors
+    found, room = np.empty(n, np.float32), np.zeros((size + 2, _WIDTH), np.float32)
+    _surprise(np.ascontiguousarray(features), mixture, floors, room, found)
+    return found
 
 
 def _fitted(features: Array, components: int) -> Any:
@@ -78,37 +83,27 @@ def _fitted(features: Array, components: int) -> Any:
         return GaussianMixture(components, covariance_type="full", **settings).fit(features)
 
 
-@kernel
-def _density(features: Array, mixture: Array) -> tuple[Array, Array]:
-    # The density is exp(peaks) * sums. Every inner loop runs across the n points.
+@bare_kernel
+def _surprise(features: Array, mixture: Array, floors: Array, room: Array, found: Array) -> None:
     size, n = features.shape
-    logs, whitened = np.zeros((len(mixture), n), np.float32), np.empty(n, np.float32)
-    peaks, sums = np.empty(n, np.float32), np.zeros(n, np.float32)
-    for k in range(len(mixture)):
-        for j in range(size):
-            offset, constant = mixture[k, j, size], mixture[k, j, size + 1]
-            for i in range(n):
-                whitened[i] = offset
-            for d in range(j + 1):
-                weight = mixture[k, j, d]
-                for i in range(n):
-                    whitened[i] += weight * features[d, i]
-            for i in range(n):
-                logs[k, i] += constant - np.float32(0.5) * whitened[i] ** 2
-        for i in range(n):
-            peaks[i] = max(peaks[i], logs[k, i]) if k else logs[k, i]
-    for k in range(len(mixture)):
-        for i in range(n):
-            sums[i] += _exp(logs[k, i] - peaks[i])
-    return peaks, sums
-
-
-@kernel
-def _exp(x: float) -> float:
-    # For x <= 0, within 1e-5: a Taylor series to the 32nd power, which vectorises as libm cannot.
-    f: Any = np.float32
-    y = max(x, f(-20)) * f(1 / 32)
-    y = f(1) + y * (f(1) + y * (f(1 / 2) + y * (f(1 / 6) + y * f(1 / 24))))
-    for _ in range(5):
-        y *= y
-    return y
+    for first in range(0, n, _WIDTH):  # each lane takes one of the points
+        count = min(n - first, _WIDTH)
+        for d in range(size):
+            for i in range(count):
+                room[d, i] = max(features[d, np.uintp(first + i)], floors[d])
+        # The density is exp(peak) * total, so that neither overflows.
+        peak, total = lanes.full(_WIDTH, -np.inf), lanes.full(_WIDTH, 0)
+        for k in range(len(mixture)):
+            log = lanes.full(_WIDTH, 0)  # of this component's density
+            for j in range(size):
+                whitened = lanes.full(_WIDTH, mixture[k, j, size])
+                for d in range(j + 1):
+                    whitened += mixture[k, j, d] * lanes.load(room, (d, 0), _WIDTH)
+                log += mixture[k, j, size + 1] - 0.5 * whitened * whitened
+            ratio = lanes.exp(0 - abs(log - peak))  # of the smaller to the larger
+            total = lanes.where(log > peak, total * ratio + 1, total + ratio)
+            peak = lanes.maximum(log, peak)
+        lanes.store(room, (size, 0), peak)
+        lanes.store(room, (size + 1, 0), total)
+        for i in range(count):
+            found[first + i] = -room[size, i] - np.log(room[size + 1, i])

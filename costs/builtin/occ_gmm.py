@@ -12,7 +12,7 @@ import numpy as np
 from costs.builtin.combined import FiveDistances
 from costs.builtin.mixture import fit_mixture, surprise
 from costs.join_cost import NaturalJoins
-from costs.kernel import Array
+from costs.kernel import Array, bare_kernel
 from costs.phones import CLASSES, Phone
 
 _FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all
@@ -47,11 +47,13 @@ class OccGmm(FiveDistances):
         mixtures = Parallel(-1)(tasks())
         self.mixtures_, self.medians_, self.thresholds_ = {}, {}, {}
         for (phones, features), mixture in zip(sets, mixtures, strict=True):
-            medians = np.median(features, axis=0)[:, None]
+            medians = np.median(features, axis=0)
             limit = np.quantile(surprise(features.T, mixture), 1 - self.rejection)
             for phone in phones:
                 self.mixtures_[phone], self.medians_[phone] = mixture, medians
-                self.thresholds_[phone] = np.array([surprise(medians, mixture)[0], limit], "f4")
+                self.thresholds_[phone] = np.array(
+                    [surprise(medians[:, None], mixture)[0], limit], "f4"
+                )
         return self
 
     def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
@@ -63,21 +65,22 @@ class OccGmm(FiveDistances):
         # A density also rejects frames that are unusually alike, so no distance counts as less
         # than its natural median. The root turns a squared distance back into a distance.
         phone = self._judge(phones)
-        excess = self._surprise(left, right, phone, raised=True) - self.thresholds_[phone][0]
-        return np.sqrt(np.maximum(excess, 0))
+        costs = self._surprise(left, right, phone, raised=True)
+        _to_root_of_excess(costs, self.thresholds_[phone][0])
+        return costs
 
     def _judge(self, phones: tuple[Phone, Phone]) -> str:
         """Name the model for a join: the more sonorous phone's, or else that of its class."""
         phone, other = phones
-        if phone != other:
-            phone = min(phones, key=lambda phone: (_RANKS[phone.broad_class], phone))
+        if (_RANKS[other.broad_class], other) < (_RANKS[phone.broad_class], phone):
+            phone = other
         return phone if phone in self.mixtures_ else phone.broad_class
 
     def _surprise(self, left: Array, right: Array, phone: str, *, raised: bool) -> Array:
-        features = self.features(left, right).reshape(len(self.medians_[phone]), -1)
-        if raised:
-            np.maximum(features, self.medians_[phone], out=features)
-        return surprise(features, self.mixtures_[phone]).reshape(len(left), len(right))
+        features, medians = self.features(left, right), self.medians_[phone]
+        columns = features.reshape(len(medians), -1)
+        found = surprise(columns, self.mixtures_[phone], medians if raised else None)
+        return found.reshape(features.shape[1:])
 
     def _training_sets(self, natural: NaturalJoins) -> Iterator[tuple[list[str], Array]]:
         """Yield the phones or classes that share a model, and its training features."""
@@ -121,3 +124,11 @@ class OccGmmTotal(OccGmm):
         semitones = np.where((one["f0"] > 0) & (other["f0"] > 0), 12 * np.abs(octaves), 0)
         steps = [semitones, np.abs(one["energy"] - other["energy"])]
         return np.concatenate([super().features(left, right), steps])
+
+
+@bare_kernel
+def _to_root_of_excess(costs: Array, floor: float) -> None:
+    # For a matrix this small, one kernel is quicker than three of numpy's functions.
+    for i in range(len(costs)):
+        for j in range(costs.shape[1]):
+            costs[i, j] = np.sqrt(max(costs[i, j] - floor, np.float32(0)))

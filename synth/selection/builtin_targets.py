@@ -4,36 +4,35 @@ from functools import lru_cache
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel
 from costs.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
-from synth.selection.unit_index import STEPS, SYMBOLS
+from synth.selection.unit_index import BLOCK, STEPS, SYMBOLS
 from synth.selection.weights import Weights
 from voices.store.units import MEASURES
+
+_SYMBOL_COUNT = len(SYMBOLS)
 
 
 class Context(TargetCost):
     """A cost for each way in which a unit's context differs from the target's."""
 
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:
-        costs = np.zeros(candidates.shape, np.float32)
-        weights, symbols = _symbol_weights(targets.weights), candidates.index.symbols
-        _add_mismatches(costs, candidates.windows, targets.symbols, weights, symbols)
-        return costs
+        no_measures = np.zeros((len(targets.symbols), 0), np.float32)
+        return _costs(targets, candidates, no_measures, no_measures, ambiguity=0)
 
 
 class Predicted(Context):
     """The context cost, and how far a unit's sound is from what the target model predicts."""
 
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:
-        costs = super().matrix(targets, candidates)
-        weights, index, windows = targets.weights, candidates.index, candidates.windows
+        weights = targets.weights
         factors, shifts = _exaggeration(weights)
-        wanted = (targets.means * factors + shifts) * STEPS
-        precisions = _measure_weights(weights) / (targets.variances * STEPS**2)
-        _add_errors(costs, windows, wanted, precisions, index.measures)
-        _add_penalties(costs, windows, float(weights.ambiguity), index.ambiguities)
-        return costs
+        # weight * (measure - wanted) ** 2 is worked out as (slope * measure + offset) ** 2.
+        roots = np.sqrt(_measure_weights(weights) / targets.variances)
+        slopes, offsets = roots * (1 / STEPS), -roots * (targets.means * factors + shifts)
+        return _costs(targets, candidates, slopes, offsets, weights.ambiguity)
 
 
 DEFAULT_TARGET_COST = "predicted"
@@ -91,38 +90,51 @@ def _symbol_weights(weights: Weights) -> Array:
     return np.array([by_symbol[name] for name in SYMBOLS], np.float32)
 
 
-@kernel
-def _add_penalties(costs: Array, windows: Array, weight: float, penalties: Array) -> None:
-    for t in range(len(windows)):
-        row, values = costs[t], penalties[windows[t, 0] : windows[t, 1]]
-        for i in range(len(values)):
-            row[i] += weight * values[i]
+def _costs(
+    targets: Targets, candidates: Candidates, slopes: Array, offsets: Array, ambiguity: float
+) -> Array:
+    costs, index = np.empty(candidates.shape, np.float32), candidates.index
+    by_symbol = index.symbols, targets.symbols, _symbol_weights(targets.weights)
+    by_measure = index.measures, slopes, offsets
+    by_ambiguity = index.ambiguities, float(ambiguity)
+    room = np.zeros(costs.shape[1] + 2 * BLOCK, np.float32)  # for the blocks that a window touches
+    _scan(costs, candidates.windows, *by_symbol, *by_measure, *by_ambiguity, room)
+    return costs
 
 
-@kernel
-def _add_mismatches(
-    costs: Array, windows: Array, wanted: Array, weights: Array, symbols: Array
+@bare_kernel
+def _scan(
+    costs: Array,
+    windows: Array,
+    symbols: Array,
+    wanted_symbols: Array,
+    symbol_weights: Array,
+    measures: Array,
+    slopes: Array,
+    offsets: Array,
+    ambiguities: Array,
+    ambiguity_weight: float,
+    found: Array,
 ) -> None:
     for t in range(len(windows)):
-        row, start, end = costs[t], windows[t, 0], windows[t, 1]
-        for k in range(len(symbols)):
-            symbol, weight, have = wanted[t, k], weights[k], symbols[k, start:end]
-            for i in range(len(have) if weight else 0):
-                row[i] += weight if have[i] != symbol else np.float32(0)
-
-
-@kernel
-def _add_errors(
-    costs: Array, windows: Array, wanted: Array, precisions: Array, measures: Array
-) -> None:
-    for t in range(len(windows)):
-        row, start, end = costs[t], windows[t, 0], windows[t, 1]
-        for k in range(0, len(measures), 2):  # there is an even number, and pairs spare stores
-            one, other = measures[k, start:end], measures[k + 1, start:end]
-            one_mean, one_weight = wanted[t, k], precisions[t, k]
-            other_mean, other_weight = wanted[t, k + 1], precisions[t, k + 1]
-            for i in range(len(one)):
-                row[i] += (
-                    one_weight * (np.float32(one[i]) - one_mean) ** 2
-                    + other_weight * (np.float32(other[i]) - other_mean) ** 2
-                )
+        first, skipped = divmod(windows[t, 0], BLOCK)
+        coming = windows[min(t + 1, len(windows) - 1), 0] // BLOCK  # is fetched meanwhile
+        for i in range((windows[t, 1] + BLOCK - 1) // BLOCK - first):
+            block = first + i
+            lanes.prefetch(ambiguities, (coming + i, 0, 0))
+            context = ambiguity_weight * lanes.load(ambiguities, (block, 0, 0), BLOCK)
+            for k in range(_SYMBOL_COUNT):
+                lanes.prefetch(symbols, (coming + i, k, 0))
+                differs = lanes.load(symbols, (block, k, 0), BLOCK) != wanted_symbols[t, k]
+                context = lanes.where(differs, context + symbol_weights[k], context)
+            sound = other_sound = lanes.full(BLOCK, 0)  # two sums need not wait for each other
+            for pair in range(slopes.shape[1] // 2):  # there is an even number
+                k = 2 * pair
+                lanes.prefetch(measures, (coming + i, k, 0))
+                one = lanes.load(measures, (block, k, 0), BLOCK) * slopes[t, k] + offsets[t, k]
+                other = lanes.load(measures, (block, k + 1, 0), BLOCK)
+                other = other * slopes[t, k + 1] + offsets[t, k + 1]
+                sound, other_sound = sound + one * one, other_sound + other * other
+            lanes.store(found, i * BLOCK, context + sound + other_sound)
+        for i in range(costs.shape[1]):
+            costs[t, i] = found[np.uintp(skipped + i)]  # unsigned, to spare the test for below 0

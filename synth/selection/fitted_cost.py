@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from costs import distances, join_cost, spectra, state
+from costs import join_cost, spectra, state
 from costs.fingerprint import fingerprint
 from costs.join_cost import Distance, JoinCost, Side, checked_embed, checked_matrix, edge_length
 from costs.kernel import Array
@@ -14,6 +14,7 @@ from costs.phones import Phone
 from costs.progress import Progress
 from costs.registry import blamed_on
 from synth.selection import edges
+from synth.selection.viterbi import Embeddings
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
@@ -50,15 +51,13 @@ class FittedCost:
         self.cost = state.restore(cost, arrays)
         self.left, self.right = _sides(arrays)  # one row for each unit
         self.natural, self.scale = arrays["calibration"].tolist()
-        #: Whether `all_matrices` can stand in for `matrix`.
-        self.is_distance = type(cost).matrix is Distance.matrix and self.left.dtype == np.float32
 
-    def all_matrices(self, units: Array) -> Array:
-        """Return a `Distance`'s matrix from each row of (columns, n) units to the next row."""
-        squares = distances.squared_between_rows(self.left, self.right, units)
-        if cast(Distance, self.cost).squared:
-            return squares
-        return np.sqrt(np.abs(squares, out=squares), out=squares)  # rounding may go below 0
+    @property
+    def embeddings(self) -> Embeddings | None:
+        """What the search needs to work a `Distance` out by itself, if the cost is one."""
+        if type(self.cost).matrix is not Distance.matrix or self.left.dtype != np.float32:
+            return None
+        return Embeddings(self.left, self.right, bool(cast(Distance, self.cost).squared))
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the unscaled costs of joining units `left` to units `right`."""

@@ -4,11 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel
 from synth.selection.target_cost import Candidates
 
 # Times the dearest cost. It is not infinite, so that a phone whose every unit is banned is spoken.
 _BANNED = 100
+_WIDTH = 64  # lanes
+_RANKS_IN_A_LINE = 16  # of the processor's cache
 
 
 class Lattice(NamedTuple):
@@ -17,6 +20,14 @@ class Lattice(NamedTuple):
     units: Array
     target_costs: Array
     sizes: Array
+
+
+class _Good(NamedTuple):
+    """In each column, the units that could beat the best one there by sparing a join."""
+
+    places: Array  # in the column's window, at the start of its row
+    counts: Array
+    bests: Array  # each column's lowest cost
 
 
 def build_lattice(
@@ -33,92 +44,126 @@ def build_lattice(
         ban = _BANNED * (np.ptp(costs) + join_costs.max() + 1)
     for rank in banned_ranks:
         starts, ends = windows.T
-        columns = np.flatnonzero((starts <= rank) & (rank < ends))
-        costs[columns, rank - starts[columns]] += ban
-    merits = _with_neighbours(costs, windows, index.neighbours, join_costs)
-    return Lattice(*_keep_best(merits, costs, windows, index.units, most))
-
-
-@kernel
-def _with_neighbours(costs: Array, windows: Array, neighbours: Array, penalties: Array) -> Array:
-    # Subtract what a unit's natural neighbours would save against a join to the best unit there.
-    merits, good = costs.copy(), np.empty(costs.shape[1] + 1, np.uint32)
-    for t in range(len(costs)):
-        row = costs[t, : windows[t, 1] - windows[t, 0]]
-        best, _ = _extremes(row)
-        dearest = max(penalties[max(t - 1, 0)], penalties[min(t, len(penalties) - 1)])
-        count = _places_up_to(row, best + dearest, good)
-        for side in range(2):
-            other = t - 1 + 2 * side
-            if 0 <= other < len(costs):
-                joined = best + penalties[min(t, other)]
-                ranks = neighbours[side, windows[t, 0] : windows[t, 1]]
-                start, end = windows[other, 0], windows[other, 1]
-                for i in good[:count]:
-                    if start <= ranks[i] < end:
-                        merits[other, ranks[i] - start] -= max(joined - row[i], np.float32(0))
-    return merits
-
-
-@kernel
-def _keep_best(
-    merits: Array, costs: Array, windows: Array, units: Array, most: int
-) -> tuple[Array, Array, Array]:
-    kept_units = np.zeros((len(costs), most), np.int32)
-    kept_costs = np.zeros((len(costs), most), np.float32)
-    sizes, good = np.zeros(len(costs), np.int64), np.empty(costs.shape[1] + 1, np.uint32)
-    for t in range(len(costs)):
-        start, row = windows[t, 0], merits[t, : windows[t, 1] - windows[t, 0]]
-        sure, limit = _threshold(row, most)
-        places = good[: _places_up_to(row, limit, good)]
-        spare, size = most, 0  # the room that is left for those that tie
-        for i in places:
-            spare -= row[i] < sure
-        for i in places:
-            if row[i] < sure or spare > 0:
-                spare -= row[i] >= sure
-                kept_units[t, size], kept_costs[t, size] = units[start + i], costs[t, i]
-                size += 1
-        sizes[t] = size
-    return kept_units, kept_costs, sizes
-
-
-@kernel
-def _threshold(values: Array, count: int) -> tuple[Any, Any]:
-    # Bisect for two close values: at most `count` lie below one, and at least that up to the other.
-    low, high = _extremes(values)
-    for probe in range(24):
-        share = np.float32(0.5 if probe else 0.125)  # the best few lie near the lowest
-        middle, below = low + share * (high - low), np.int32(0)
-        for i in range(len(values)):
-            below = np.int32(below + np.int32(values[i] < middle))
-        if below == count:
-            return middle, middle
-        low, high = (middle, high) if below < count else (low, middle)
-    return low, high
-
-
-@kernel
-def _places_up_to(values: Array, limit: float, places: Array) -> int:
-    # Lists where the values are at most `limit`, with no branch that would be mispredicted.
-    count = np.uintp(0)
-    for i in range(len(values)):
-        places[count] = i
-        count += np.uintp(values[i] <= limit)
-    return np.int64(count)  # type: ignore[return-value]
-
-
-@kernel
-def _extremes(values: Array) -> tuple[Any, Any]:
-    # Floats sort as their bits do, once those of the negative ones are flipped. Only a minimum of
-    # integers vectorises.
-    bits, flip = values.view(np.int32), np.int32(0x7FFFFFFF)
-    low, high = flip, np.int32(~flip)
-    for i in range(len(bits)):
-        key = np.int32(bits[i] ^ flip if bits[i] < 0 else bits[i])
-        low, high = min(low, key), max(high, key)
-    low, high = (
-        np.int32(low ^ flip if low < 0 else low),
-        np.int32(high ^ flip if high < 0 else high),
+        holding = np.flatnonzero((starts <= rank) & (rank < ends))
+        costs[holding, rank - starts[holding]] += ban
+    columns = len(costs)
+    row = np.empty(lanes.padded(costs.shape[1] + 1, _WIDTH), np.float32)  # with one to spare
+    good = _Good(
+        np.empty((columns, len(row)), np.int32),
+        np.empty(columns, int),
+        np.empty(columns, np.float32),
     )
-    return low.view(np.float32), high.view(np.float32)
+    _find_good(costs, windows, join_costs, row, *good)
+    lattice = Lattice(
+        np.zeros((columns, most), np.int32),
+        np.zeros((columns, most), np.float32),
+        np.empty(columns, int),
+    )
+    voice = index.units, index.neighbours
+    _keep_best(costs, windows, join_costs, *voice, good, row, np.empty(len(row), np.int32), lattice)
+    return lattice
+
+
+@bare_kernel
+def _find_good(
+    costs: Array,
+    windows: Array,
+    join_costs: Array,
+    row: Array,
+    places: Array,
+    counts: Array,
+    bests: Array,
+) -> None:
+    for t in range(len(costs)):
+        bests[t] = _copy_row(costs[t, : windows[t, 1] - windows[t, 0]], row)
+        dearest = max(join_costs[max(t - 1, 0)], join_costs[min(t, len(join_costs) - 1)])
+        counts[t] = _places_up_to(row, bests[t] + dearest, places[t])
+
+
+@bare_kernel
+def _keep_best(
+    costs: Array,
+    windows: Array,
+    join_costs: Array,
+    units: Array,
+    neighbours: Array,
+    good: _Good,
+    merits: Array,
+    places: Array,
+    lattice: Lattice,
+) -> None:
+    columns, most = lattice.units.shape
+    for t in range(columns):
+        start, size = windows[t, 0], windows[t, 1] - windows[t, 0]
+        _copy_row(costs[t, :size], merits)
+        coming = windows[min(t + 2, columns - 1)]  # is fetched meanwhile
+        for rank in range(coming[0], coming[1], _RANKS_IN_A_LINE):
+            lanes.prefetch(neighbours, (0, rank))
+            lanes.prefetch(neighbours, (1, rank))
+            lanes.prefetch(units, rank)
+        for other in range(t - 1 if t else 1, min(t + 2, columns), 2):
+            # Take off what a natural neighbour there would save, against a join to the best unit.
+            joined = good.bests[other] + join_costs[min(t, other)]
+            ranks = neighbours[1 if other < t else 0, windows[other, 0] :]
+            for k in range(good.counts[other]):
+                i = np.uintp(good.places[other, k])
+                place = min(np.uintp(ranks[i] - start), np.uintp(size))  # or beyond the window
+                merits[place] -= max(joined - costs[other, i], np.float32(0))
+
+        sure, limit, spare = _threshold(merits, size, most)
+        kept = 0
+        for i in places[: _places_up_to(merits, limit, places)]:
+            if i < size and kept < most and (merits[i] < sure or spare > 0):
+                spare -= merits[i] >= sure
+                lattice.units[t, kept], lattice.target_costs[t, kept] = (
+                    units[start + i],
+                    costs[t, i],
+                )
+                kept += 1
+        lattice.sizes[t] = kept
+
+
+@bare_kernel
+def _copy_row(costs: Array, row: Array) -> Any:
+    # The rest of `row` becomes infinite. Returns the lowest cost.
+    for i in range(len(costs)):
+        row[i] = costs[i]
+    for i in range(len(costs), len(row)):
+        row[np.uintp(i)] = np.inf
+    lowest = lanes.full(_WIDTH, np.inf)
+    for i in range(0, len(costs), _WIDTH):
+        lowest = lanes.minimum(lowest, lanes.load(row, i, _WIDTH))
+    return lanes.lowest(lowest)
+
+
+@bare_kernel
+def _threshold(values: Array, size: int, count: int) -> tuple[Any, Any, int]:
+    # Bisect for two close values: at most `count` lie below one, and at least that up to the other.
+    # Also returns how many must be taken of those between them, which tie.
+    lows = negated_highs = lanes.full(_WIDTH, np.inf)
+    for i in range(0, size, _WIDTH):
+        some = lanes.load(values, i, _WIDTH)
+        lows = lanes.minimum(lows, some)
+        negated_highs = lanes.minimum(negated_highs, lanes.where(some < np.inf, 0 - some, np.inf))
+    low, high, spare = lanes.lowest(lows), -lanes.lowest(negated_highs), count
+    for probe in range(24 if size > count else 0):
+        share = np.float32(0.5 if probe else 0.125)  # the best few lie near the lowest
+        middle, below = low + share * (high - low), 0
+        for i in range(0, size, _WIDTH):
+            below += lanes.count(lanes.load(values, i, _WIDTH) < middle)
+        if below == count:
+            return middle, middle, 0
+        low, high, spare = (middle, high, count - below) if below < count else (low, middle, spare)
+    return low, high, spare
+
+
+@bare_kernel
+def _places_up_to(values: Array, limit: float, places: Array) -> int:
+    # Lists where the values are at most `limit`, and returns how many are.
+    count = 0
+    for first in range(0, len(values), _WIDTH):
+        found = lanes.bits(lanes.load(values, first, _WIDTH) <= limit)
+        while found:
+            places[np.uintp(count)] = first + lanes.first_bit(found)
+            count, found = count + 1, found & (found - 1)
+    return count

@@ -54,8 +54,9 @@ class Search:
         def spectral_costs(step: int, left: Array, right: Array) -> Array:
             return cost.matrix(left, right, (self._phones[ids[step]], self._phones[ids[step + 1]]))
 
-        at_once = cost.all_matrices if cost.is_distance else None
-        return viterbi.Joins(spectral_costs, self._prosody, self._weights(len(ids)), at_once)
+        return viterbi.Joins(
+            spectral_costs, self._prosody, self._weights(len(ids)), cost.embeddings
+        )
 
     def _weights(self, columns: int) -> Array:
         return self._two_steps.take(np.arange(columns - 1), axis=0, mode="wrap")

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.kernel import Array, bare_kernel
 from costs.phones import PAUSE_ID, PhoneSet, difference
 from synth.selection import ambiguity
 from voices.language.context import COLUMN
@@ -15,6 +15,7 @@ from voices.store.voice import Voice
 
 #: Scanning waits on memory, not on arithmetic, so measures are kept in one byte each.
 STEPS = 24
+BLOCK = 32  # ranks that are stored together, and scanned at once
 _TRAITS = ("phone", "manner", "place")
 # Context columns that targets and units are compared on, each with the count at which it stops.
 _POSITIONS = {
@@ -66,13 +67,16 @@ def _after_s(phones: PhoneSet) -> Array:
 
 @dataclass(frozen=True)
 class UnitIndex:
-    """A *rank* is a place in the sorted order. Rows run along ranks, for the sake of SIMD."""
+    """A *rank* is a place in the sorted order.
+
+    What is scanned lies in blocks of ranks, so that a window is one stretch of memory.
+    """
 
     units: Array  # the unit at each rank
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
-    measures: Array  # (len(MEASURES), ranks) int8, in 1 / `STEPS` of a standard deviation
-    ambiguities: Array  # (ranks,) from 0 to 1
-    symbols: Array  # (len(SYMBOLS), ranks)
+    measures: Array  # (blocks, len(MEASURES), BLOCK) int8, in 1 / `STEPS` of a standard deviation
+    ambiguities: Array  # (blocks, 1, BLOCK) from 0 to 1
+    symbols: Array  # (blocks, len(SYMBOLS), BLOCK)
     first_ranks: Array  # of each key, and one past the last
     stand_ins: Array  # for each phone, itself or else the most alike that the voice has
 
@@ -88,29 +92,38 @@ class UnitIndex:
         Ranks are sorted by phone, half, partner and far neighbour. So the exact context lies
         inside its diphone's run of ranks, and that lies inside its half-phone's.
         """
-        phone_count = len(self.stand_ins)
-        keys = _keys(self.stand_ins[symbols[:, _PHONE]], symbols, phone_count)
-        context_start, context_end = self._run(keys, 1)
-        diphone_start, diphone_end = self._run(keys, phone_count)
-        half_start, half_end = self._run(keys, phone_count**2)
+        phones = self.stand_ins[symbols[:, _PHONE]]
+        keys = _keys(phones, symbols, len(self.stand_ins))
+        windows = np.empty((len(keys), 2), np.int64)
+        _find_windows(keys, self.first_ranks, len(self.stand_ins), size, windows)
+        return windows
 
-        start = (context_start + context_end) // 2 - size // 2  # centred on the exact context
+
+@bare_kernel
+def _find_windows(
+    keys: Array, first_ranks: Array, phone_count: int, size: int, windows: Array
+) -> None:
+    for t in range(len(keys)):
+        key, per_half = keys[t], phone_count * phone_count
+        diphone, half = key - key % phone_count, key - key % per_half  # their first keys
+        start = (first_ranks[key] + first_ranks[key + 1]) // 2 - size // 2  # centred on the context
         # Slide until the window holds all of the diphone or, if it is too small, nothing else.
-        flush_left, flush_right = diphone_start, diphone_end - size
-        start = start.clip(np.minimum(flush_left, flush_right), np.maximum(flush_left, flush_right))
+        flush_left, flush_right = first_ranks[diphone], first_ranks[diphone + phone_count] - size
+        start = min(max(start, min(flush_left, flush_right)), max(flush_left, flush_right))
         # Never take in another half-phone.
-        start = np.maximum(np.minimum(start, half_end - size), half_start)
-        return np.column_stack([start, np.minimum(start + size, half_end)])
-
-    def _run(self, keys: Array, group: int) -> tuple[Array, Array]:
-        """Return the ranks that the `group` of neighbouring keys around each key covers."""
-        first = keys - keys % group
-        return self.first_ranks[first], self.first_ranks[first + group]
+        half_start, half_end = first_ranks[half], first_ranks[half + per_half]
+        windows[t, 0] = start = max(min(start, half_end - size), half_start)
+        windows[t, 1] = min(start + size, half_end)
 
 
 def _keys(phones: Array, symbols: Array, phone_count: int) -> Array:
     shape = (phone_count, HALVES, phone_count, phone_count)  # phone, half, partner, far neighbour
-    return np.ravel_multi_index((phones, *symbols[:, [_HALF, _PARTNER, _FAR]].T), shape)
+    return np.ravel_multi_index((phones, *(symbols[:, k] for k in (_HALF, _PARTNER, _FAR))), shape)
+
+
+def _in_blocks(rows: Array) -> Array:
+    padded = np.pad(rows, ((0, -len(rows) % BLOCK), (0, 0)))
+    return padded.reshape(-1, BLOCK, rows.shape[1]).transpose(0, 2, 1)
 
 
 def _sort(voice: Voice) -> dict[str, Array]:
@@ -134,9 +147,9 @@ def _sort(voice: Voice) -> dict[str, Array]:
     return {
         "units": units,
         "neighbours": np.stack([ranks[units], ranks[units + 2]]),
-        "measures": np.rint(STEPS * measures[units]).clip(-127, 127).astype(np.int8).T,
-        "ambiguities": ambiguities[units],
-        "symbols": symbols[units].T,
+        "measures": _in_blocks(np.rint(STEPS * measures).clip(-127, 127).astype(np.int8)[units]),
+        "ambiguities": _in_blocks(ambiguities[units, None]),
+        "symbols": _in_blocks(symbols[units]),
         "first_ranks": np.searchsorted(keys[units], np.arange(HALVES * len(phones) ** 3 + 1)),
         "stand_ins": np.array([stand_in(phone) for phone in range(len(phones))]),
     }

@@ -6,14 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.distances import WIDTH, distances_by_number
+from costs.kernel import Array, bare_kernel
 from synth.selection.lattice import Lattice
 from synth.utterance import Selection
 from voices.store import units as measures
 
 #: The columns of `Joins.weights`.
 TERMS = PENALTY, SPECTRUM, NATURAL, PITCH, ENERGY = range(5)
-_WIDEST_AT_ONCE = 64  # candidates; all their pairs take memory and time, where a beam spares most
+_FLOATS_IN_A_LINE = 16  # of the processor's cache
+
+
+class Embeddings(NamedTuple):
+    """A spectral cost that is the distance between two float32 rows, or its square."""
+
+    ends: Array  # a row for each unit
+    starts: Array
+    squared: bool
 
 
 class Joins(NamedTuple):
@@ -26,36 +36,46 @@ class Joins(NamedTuple):
     spectral: Callable[[int, Array, Array], Array]  # (step, left units, right units) to a matrix
     prosody: Array  # as `Voice.prosody`
     weights: Array  # (steps, TERMS): a row for each step from one column to the next
-    #: If the cost can give them at once: (columns, n) units to the (steps, n, n) matrices.
-    all_spectral: Callable[[Array], Array] | None = None
+    embeddings: Embeddings | None = None  # if `spectral` is no more than their distance
 
 
 class _Paths(NamedTuple):
-    """The cheapest path to each candidate, as far as the search has come."""
+    """The cheapest path to each candidate, as far as the search has come. Rows are padded."""
 
-    totals: Array  # (columns, n) what it costs
     came_from: Array  # (columns, n) its place in the column before
-    alive: Array  # the places of the beam's survivors in the latest column, at its start
+    join_costs: Array  # (columns, n) from there
+    totals: Array  # (n,) in the latest column, less the cheapest one's
+    alive: Array  # the places of the beam's survivors in that column, at its start
+    survivors: Array  # and their units
+    matrix: Array  # (n, n) room for the costs from each survivor to each of the next candidates
 
 
 def best_path(lattice: Lattice, joins: Joins, beam: int) -> Selection:
     """Find the cheapest path that stays among each column's `beam` best."""
-    units, target_costs, sizes = lattice
-    columns, width = units.shape
-    totals, alive = target_costs.astype(np.float64), np.empty(width, np.int32)
-    paths = _Paths(totals, np.zeros(units.shape, np.int32), alive)
-    count = _prune(totals[0, : sizes[0]], beam, alive)
+    columns, width = len(lattice.units), lanes.padded(lattice.units.shape[1], WIDTH)
+    paths = _Paths(
+        came_from=np.zeros((columns, width), np.int32),
+        join_costs=np.zeros((columns, width), np.float32),
+        totals=np.zeros(width, np.float32),
+        alive=np.empty(width, np.int32),
+        survivors=np.empty(width, np.int32),
+        matrix=np.empty((width, width), np.float32),
+    )
     terms = joins.prosody, joins.weights, beam
-    if joins.all_spectral and width <= _WIDEST_AT_ONCE:
-        joins_scored = _all_steps(joins.all_spectral(units), count, units, sizes, *paths, *terms)
+    if joins.embeddings:
+        room = np.zeros((joins.embeddings.starts.shape[1], WIDTH), np.float32)
+        joins_scored = _all_steps(lattice, paths, *terms, *joins.embeddings, room)
     else:  # only the survivors' rows are asked for, column by column
-        joins_scored, rows = 0, np.arange(width, dtype=np.int32)
-        for step, size in enumerate(sizes[1:].tolist()):
-            spectral = joins.spectral(step, units[step].take(alive[:count]), units[step + 1, :size])
+        joins_scored, count = 0, _prune(lattice, paths, 0, beam)
+        for step, size in enumerate(lattice.sizes[1:].tolist()):
+            spectral = joins.spectral(step, paths.survivors[:count], lattice.units[step + 1, :size])
+            paths.matrix[:count, :size] = spectral
             joins_scored += spectral.size
-            count = _step(step, spectral, rows[:count], units, size, *paths, *terms)
-    places = _trace_back(paths.came_from, totals[-1, : sizes[-1]])
-    return _selection(lattice, places, totals[np.arange(columns), places], joins_scored)
+            count = _step(lattice, paths, *terms, step, count)
+    places = np.empty(columns, int)
+    _trace_back(paths.came_from, int(paths.totals[: lattice.sizes[-1]].argmin()), places)
+    join_costs = paths.join_costs[np.arange(columns), places].astype(float)
+    return _selection(lattice, places, join_costs, joins_scored)
 
 
 def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
@@ -63,12 +83,13 @@ def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
     units, target_costs, sizes = lattice
     totals = [target_costs[0, : sizes[0], None].astype(float)]  # each is (candidates, paths)
     came_from = []  # each path's place among the flattened totals of the column before
+    matrices = []
     for step, (before, size) in enumerate(pairwise(sizes)):
         left, right = units[step, :before], units[step + 1, :size]
-        spectral = joins.spectral(step, left, right)
-        rows = np.arange(before, dtype=np.int32)
-        costs = _join_costs(spectral, rows, left, right, joins.prosody, joins.weights[step])
-        extended = (totals[-1] + costs.T[:, :, None]).reshape(size, -1)
+        matrix = np.pad(joins.spectral(step, left, right), ((0, 0), (0, -size % WIDTH)))
+        _add_terms(matrix, left, right, joins.prosody, joins.weights, step)
+        matrices.append(matrix[:, :size])
+        extended = (totals[-1] + matrices[-1].T[:, :, None]).reshape(size, -1)
         came_from.append(np.argsort(extended, axis=1, kind="stable")[:, :count].copy())
         kept = np.take_along_axis(extended, came_from[-1], axis=1)
         totals.append(kept + target_costs[step + 1, :size, None])
@@ -79,138 +100,128 @@ def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
         for sources in reversed(came_from):
             spots.insert(0, sources.flat[spots[0]])
         places = np.array(spots) // [column.shape[1] for column in totals]
-        so_far = np.array([column.flat[spot] for column, spot in zip(totals, spots, strict=True)])
-        paths.append(_selection(lattice, places, so_far, joins_scored))
+        steps = zip(matrices, pairwise(places), strict=True)
+        join_costs = np.array([0, *(matrix[pair] for matrix, pair in steps)], float)
+        paths.append(_selection(lattice, places, join_costs, joins_scored))
     return paths
 
 
-def _selection(lattice: Lattice, places: Array, totals: Array, joins_scored: int) -> Selection:
-    """Describe the path through one place in each column, given what it has cost up to each."""
-    columns = np.arange(len(places))
-    units, target_costs = lattice.units[columns, places], lattice.target_costs[columns, places]
-    join_costs = np.zeros(len(places))
-    join_costs[1:] = totals[1:] - totals[:-1] - target_costs[1:]
-    join_costs[1:][units[1:] == units[:-1] + 1] = 0  # exactly, whatever the rounding
-    return Selection(units, target_costs, join_costs, joins_scored)
+def _selection(lattice: Lattice, places: Array, join_costs: Array, joins_scored: int) -> Selection:
+    """Describe the path through one place in each column."""
+    path = np.arange(len(places)), places
+    return Selection(lattice.units[path], lattice.target_costs[path], join_costs, joins_scored)
 
 
-@kernel
-def _join_costs(
-    spectral: Array, rows: Array, left: Array, right: Array, prosody: Array, weights: Array
-) -> Array:
-    # Left unit i has the row `rows[i]` of `spectral`.
-    starts = np.empty((prosody.shape[2], len(right)), np.float32)
-    for j in range(len(right)):
-        for k in range(len(starts)):
-            starts[k, j] = prosody[right[j], measures.START, k]
-    costs, check = np.empty((len(left), len(right)), np.float32), np.float32(0)
-    penalty, spectrum, natural = weights[PENALTY], weights[SPECTRUM], weights[NATURAL]
-    for i in range(len(left)):
-        unit, row = left[i], rows[i]
-        energy = prosody[unit, measures.END, measures.ENERGY]
-        pitch = prosody[unit, measures.END, measures.PITCH]
-        pitch_weight = weights[PITCH] * prosody[unit, measures.END, measures.VOICING]
-        energy_weight, successor = weights[ENERGY], np.int32(unit + 1)
-        for j in range(len(right)):
-            check += spectral[row, j]
-            join = penalty + spectrum * max(spectral[row, j] - natural, np.float32(0))
-            join += energy_weight * abs(energy - starts[measures.ENERGY, j])
-            step = abs(pitch - starts[measures.PITCH, j])
-            join += pitch_weight * starts[measures.VOICING, j] * step
-            costs[i, j] = np.float32(0) if right[j] == successor else join
-    if not abs(check) < np.inf:
-        raise ValueError("matrix must be finite")
-    return costs
-
-
-@kernel
+@bare_kernel
 def _all_steps(
-    spectral: Array,
-    count: int,
-    units: Array,
-    sizes: Array,
-    totals: Array,
-    came_from: Array,
-    alive: Array,
+    lattice: Lattice,
+    paths: _Paths,
     prosody: Array,
     weights: Array,
     beam: int,
+    ends: Array,
+    starts: Array,
+    squared: bool,
+    room: Array,
 ) -> int:
-    joins_scored = 0
-    for step in range(len(spectral)):
-        rows, size = alive[:count], sizes[step + 1]
-        joins_scored += count * size
-        count = _step(
-            step,
-            spectral[step],
-            rows,
-            units,
-            size,
-            totals,
-            came_from,
-            alive,
-            prosody,
-            weights,
-            beam,
-        )
+    units, _, sizes = lattice
+    joins_scored, count = 0, _prune(lattice, paths, np.int64(0), beam)  # type: ignore[arg-type]
+    for step in range(len(units) - 1):
+        # Candidates lie all over the voice, so the next step's are fetched during this one.
+        coming = min(step + 2, len(units) - 1)
+        for unit in units[coming, : sizes[coming]]:
+            lanes.prefetch(prosody, (unit, 0, 0))
+            for k in range(0, starts.shape[1], _FLOATS_IN_A_LINE):
+                lanes.prefetch(starts, (unit, k))
+                lanes.prefetch(ends, (unit, k))
+        left, right = paths.survivors[:count], units[step + 1, : sizes[step + 1]]
+        distances_by_number(ends, left, starts, right, squared, room, paths.matrix)
+        joins_scored += len(left) * len(right)
+        count = _step(lattice, paths, prosody, weights, beam, step, count)
     return joins_scored
 
 
-@kernel
+@bare_kernel
 def _step(
-    step: int,
-    spectral: Array,
-    rows: Array,
-    units: Array,
-    size: int,
-    totals: Array,
-    came_from: Array,
-    alive: Array,
+    lattice: Lattice,
+    paths: _Paths,
     prosody: Array,
     weights: Array,
     beam: int,
+    step: int,
+    count: int,
 ) -> int:
-    # Extends the survivors to the next column's `size` candidates, and returns how many survive.
-    left = np.empty(len(rows), np.int32)
-    for i in range(len(rows)):
-        left[i] = units[step, alive[i]]
-    costs = _join_costs(spectral, rows, left, units[step + 1, :size], prosody, weights[step])
-    best, source = np.empty(size, np.float32), came_from[step + 1]
-    for j in range(size):
-        best[j], source[j] = np.inf, alive[0]
-    base = totals[step, alive[0]]  # taken off, so that float32 stays exact in a long sentence
-    for i in range(len(left)):
-        place = alive[i]
-        so_far = np.float32(totals[step, place] - base)
-        for j in range(size):
-            total = so_far + costs[i, j]
-            source[j] = place if total < best[j] else source[j]
-            best[j] = total if total < best[j] else best[j]
-    for j in range(size):
-        totals[step + 1, j] += base + best[j]
-    return _prune(totals[step + 1, :size], beam, alive)
+    # Extends the `count` survivors, whose spectral costs are in the matrix, to the next column.
+    came_from, join_costs, totals, alive, survivors, matrix = paths
+    right = lattice.units[step + 1, : lattice.sizes[step + 1]]
+    _add_terms(matrix, survivors[:count], right, prosody, weights, step)
+    for j in range(0, len(right), WIDTH):
+        best = join = lanes.full(WIDTH, np.inf)
+        source = lanes.full(WIDTH, alive[0])
+        for i in range(count):
+            cost = lanes.load(matrix, (i, j), WIDTH)
+            total = totals[alive[i]] + cost
+            source = lanes.where(total < best, alive[i], source)
+            join = lanes.where(total < best, cost, join)
+            best = lanes.minimum(total, best)
+        lanes.store(came_from, (step + 1, j), source)
+        lanes.store(join_costs, (step + 1, j), join)
+        lanes.store(matrix, (0, j), best)  # not to `totals`, which the next lanes still need
+    for j in range(0, len(right), WIDTH):
+        lanes.store(totals, j, lanes.load(matrix, (0, j), WIDTH))
+    return _prune(lattice, paths, step + 1, beam)
 
 
-@kernel
-def _prune(totals: Array, beam: int, alive: Array) -> int:
-    # Counting the better ones is quadratic, but it vectorises, and so beats sorting at this size.
-    count = 0
+@bare_kernel
+def _add_terms(
+    matrix: Array, left: Array, right: Array, prosody: Array, weights: Array, step: int
+) -> None:
+    # Turns a padded matrix of spectral costs into whole join costs, by the formula of `Joins`.
+    penalty, spectrum = weights[step, PENALTY], weights[step, SPECTRUM]
+    for j in range(0, len(right), WIDTH):
+        is_real = lanes.numbered(WIDTH) < len(right) - j
+        units = lanes.gather(right, lanes.minimum(lanes.numbered(WIDTH) + j, len(right) - 1))
+        energies = lanes.gather(prosody, (units, measures.START, measures.ENERGY))
+        pitches = lanes.gather(prosody, (units, measures.START, measures.PITCH))
+        voicings = lanes.gather(prosody, (units, measures.START, measures.VOICING))
+        check = lanes.full(WIDTH, 0)
+        for i, unit in enumerate(left):
+            spectral = lanes.where(is_real, lanes.load(matrix, (i, j), WIDTH), 0)
+            check += spectral
+            join = penalty + spectrum * lanes.maximum(spectral - weights[step, NATURAL], 0)
+            energy_step = abs(prosody[unit, measures.END, measures.ENERGY] - energies)
+            pitch_step = abs(prosody[unit, measures.END, measures.PITCH] - pitches)
+            both_voiced = prosody[unit, measures.END, measures.VOICING] * voicings
+            join += weights[step, ENERGY] * energy_step
+            join += weights[step, PITCH] * both_voiced * pitch_step
+            lanes.store(matrix, (i, j), lanes.where(units == np.int32(unit + 1), 0, join))
+        if not abs(lanes.total(check)) < np.inf:
+            raise ValueError("matrix must be finite")
+
+
+@bare_kernel
+def _prune(lattice: Lattice, paths: _Paths, column: int, beam: int) -> int:
+    # Adds a column's target costs to the totals, and returns how many of its paths survive.
+    totals, size = paths.totals, lattice.sizes[column]
     for j in range(len(totals)):
-        total, better = totals[j], 0
-        for k in range(len(totals)):
-            better += totals[k] < total
-        alive[count] = j
+        totals[j] = totals[j] + lattice.target_costs[column, j] if j < size else np.inf
+    lowest = lanes.full(WIDTH, np.inf)
+    for j in range(0, size, WIDTH):
+        lowest = lanes.minimum(lowest, lanes.load(totals, j, WIDTH))
+    for j in range(0, size, WIDTH):  # so that float32 stays exact in a long sentence
+        lanes.store(totals, j, lanes.load(totals, j, WIDTH) - lanes.lowest(lowest))
+    # Counting the better ones is quadratic, but in lanes it beats sorting at this size.
+    count = 0
+    for j in range(size):
+        better = 0
+        for k in range(0, size, WIDTH):
+            better += lanes.count(lanes.load(totals, k, WIDTH) < totals[j])
+        paths.alive[count], paths.survivors[count] = j, lattice.units[column, j]
         count += better < beam
     return count
 
 
-@kernel
-def _trace_back(came_from: Array, last_totals: Array) -> Array:
-    place = 0
-    for j in range(len(last_totals)):
-        if last_totals[j] < last_totals[place]:
-            place = j
-    places = np.empty(len(came_from), np.int64)
+@bare_kernel
+def _trace_back(came_from: Array, place: int, places: Array) -> None:
     for t in range(len(came_from) - 1, -1, -1):
         places[t], place = place, came_from[t, place]
-    return places

@@ -116,15 +116,3 @@ def test_kernels_at_any_shape(seed, m, n, width):
 def test_rows_of_different_widths_never_reach_a_kernel(kernel):
     with pytest.raises(ValueError, match="cannot be compared"):
         kernel(np.ones((2, 3)), np.ones((2, 4)))
-
-
-@given(st.integers(0, 999), st.integers(2, 5), st.integers(1, 9), st.integers(1, 40))
-def test_a_sentence_s_distances_at_once(seed, columns, n, width):
-    random = np.random.default_rng(seed)
-    left, right = random.normal(size=(2, 20, width)).astype("f4")
-    numbers = random.integers(20, size=(columns, n))
-    for step, found in enumerate(distances.squared_between_rows(left, right, numbers)):
-        pair = left[numbers[step]], right[numbers[step + 1]]
-        np.testing.assert_allclose(found, scipy.spatial.distance.cdist(*pair) ** 2, atol=1e-4)
-    with pytest.raises(IndexError):
-        distances.squared_between_rows(left, right, numbers + 20)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from synth.selection import viterbi
 from synth.selection.lattice import Lattice
@@ -33,16 +34,7 @@ class Problem:
         return viterbi.Joins(spectral, self.prosody, self.weights)
 
     def search(self, beam):
-        def all_spectral(units):
-            steps = np.arange(len(units) - 1)[:, None, None]
-            return self.spectral[steps, units[:-1, :, None], units[1:, None]]
-
-        path = viterbi.best_path(self.lattice, self.joins(), beam)
-        at_once = viterbi.best_path(
-            self.lattice, self.joins()._replace(all_spectral=all_spectral), beam
-        )
-        assert all(map(np.array_equal, path, at_once))
-        return path
+        return viterbi.best_path(self.lattice, self.joins(), beam)
 
     def join(self, step, left, right):
         if right == left + 1:
@@ -96,3 +88,26 @@ def test_the_n_best_paths_equal_brute_force(seed, columns, width, count):
     for path in paths:
         joins = [problem.join(t, *pair) for t, pair in enumerate(pairwise(path.units))]
         np.testing.assert_allclose(path.join_costs, [0, *joins], atol=1e-5)
+
+
+@pytest.mark.parametrize("squared", [False, True])
+@given(st.integers(0, 2**32), st.integers(2, 6), st.integers(1, 70), st.integers(1, 40))
+def test_embeddings_give_the_best_path_by_their_distances(squared, seed, columns, width, size):
+    random = np.random.default_rng(seed)
+    ends, starts = random.normal(size=(2, 80, size)).astype(np.float32)
+    units = np.array([random.permutation(80)[:width] for _ in range(columns)], np.int32)
+    costs, sizes = random.random(units.shape, np.float32), random.integers(1, width + 1, columns)
+    prosody, weights = (random.random(s, np.float32) for s in [(80, 2, 3), (columns - 1, 5)])
+
+    def spectral(step, left, right):
+        return cdist(ends[left], starts[right], "sqeuclidean" if squared else "euclidean").astype(
+            "f4"
+        )
+
+    lattice, joins = Lattice(units, costs, sizes), viterbi.Joins(spectral, prosody, weights)
+    compiled = joins._replace(spectral=None, embeddings=viterbi.Embeddings(ends, starts, squared))
+    (exact,) = viterbi.n_best(lattice, joins, 1)
+    assert total(viterbi.best_path(lattice, compiled, width)) == pytest.approx(total(exact), 1e-4)
+    one, other = (viterbi.best_path(lattice, each, 3) for each in (joins, compiled))
+    assert total(one) == pytest.approx(total(other), 1e-4)
+    assert one.joins_scored == other.joins_scored
