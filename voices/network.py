@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel
+
+STRIP = 64  # outputs that are summed at once
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,15 @@ class Network:
 
     def predict(self, inputs: Array) -> Array:
         """Map (n, features) input numbers to (n, outputs)."""
-        values = _sum_rows(self.weights[0], self.biases[0], inputs)
-        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
-            values = _layer(weights, biases, values)
-        return values
+        first, *others = self._layers
+        values = _weighted_sums(first, _switched_on(inputs))
+        for layer in others:
+            values = _weighted_sums(layer, _above_zero(values))
+        return values[:, : len(self.biases[-1])]
+
+    @cached_property
+    def _layers(self) -> list[Array]:
+        return [in_strips(layer) for layer in self.to_arrays().values()]
 
     def to_arrays(self, prefix: str = "") -> dict[str, Array]:
         """Give each layer as one matrix whose last row is the biases."""
@@ -40,43 +49,64 @@ def first_inputs(sizes: Sequence[int]) -> Array:
     return np.cumsum([0, *sizes[:-1]], dtype=np.int32)
 
 
-@kernel
-def _sum_rows(weights: Array, biases: Array, inputs: Array) -> Array:
-    sums, ones = (
-        np.empty((len(inputs), len(biases)), np.float32),
-        np.ones(inputs.shape[1], np.float32),
+def in_strips(weights: Array) -> Array:
+    """Cut an (inputs, outputs) matrix into (strips, inputs, STRIP), padded with zeros.
+
+    A strip is small enough for the processor's nearest cache, and starts where a line of it does.
+    """
+    padded = np.pad(weights, ((0, 0), (0, -weights.shape[1] % STRIP)))
+    room = np.empty(padded.size + STRIP, padded.dtype)
+    start = -room.ctypes.data // room.itemsize % STRIP
+    strips = room[start : start + padded.size].reshape(-1, len(padded), STRIP)
+    strips[:] = padded.reshape(len(padded), -1, STRIP).transpose(1, 0, 2)
+    return strips
+
+
+class _Active(NamedTuple):
+    """For each of n examples, the inputs that are not 0. Skipping the rest beats BLAS here."""
+
+    numbers: Array  # (n, inputs), at the start of each row
+    values: Array
+    counts: Array  # (n,)
+
+
+def _switched_on(inputs: Array) -> _Active:
+    numbers = np.ascontiguousarray(inputs, np.int32)
+    return _Active(
+        numbers, np.ones(inputs.shape, np.float32), np.full(len(inputs), inputs.shape[1])
     )
-    for i in range(len(inputs)):
-        _weighted_sum(weights, biases, inputs[i], ones, sums[i])
+
+
+def _above_zero(values: Array) -> _Active:
+    """ReLU, which silences most values."""
+    active = _Active(np.empty(values.shape, np.int32), values, np.empty(len(values), int))
+    _move_to_front(*active)
+    return active
+
+
+def _weighted_sums(strips: Array, active: _Active) -> Array:
+    sums = np.empty((len(active.counts), len(strips) * STRIP), np.float32)
+    _sum_rows(strips, *active, sums)
     return sums
 
 
-@kernel
-def _layer(weights: Array, biases: Array, values: Array) -> Array:
-    # ReLU silences most values. Skipping those beats BLAS here, and wakes none of its threads.
-    sums = np.empty((len(values), len(biases)), np.float32)
-    active, factors = np.empty(values.shape[1], np.int32), np.empty(values.shape[1], np.float32)
+@bare_kernel
+def _move_to_front(numbers: Array, values: Array, counts: Array) -> None:
     for i in range(len(values)):
         count = np.uintp(0)
         for j in range(values.shape[1]):
-            active[count], factors[count] = j, values[i, j]
-            count += np.uintp(values[i, j] > 0)  # no branch, which would be mispredicted
-        _weighted_sum(weights, biases, active[:count], factors, sums[i])
-    return sums
+            value = values[i, j]
+            numbers[i, count], values[i, count] = j, value
+            count += np.uintp(value > 0)  # no branch, which would be mispredicted
+        counts[i] = count
 
 
-@kernel
-def _weighted_sum(weights: Array, biases: Array, rows: Array, factors: Array, out: Array) -> None:
-    # Adds four rows at a time, which spares most of the loads and stores of `out`.
-    for k in range(len(out)):
-        out[k] = biases[k]
-    fours = len(rows) // 4 * 4
-    for j in range(0, fours, 4):
-        a, b, c, d = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
-        p, q, r, s = factors[j], factors[j + 1], factors[j + 2], factors[j + 3]
-        for k in range(len(out)):
-            out[k] += p * weights[a, k] + q * weights[b, k] + r * weights[c, k] + s * weights[d, k]
-    for j in range(fours, len(rows)):
-        a, p = rows[j], factors[j]
-        for k in range(len(out)):
-            out[k] += p * weights[a, k]
+@bare_kernel
+def _sum_rows(strips: Array, numbers: Array, values: Array, counts: Array, sums: Array) -> None:
+    biases = strips.shape[1] - 1  # are the last row
+    for strip in range(len(strips)):
+        for i in range(len(counts)):
+            total = lanes.load(strips, (strip, biases, 0), STRIP)
+            for j in range(counts[i]):
+                total += values[i, j] * lanes.load(strips, (strip, numbers[i, j], 0), STRIP)
+            lanes.store(sums, (i, strip * STRIP), total)

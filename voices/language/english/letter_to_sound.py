@@ -8,12 +8,14 @@ keeps the few best guesses.
 
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel, kernel
 from voices.language.english.phones import is_vowel
+from voices.network import STRIP, in_strips
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"
 LETTERS = " 'abcdefghijklmnopqrstuvwxyz"
@@ -25,27 +27,21 @@ _WORD_END = -1  # what the decoder is told before it has chosen a sound
 class _Matrix(NamedTuple):
     """Weights of one byte each, which stay in the processor's cache."""
 
-    rows: Array  # (outputs, inputs) int8
-    scales: Array  # (outputs,)
+    strips: Array  # int8, from `in_strips`
+    scales: Array  # one for each output, and padded likewise
 
     def times(self, values: Array) -> Array:
-        return _product(self.rows, self.scales, values)
+        """Map (n, inputs) to (n, padded outputs)."""
+        return _product(self.strips, self.scales, values)
 
 
 class _Lstm(NamedTuple):
     by_symbol: Array  # what each letter or sound adds to the gates, with their biases
     recurrent: _Matrix
 
-    def start(self) -> Array:
-        """Return an empty state. Its two rows are the output and the memory."""
-        return np.zeros((2, self.recurrent.rows.shape[1]), np.float32)
-
-    def step(self, state: Array, gates: Array) -> Array:
-        return _next_state(*self.recurrent, state, gates)
-
-    def read(self, symbols: list[int]) -> list[Array]:
-        state = self.start()
-        return [(state := self.step(state, self.by_symbol[symbol]))[0] for symbol in symbols]
+    def read(self, symbols: list[int]) -> Array:
+        """Return the output after each symbol."""
+        return _read(*self.recurrent, self.by_symbol[symbols])
 
 
 class _Model(NamedTuple):
@@ -60,7 +56,7 @@ class _Model(NamedTuple):
 class _Guess(NamedTuple):
     score: float  # log probability
     sounds: tuple[int, ...]  # in the order of the letters
-    state: Array
+    parent: int  # the row of the decoder's state that it goes on from
 
 
 def predict(word: str) -> tuple[str, ...]:
@@ -68,12 +64,13 @@ def predict(word: str) -> tuple[str, ...]:
     model = _model()
     letters = [LETTERS.index(letter) for letter in reversed(word)]
     along, against = model.encoders[0].read(letters), model.encoders[1].read(letters[::-1])
-    guesses = [_Guess(0, (_WORD_END,), model.decoder.start())]
-    for encoded in np.hstack([along, against[::-1]]):
-        gates = model.bridge.times(encoded)
-        longer = [new for guess in guesses for new in _continued(model, guess, gates)]
-        longer.sort(key=lambda guess: -guess.score)
-        guesses = [guess for guess in longer[:_BEAM] if guess.score > longer[0].score - _MARGIN]
+    guesses = [_Guess(0, (_WORD_END,), 0)]
+    state = np.zeros((2, 1, along.shape[1]), np.float32)  # outputs and memories, a row a guess
+    for from_letter in model.bridge.times(np.hstack([along, against[::-1]])):
+        state = state.take([guess.parent for guess in guesses], axis=1)
+        gates = model.decoder.by_symbol.take([guess.sounds[0] for guess in guesses], axis=0)
+        _advance(*model.decoder.recurrent, state, gates + from_letter)
+        guesses = _continued(guesses, model.output.times(state[0]), model.output_biases)
     said = [" ".join(model.sounds[sound] for sound in guess.sounds[:-1]) for guess in guesses]
     well_stressed = (phones for phones in said if phones.count("1") == 1)
     return with_main_stress(next(well_stressed, said[0]).split())
@@ -88,11 +85,14 @@ def with_main_stress(phones: list[str]) -> tuple[str, ...]:
     return tuple(phones)
 
 
-def _continued(model: _Model, guess: _Guess, gates: Array) -> list[_Guess]:
-    """Return the guess with each likely sound for one more letter."""
-    state = model.decoder.step(guess.state, gates + model.decoder.by_symbol[guess.sounds[0]])
-    likely = _likely(model.output.times(state[0]) + model.output_biases)
-    return [_Guess(guess.score + score, (sound, *guess.sounds), state) for sound, score in likely]
+def _continued(guesses: list[_Guess], outputs: Array, biases: Array) -> list[_Guess]:
+    """Give each guess each likely sound for one more letter, and keep the best."""
+    longer = [
+        _Guess(guesses[row].score + score, (sound, *guesses[row].sounds), row)
+        for row, sound, score in _likely(outputs, biases)
+    ]
+    longer.sort(key=lambda guess: -guess.score)
+    return [guess for guess in longer[:_BEAM] if guess.score > longer[0].score - _MARGIN]
 
 
 @cache
@@ -104,7 +104,10 @@ def _model() -> _Model:
         return arrays[name] * arrays[f"{name}.scale"]
 
     def matrix(name: str, inputs: int | None = None) -> _Matrix:
-        return _Matrix(arrays[name][:, :inputs].copy(), arrays[f"{name}.scale"].ravel())
+        scales = arrays[f"{name}.scale"].ravel()
+        return _Matrix(
+            in_strips(arrays[name][:, :inputs].T), np.pad(scales, (0, -len(scales) % STRIP))
+        )
 
     def lstm(name: str, symbols: str) -> _Lstm:
         embedding = floats(f"{symbols}.weight")
@@ -125,51 +128,68 @@ def _model() -> _Model:
 
 
 @kernel
-def _product(rows: Array, scales: Array, values: Array) -> Array:
-    sums = np.empty(len(rows), np.float32)
-    for i in range(0, len(rows), 2):  # two at a time share the loads of the values
-        j, one, other = min(i + 1, len(rows) - 1), np.float32(0), np.float32(0)
-        for k in range(len(values)):
-            one += np.float32(rows[i, k]) * values[k]
-            other += np.float32(rows[j, k]) * values[k]
-        sums[i], sums[j] = one * scales[i], other * scales[j]
+def _product(strips: Array, scales: Array, values: Array) -> Array:
+    sums = np.empty((len(values), len(scales)), np.float32)
+    for strip in range(len(strips)):
+        for i in range(len(values)):
+            total = lanes.full(STRIP, 0)
+            for k in range(values.shape[1]):
+                total += values[i, k] * lanes.load(strips, (strip, k, 0), STRIP)
+            lanes.store(sums, (i, strip * STRIP), total * lanes.load(scales, strip * STRIP, STRIP))
     return sums
 
 
 @kernel
-def _next_state(rows: Array, scales: Array, state: Array, gates: Array) -> Array:
-    sums = (_product(rows, scales, state[0]) + gates).reshape(4, -1)
-    following = np.empty_like(state)
-    for i in range(state.shape[1]):
-        admit, keep, show = _sigmoid(sums[0, i]), _sigmoid(sums[1, i]), _sigmoid(sums[3, i])
-        memory = keep * state[1, i] + admit * _tanh(sums[2, i])
-        following[0, i], following[1, i] = show * _tanh(memory), memory
-    return following
+def _advance(strips: Array, scales: Array, state: Array, gates: Array) -> None:
+    # One step of an LSTM, in place, for each row of `gates`. The size is a multiple of `STRIP`.
+    outputs, memories, size = state[0], state[1], state.shape[2]
+    sums = _product(strips, scales, outputs)
+    for i in range(len(gates)):
+        for k in range(4 * size):
+            sums[i, k] += gates[i, k]
+        for k in range(0, size, STRIP):
+            admit, keep = lanes.load(sums, (i, k), STRIP), lanes.load(sums, (i, size + k), STRIP)
+            news = lanes.load(sums, (i, 2 * size + k), STRIP)
+            show = lanes.load(sums, (i, 3 * size + k), STRIP)
+            memory = _sigmoid(keep) * lanes.load(memories, (i, k), STRIP)
+            memory += _sigmoid(admit) * _tanh(news)
+            lanes.store(memories, (i, k), memory)
+            lanes.store(outputs, (i, k), _sigmoid(show) * _tanh(memory))
 
 
 @kernel
-def _tanh(x: float) -> float:
-    # Lambert's continued fraction. Unlike the library's function, it is vectorised.
-    f32: Any = np.float32
-    x = min(max(x, f32(-4.97)), f32(4.97))
-    s = x * x
-    above = f32(135135) + s * (f32(17325) + s * (f32(378) + s))
-    return x * above / (f32(135135) + s * (f32(62370) + s * (f32(3150) + s * f32(28))))
+def _read(strips: Array, scales: Array, gates: Array) -> Array:
+    size = strips.shape[1]
+    state, outputs = np.zeros((2, 1, size), np.float32), np.empty((len(gates), size), np.float32)
+    for t in range(len(gates)):
+        _advance(strips, scales, state, gates[t : t + 1])
+        for k in range(size):
+            outputs[t, k] = state[0, 0, k]
+    return outputs
+
+
+@bare_kernel
+def _sigmoid(x: Array) -> Array:
+    return 1 / (1 + lanes.exp(0 - x))
+
+
+@bare_kernel
+def _tanh(x: Array) -> Array:
+    return 2 * _sigmoid(2 * x) - 1
 
 
 @kernel
-def _sigmoid(x: float) -> float:
-    half: Any = np.float32(0.5)
-    return half + half * _tanh(half * x)
-
-
-@kernel
-def _likely(scores: Array) -> list[tuple[int, float]]:
+def _likely(outputs: Array, biases: Array) -> list[tuple[int, int, float]]:
     # In plain loops, since numba's max and sum would make it import SciPy.
-    best, odds = scores[0], 0.0
-    for score in scores:
-        best = max(best, score)
-    for score in scores:
-        odds += np.exp(score - best)
-    total = best + np.log(odds)
-    return [(i, scores[i] - total) for i in range(len(scores)) if scores[i] > best - _MARGIN]
+    found = []
+    for row in range(len(outputs)):
+        best, odds = -np.inf, 0.0
+        for i in range(len(biases)):
+            best = max(best, outputs[row, i] + biases[i])
+        for i in range(len(biases)):
+            odds += np.exp(np.float32(outputs[row, i] + biases[i] - best))
+        for i in range(len(biases)):
+            behind = best - outputs[row, i] - biases[i]
+            if behind < _MARGIN:
+                found.append((row, i, -behind - np.log(odds)))
+    return found
