@@ -7,7 +7,7 @@ audio plays straight on for as long as it stays near the wanted timing.
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.kernel import Array, bare_kernel, kernel
 from costs.pitch import HOP_SECONDS
 from costs.pitch_marks import pitch_marks
 
@@ -52,7 +52,7 @@ def _by_period(ratios: Array, f0: Array, marks: Array, hop: float) -> Array:
     return found
 
 
-@kernel
+@bare_kernel
 def _period_at(source: float, marks: Array, guess: int) -> int:
     # Returns the last mark that has been reached, or -1.
     while guess >= 0 and marks[guess] > source + _HAIR:

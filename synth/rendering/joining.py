@@ -1,11 +1,13 @@
 """Joining stretches of a voice's audio, by a cross-fade at the lag where their periods agree."""
 
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from costs import lanes
 from costs.audio import FULL_SCALE, HIGHEST_SAMPLE
-from costs.kernel import Array, kernel
+from costs.kernel import Array, bare_kernel
 
 # On each side of a join. Periods that are lined up can blend slowly, but a burst must stay sharp.
 FADE_SECONDS = 0.012
@@ -14,6 +16,27 @@ _MATCH_SECONDS = 0.016  # compared on each side of a join
 _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
 _NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
 _COARSE_RATE = 5000  # Hz, about, at which the lag is first looked for
+_WIDTH = 32  # lanes
+_SAMPLES_IN_A_LINE = 32  # of the processor's cache
+
+
+class _Sizes(NamedTuple):
+    """The settings above, in samples."""
+
+    short: int
+    long: int
+    match: int
+    most_lag: int
+    coarse: int
+    reach: int  # the farthest from a cut that anything is read
+
+
+@cache
+def _sizes(sample_rate: int) -> _Sizes:
+    seconds = (FADE_SECONDS, VOICED_FADE_SECONDS, _MATCH_SECONDS, _LAG_SECONDS)
+    short, long, match, lag = (round(s * sample_rate) for s in seconds)
+    coarse = max(round(sample_rate / _COARSE_RATE), 1)
+    return _Sizes(short, long, match, lag, coarse, max(long, match) + lag)
 
 
 def overlap_add(
@@ -24,52 +47,49 @@ def overlap_add(
     Away from joins, nothing is changed. `voiced` tells, from each span to the next, whether both
     sides are; without it, none is.
     """
-    seconds = (FADE_SECONDS, VOICED_FADE_SECONDS, _MATCH_SECONDS, _LAG_SECONDS)
-    short, long, match, lag = (round(s * sample_rate) for s in seconds)
+    sizes = _sizes(sample_rate)
     voiced = np.zeros(len(starts), bool) if voiced is None else voiced
-    coarse = max(round(sample_rate / _COARSE_RATE), 1)
-    return _overlap_add(audio, starts, ends, voiced, short, long, match, lag, coarse)
+    out = np.empty((ends - starts).sum() + len(starts) * sizes.most_lag, np.float32)
+    offsets = np.empty(len(starts), np.int64)
+    room = np.zeros((4, 2 * sizes.reach + _WIDTH), np.float32)
+    length = _overlap_add(audio, starts, ends, voiced, sizes, room, out, offsets)
+    return out[:length], offsets
 
 
-@kernel
+@bare_kernel
 def _overlap_add(
     audio: Array,
     starts: Array,
     ends: Array,
     voiced: Array,
-    short: int,
-    long: int,
-    match: int,
-    most_lag: int,
-    coarse: int,
-) -> tuple[Array, Array]:
-    length = 0
-    for i in range(len(starts)):
-        length += ends[i] - starts[i] + most_lag
-    out, offsets = np.empty(length, np.float32), np.empty(len(starts), np.int64)
+    sizes: _Sizes,
+    room: Array,
+    out: Array,
+    offsets: Array,
+) -> int:
     # Both recordings run on past a join. These hold them, with the cut at `reach`.
-    reach = max(long, match) + most_lag
-    left, right = np.empty(2 * reach, np.float32), np.empty(2 * reach, np.float32)
-    at = faded = 0  # `out` is written up to `at`, and its last fade ends at `faded`
-    first = 0
+    left, right, reach = room[0], room[1], sizes.reach
+    at = faded = first = 0  # `out` is written up to `at`, and its last fade ends at `faded`
     while first < len(starts):
         last = first  # of a run of spans that follow on in the audio
         while last + 1 < len(starts) and starts[last + 1] == ends[last]:
             last += 1
         start, end, lag = starts[first], ends[last], 0
         if first:
-            _read(audio, ends[first - 1] - reach, left)
-            _read(audio, start - reach, right)
-            model, around = left[reach - match : reach + match], right[reach - match - most_lag :]
-            lag = _best_lag(model, around, most_lag, (end - start) // 2, coarse)
+            _read(audio, ends[first - 1] - reach, left[: 2 * reach])
+            _read(audio, start - reach, right[: 2 * reach])
+            lag = _best_lag(left, right, (end - start) // 2, sizes, room[2], room[3])
             start += lag
         for i in range(first, last + 1):
             offsets[i] = at + (max(starts[i] - start, 0) if i > first else 0)
         _read(audio, start, out[at : at + end - start])
+        if last + 1 < len(starts):  # the next run lies anywhere, and is fetched meanwhile
+            for k in range(starts[last + 1] - reach, ends[last + 1] + reach, _SAMPLES_IN_A_LINE):
+                lanes.prefetch(audio, k)
         if first:
             # A long fade stays inside the two units, so that it brings in no other phone.
-            room = min(ends[first - 1] - starts[first - 1], ends[first] - starts[first], long)
-            fade = max(room, short) if voiced[first - 1] else short
+            inside = min(ends[first - 1] - starts[first - 1], ends[first] - starts[first])
+            fade = max(min(inside, sizes.long), sizes.short) if voiced[first - 1] else sizes.short
             back, ahead = min(fade, at - faded), min(fade, (end - start) // 2)
             _cross_fade(
                 left[reach - back :], right[reach + lag - back :], out[at - back : at + ahead]
@@ -77,10 +97,10 @@ def _overlap_add(
             faded = at + ahead
         at += end - start
         first = last + 1
-    return out[:at], offsets
+    return at
 
 
-@kernel
+@bare_kernel
 def _read(audio: Array, start: int, out: Array) -> None:
     # Beyond the audio's two ends lies silence.
     skipped = min(max(-start, 0), len(out))
@@ -93,7 +113,7 @@ def _read(audio: Array, start: int, out: Array) -> None:
         target[k] = 0
 
 
-@kernel
+@bare_kernel
 def _cross_fade(one: Array, other: Array, out: Array) -> None:
     # Two sounds that are unlike partly cancel as they mix, and so the middle is raised to match.
     f32: Any = np.float32
@@ -112,41 +132,57 @@ def _cross_fade(one: Array, other: Array, out: Array) -> None:
         out[k] = min(max(mixed, f32(-HIGHEST_SAMPLE)), f32(HIGHEST_SAMPLE))
 
 
-@kernel
-def _best_lag(model: Array, around: Array, most: int, most_later: int, coarse: int) -> int:
-    # Returns the shift at which `around`, which starts `most` samples early, best matches `model`.
-    # It looks first among sums of `coarse` samples, and then among the samples near the best.
+@bare_kernel
+def _best_lag(
+    left: Array, right: Array, most_later: int, sizes: _Sizes, left_sums: Array, right_sums: Array
+) -> int:
+    # Returns the shift at which the right recording best matches the left one around the cut.
+    # It looks first among sums of a few samples, and then among the samples near the best.
+    most, coarse, length = sizes.most_lag, sizes.coarse, 2 * sizes.match
+    model, around = left[sizes.reach - sizes.match :], right[sizes.reach - sizes.match - most :]
+    _sums(model, coarse, left_sums[: length // coarse])
+    _sums(around, coarse, right_sums[: (length + 2 * most) // coarse])
+    first: Any = np.int64(0)  # a plain 0 would have numba compile the search once more
     last = most + min(most, most_later)
-    sums = _sums(model, coarse), _sums(around[: len(model) + 2 * most], coarse)
-    near = coarse * _best_start(*sums, 0, last // coarse, most / coarse)
-    return _best_start(model, around, max(near - coarse, 0), min(near + coarse, last), most) - most
+    near = _best_start(
+        left_sums, length // coarse, right_sums, first, last // coarse, most / coarse
+    )
+    first, last = max((near - 1) * coarse, first), min((near + 1) * coarse, last)
+    return _best_start(model, length, around, first, last, float(most)) - most
 
 
-@kernel
-def _sums(samples: Array, size: int) -> Array:
-    sums = np.empty(len(samples) // size, np.float32)
+@bare_kernel
+def _sums(samples: Array, size: int, sums: Array) -> None:
     for i in range(len(sums)):
-        total = np.float32(0)
-        for k in range(size):
-            total += samples[np.uintp(i * size + k)]  # unsigned, to spare the test for below 0
-        sums[i] = total
-    return sums
+        sums[i] = 0
+    for k in range(size):
+        for i in range(len(sums)):
+            sums[i] += samples[np.uintp(i * size + k)]  # unsigned, to spare the test for below 0
 
 
-@kernel
-def _best_start(model: Array, around: Array, first: int, last: int, middle: float) -> int:
-    model_energy = np.float32(1e-9)
-    for k in range(len(model)):
-        model_energy += model[k] * model[k]
+@bare_kernel
+def _best_start(
+    model: Array, size: int, around: Array, first: int, last: int, middle: float
+) -> int:
+    # Compares the first `size` samples of the model. Both arrays have `_WIDTH` more to spare.
+    model_energy = _dot(model, model, size) + 1e-9
+    energy = np.float64(_dot(around[first:], around[first:], size))
     best, best_start = -np.inf, first
     for start in range(first, last + 1):
-        product, energy = np.float32(0), np.float32(1e-9)
-        for k in range(len(model)):
-            sample = around[np.uintp(start + k)]
-            product += model[k] * sample
-            energy += sample * sample
+        usual = np.sqrt(np.float32(model_energy * (abs(energy) + 1e-9)))
         # Of periods that match about equally, take the nearest.
-        score = product / np.sqrt(model_energy * energy) - _NEARNESS * abs(start - middle) / middle
+        score = _dot(model, around[start:], size) / usual - _NEARNESS * abs(start - middle) / middle
         if score > best:
             best, best_start = score, start
+        energy += around[start + size] ** 2 - around[start] ** 2
     return best_start
+
+
+@bare_kernel
+def _dot(one: Array, other: Array, size: int) -> Any:
+    whole = size // _WIDTH * _WIDTH
+    last = lanes.load(one, whole, _WIDTH) * lanes.load(other, whole, _WIDTH)
+    total = lanes.where(lanes.numbered(_WIDTH) < size - whole, last, 0)
+    for part in range(size // _WIDTH):
+        total += lanes.load(one, part * _WIDTH, _WIDTH) * lanes.load(other, part * _WIDTH, _WIDTH)
+    return lanes.total(total)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.kernel import Array, bare_kernel, kernel
 from synth.rendering.joining import overlap_add
 from synth.rendering.pauses import pause_filling
 
@@ -60,7 +60,7 @@ def _between_pauses(
     return _in_room(speech[first:last], rooms[0], rooms[1], before, rise, fall, after), offsets
 
 
-@kernel
+@bare_kernel
 def _sounding(
     samples: Array, start: int, end: int, opening: Array, closing: Array
 ) -> tuple[int, int]:
@@ -97,7 +97,7 @@ def _in_room(
     return out
 
 
-@kernel
+@bare_kernel
 def _loop(loop: Array, start: int, out: Array) -> None:
     # Fills `out` from the loop, which goes round from `start`.
     while len(out):
