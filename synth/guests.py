@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Lock
 
@@ -32,11 +33,13 @@ class Guests:
         self._refused: set[str] = set()
         self._lock = Lock()
 
-    def speak(self, sentence: Sentence) -> Speech | None:
-        """Return a guest's speech at the host's sample rate, or None if the host is to speak."""
+    def speaker_of(self, sentence: Sentence) -> Speak | None:
+        """Return what gives a guest's speech at the host's sample rate; None, for the host's."""
         name = sentence.cues[0].voice
-        if not (name and (speak := self._find(name))):
-            return None
+        speak = self._find(name) if name else None
+        return speak and partial(self._at_hosts_rate, name, speak)
+
+    def _at_hosts_rate(self, name: str, speak: Speak, sentence: Sentence) -> Speech:
         speech = speak(sentence._replace(cues=[cue._replace(voice="") for cue in sentence.cues]))
         audio = resample(speech.audio, speech.sample_rate, self._host.sample_rate).clip(-1, 1)
         (utterance,) = speech.timeline.sentences

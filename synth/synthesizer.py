@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice, tee
+from operator import itemgetter
 
 import numpy as np
 
@@ -45,6 +46,7 @@ from voices.store.habits import Habits
 from voices.store.units import END, START, VOICING
 
 MOST_PATHS = 1000
+_BATCH = 16  # sentences
 LONG_TEXT = 10_000  # characters, which take about a second
 
 
@@ -133,10 +135,8 @@ class Synthesizer:
         punctuation: str = "none",
     ) -> Iterator[Speech]:
         """Speak sentence by sentence. The text may come in pieces, as from a language model."""
-        return map(
-            self.speak,
-            self.read(text, speed=speed, pitch=pitch, ssml=ssml, punctuation=punctuation),
-        )
+        read = self.read(text, speed=speed, pitch=pitch, ssml=ssml, punctuation=punctuation)
+        return self.speak_all(read) if isinstance(text, str) else map(self.speak, read)
 
     def read(
         self,
@@ -176,13 +176,37 @@ class Synthesizer:
 
     def speak(self, sentence: Sentence, done: StepDone = untimed) -> Speech:
         """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
-        if speech := self._guests.speak(sentence):
-            return speech
-        utterance = self.utterance(sentence)
+        (speech,) = self._speak_batch([sentence], done)
+        return speech
+
+    def speak_all(
+        self, sentences: Iterable[Sentence], done: StepDone = untimed
+    ) -> Iterator[Speech]:
+        """Give what `speak` would for each sentence, but faster, by reading a few ahead."""
+        sentences, size = iter(sentences), 1  # the first is not kept waiting
+        while batch := list(islice(sentences, size)):
+            yield from self._speak_batch(batch, done)
+            size = _BATCH
+
+    def speak_each(
+        self, texts: Iterable[Iterable[Sentence]], done: StepDone = untimed
+    ) -> Iterator[Iterator[Speech]]:
+        """Like `speak_all`, for several texts from `read`. Finish one before taking the next."""
+        numbers, sentences = tee((n, sentence) for n, text in enumerate(texts) for sentence in text)
+        speeches = self.speak_all(map(itemgetter(1), sentences), done)
+        numbered = zip(map(itemgetter(0), numbers), speeches, strict=True)
+        return (map(itemgetter(1), text) for _, text in groupby(numbered, itemgetter(0)))
+
+    def _speak_batch(self, sentences: list[Sentence], done: StepDone) -> Iterator[Speech]:
+        """Finish a stage for all before the next, while its tables are in the processor's cache."""
+        guests = [self._guests.speaker_of(sentence) for sentence in sentences]
+        own = [self.utterance(s) for s, guest in zip(sentences, guests, strict=True) if not guest]
         done("read")
-        utterance.selection = self._selector.select(utterance, done)
-        done("select")
-        return self._sound(utterance, done)
+        for utterance in own:
+            utterance.selection = self._selector.select(utterance, done)
+            done("select")
+        for sentence, guest in zip(sentences, guests, strict=True):
+            yield guest(sentence) if guest else self._sound(own.pop(0), done)
 
     def lattice(self, text: str) -> list[list[Candidate]]:
         """Return the search's candidates for each half-phone of one sentence, the best first.

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from synth.export import audio, plots, timings
 from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
 from synth.export.encoding import FORMATS
 from synth.selection.bans import read_bans
+from synth.speech import Speech
 from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
@@ -152,7 +154,8 @@ def _say_text(
 ) -> None:
     extras = _Extras(tts, options.timings, options.plot, options.word_cues)
     sentences = _read(options, tts, text)
-    spoken = workers.map(partial(_speak, extras.wanted), sentences, lambda s: s.rough_seconds)
+    work = partial(_speak, extras.wanted, isinstance(text, str))
+    spoken = workers.map(work, sentences, lambda s: s.rough_seconds)
     pieces = extras.noting(spoken)
     rate = tts.sample_rate
     # A short text is spoken in a moment, and so its header can give its length.
@@ -207,7 +210,7 @@ def _say_lines(
         jobs = (_Line(text, draft / stem) for text, stem in zip(texts, stems, strict=True))
         shown = progress(jobs, "speaking", len(lines))
         try:
-            for files in workers.map(partial(_save_line, options), shown):
+            for files in workers.map(partial(_save_lines, options), shown):
                 batch.publish(files)
         finally:
             workers.stop()  # before their folder is taken away
@@ -220,21 +223,31 @@ def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str
         raise UniselError(f"{source}: {error}") from None
 
 
-def _save_line(options: common.Options, tts: Synthesizer, line: _Line) -> list[Finished]:
-    sound, timed, drawn = (
-        kind and line.stem.with_suffix(_suffix(kind))
-        for kind in (options.format, options.timings, options.plot)
-    )
-    extras = _Extras(tts, timed, drawn, options.word_cues)
-    sentences = _read(options, tts, line.text) if isinstance(line.text, str) else line.text
-    pieces = extras.noting(_speak(extras.wanted, tts, sentence) for sentence in sentences)
-    _save(options, sound, pieces, tts.sample_rate)
-    extras.save()
-    return [Finished.of(path) for path in (sound, timed, drawn) if path]
+def _save_lines(
+    options: common.Options, tts: Synthesizer, lines: Iterable[_Line]
+) -> Iterator[list[Finished]]:
+    lines, ahead = tee(lines)
+    texts = (_read(options, tts, text) if isinstance(text, str) else text for text, _ in ahead)
+    for line, speeches in zip(lines, tts.speak_each(texts), strict=True):
+        sound, timed, drawn = (
+            kind and line.stem.with_suffix(_suffix(kind))
+            for kind in (options.format, options.timings, options.plot)
+        )
+        extras = _Extras(tts, timed, drawn, options.word_cues)
+        pieces = extras.noting(_packed(speech, extras.wanted) for speech in speeches)
+        _save(options, sound, pieces, tts.sample_rate)
+        extras.save()
+        yield [Finished.of(path) for path in (sound, timed, drawn) if path]
 
 
-def _speak(recorded: bool, tts: Synthesizer, sentence: Sentence) -> _Spoken:
-    speech = tts.speak(sentence)
+def _speak(
+    recorded: bool, is_whole: bool, tts: Synthesizer, sentences: Iterable[Sentence]
+) -> Iterator[_Spoken]:
+    speeches = tts.speak_all(sentences) if is_whole else map(tts.speak, sentences)
+    return (_packed(speech, recorded) for speech in speeches)
+
+
+def _packed(speech: Speech, recorded: bool) -> _Spoken:
     return _Spoken(to_pcm(speech.audio), speech.timeline.sentences if recorded else [])
 
 

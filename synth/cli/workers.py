@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Work = Callable[[Synthesizer, Iterable[Item]], Iterable[Result]]  # gives a result for each item
 _BATCH = 16  # sentences or lines sent to a process at a time
 _BATCH_SECONDS = 120  # or fewer, if they hold more audio than this
 _BATCHES_AHEAD = 3  # for each process, so that none waits for work
@@ -63,13 +64,13 @@ class Workers:
 
     def map(
         self,
-        work: Callable[[Synthesizer, Item], Result],
+        work: Work[Item, Result],
         items: Iterable[Item],
         seconds: Callable[[Item], float] = lambda _: 0,
     ) -> Iterator[Result]:
-        """Yield `work(tts, item)` for each item, in order. `seconds` is the audio in its result."""
+        """Yield what `work(tts, items)` would. `seconds` is the audio in an item's result."""
         if not self._pool:
-            yield from (work(self._tts, item) for item in items)
+            yield from work(self._tts, items)
             return
         # Executor.map would take in all the items at once, and so all of a book.
         waiting: deque[Future[list[Result]]] = deque()
@@ -110,6 +111,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work_on(work: Callable[[Synthesizer, Item], Result], items: list[Item]) -> list[Result]:
+def _work_on(work: Work[Item, Result], items: list[Item]) -> list[Result]:
     assert _tts
-    return [work(_tts, item) for item in items]
+    return list(work(_tts, items))

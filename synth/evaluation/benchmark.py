@@ -101,8 +101,8 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
 
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         last = clock()
-        for number, line in enumerate(lines):
-            speech = Speech.concatenate([tts.speak(sentence, done) for sentence in tts.read(line)])
+        for number, sentences in enumerate(tts.speak_each(map(tts.read, lines), done)):
+            speech = Speech.concatenate(list(sentences))
             speech.save(Path(folder, f"{number}.wav"))
             done("write")
             samples += len(speech.audio)
