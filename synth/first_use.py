@@ -1,7 +1,7 @@
 """Compiling the kernels on another core, while the built-in voice is first unpacked.
 
-Each takes about ten seconds. numba compiles a kernel only when it is called, and so a second
-process speaks with a scrap of the voice. What it compiles reaches this one through numba's cache.
+Each takes several seconds. numba compiles a kernel only when it is called, and so a second
+process speaks with a tiny voice of noise. What it compiles reaches this one through numba's cache.
 """
 
 import os
@@ -11,17 +11,26 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from costs.audio import to_pcm
 from synth.selection.weights import Weights
 from voices import cache
+from voices.language.inventory import Inventory
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
-from voices.store.derive import analyse, derive_voice
+from voices.store.derive import Analysis, derive_voice, with_contexts
+from voices.store.recording import Recording
+from voices.store.units import HALVES, MEASURES, MeasuredUnits
 
 _RECORDINGS = 8
 # The child must find this copy of unisel, and nothing in the user's working folder.
-_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import speak_once; speak_once()"
+_CHILD = (
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:];"
+    f"from {__name__} import speak_once; speak_once()"
+)
 
 
 @contextmanager
@@ -44,9 +53,9 @@ def compiling_meanwhile(folder: Path) -> Iterator[None]:
 def speak_once() -> None:
     from synth.synthesizer import Synthesizer
 
-    inventory, part = packed.built_in_inventory(), packed.parts(BUILT_IN_FOLDER)[-1]
-    recordings, rate = packed.read_part(part)
-    analyses = (analyse(recording, rate, inventory) for recording in recordings[:_RECORDINGS])
+    inventory, rate = packed.built_in_inventory(), packed.summary(BUILT_IN_FOLDER).sample_rate
+    alignments = packed.read_alignments(packed.parts(BUILT_IN_FOLDER)[-1])[:_RECORDINGS]
+    analyses = (_of_noise(fields, inventory) for fields in alignments)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         derive_voice(
@@ -54,3 +63,13 @@ def speak_once() -> None:
         )
         to_pcm(Synthesizer(folder, weights=Weights(mending=0)).synthesize("Ready.").audio)
         cache.evict_derived_from(folder)
+
+
+def _of_noise(alignment: dict[str, Any], inventory: Inventory) -> Analysis:
+    """Only the arrays' types matter to the compiler, so nothing is decoded or measured."""
+    random, ends = np.random.default_rng(0), np.array(alignment["ends"])
+    recording = Recording.from_json(alignment, random.integers(-99, 99, ends[-1], np.int16))
+    measures = random.random((HALVES * len(ends), len(MEASURES)), np.float32)
+    f0 = np.full(1, 200, np.float32)
+    halves = np.column_stack([(np.append(0, ends[:-1]) + ends) // 2, ends]).ravel()
+    return with_contexts(recording, MeasuredUnits(halves, measures, f0), inventory)

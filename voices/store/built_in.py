@@ -15,9 +15,14 @@ MODEL = "model.npz"
 MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
 
 
+def is_up_to_date(folder: Path, inventory: Inventory) -> bool:
+    """Were a packed voice's model and measures made under today's schema?"""
+    return is_current(json.loads((folder / MODEL_SCHEMA).read_bytes()), inventory)
+
+
 def packed_model(folder: Path, inventory: Inventory) -> TargetModel | None:
     """Return the target model, unless it was trained under another schema and so is of no use."""
-    if not is_current(json.loads((folder / MODEL_SCHEMA).read_bytes()), inventory):
+    if not is_up_to_date(folder, inventory):
         return None
     with np.load(folder / MODEL) as arrays:
         return TargetModel.from_arrays(arrays, inventory)

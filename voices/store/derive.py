@@ -18,7 +18,7 @@ from voices.store.manifest import MODEL_PREFIX
 from voices.store.recording import Recording
 from voices.store.summary import Summary, coverage
 from voices.store.target_model import TargetModel
-from voices.store.units import first_half, measure_units, second_half
+from voices.store.units import MeasuredUnits, first_half, measure_units, second_half
 from voices.store.writer import VoiceWriter
 
 _MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and time, and little else
@@ -36,7 +36,10 @@ class Analysis(NamedTuple):
 
 
 def analyse(recording: Recording, sample_rate: int, inventory: Inventory) -> Analysis:
-    units = measure_units(recording, sample_rate, inventory)
+    return with_contexts(recording, measure_units(recording, sample_rate, inventory), inventory)
+
+
+def with_contexts(recording: Recording, units: MeasuredUnits, inventory: Inventory) -> Analysis:
     return Analysis(recording, *units, contexts(recording.words, inventory))
 
 

@@ -1,7 +1,7 @@
 """A voice packed small enough to ship: Opus audio, alignments and the target model.
 
-Everything else is derived again when it is unpacked. The built-in voice is such a folder, and an
-exported voice holds the same parts.
+Everything else is derived again when it is unpacked. An exported voice holds such parts. The
+built-in voice is a folder of them, which also has its units ready measured.
 """
 
 import io
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import soundfile
 
-from costs.audio import HIGHEST_SAMPLE, resample, to_float, to_pcm
+from costs.audio import FULL_SCALE, HIGHEST_SAMPLE, resample, to_float
 from costs.audio_files import OPUS_RATES
 from costs.formats import Format
 from costs.kernel import Array
@@ -23,14 +23,18 @@ from voices.cache import cached, digest, has_entry
 from voices.files import sizes_and_dates
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
-from voices.store.built_in import MODEL, MODEL_SCHEMA, packed_model
-from voices.store.derive import Analysis, analyse, derive_voice, in_threads
+from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model
+from voices.store.derive import Analysis, analyse, derive_voice, in_threads, with_contexts
+from voices.store.measured import load_measured, save_measured
+from voices.store.opus import decode_opus
 from voices.store.recording import Recording
 from voices.store.schema import schema_key, schema_of
 from voices.store.summary import Summary
+from voices.store.units import MeasuredUnits
 from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
+MEASURED = "measured.npz"
 _BUILT_IN = Format("voice", 1, if_damaged="{name} is damaged ({cause}): install unisel again")
 _UNPACKED = "unpacked voice"
 _PER_PART = 64  # recordings; parts are decoded side by side
@@ -66,9 +70,12 @@ def pack_recordings(
 
 
 def pack_model(folder: Path, description: str, scratch: Path, progress: Progress) -> None:
-    """Train on the recordings as they sound after coding, and add the model and the summary."""
+    """Measure the recordings as they sound after coding, train on them, and add the summary."""
     rate = soundfile.info(folder / "00.opus").samplerate
-    analyses = _analyse_built_in(folder, rate, progress)
+    analyses = list(analyse_parts(folder, rate, built_in_inventory(), progress))
+    save_measured(
+        folder / MEASURED, [MeasuredUnits(a.unit_ends, a.measures, a.f0) for a in analyses]
+    )
     derive_voice(
         scratch,
         analyses,
@@ -102,13 +109,13 @@ def is_unpacked(folder: Path) -> bool:
 
 
 def unpack(folder: Path, progress: Progress) -> Voice:
-    """Open a packed voice, decoding and analysing it if the cache does not hold it yet."""
+    """Open a packed voice, decoding it if the cache does not hold it yet."""
 
     def fill(draft: Path) -> None:
         facts = summary(folder)
         derive_voice(
             draft,
-            _analyse_built_in(folder, facts.sample_rate, progress),
+            _built_in_analyses(folder, facts.sample_rate, progress),
             facts.sample_rate,
             built_in_inventory(),
             description=facts.description,
@@ -145,25 +152,34 @@ def read_part(path: Path, sample_rate: int | None = None) -> tuple[list[Recordin
     comes back just as long as it was.
     """
     alignments, recordings = read_alignments(path), []
+    coded, coded_rate = _decoded(path, alignments, sample_rate)
+    rate, start = sample_rate or coded_rate, 0
+    for fields in alignments:
+        end = start + _coded_length(fields["ends"][-1], rate)
+        audio = _resampled(coded[start:end], coded_rate, rate, fields["ends"][-1])
+        limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
+        pcm = np.rint(limited * FULL_SCALE).astype(np.int16)  # `to_pcm` would wait for the compiler
+        recordings.append(Recording.from_json(fields, pcm))
+        start = end
+    return recordings, rate
+
+
+def _decoded(
+    path: Path, alignments: list[dict[str, Any]], sample_rate: int | None
+) -> tuple[Array, int]:
     with path.open("rb") as stream:
-        if stream.read(4) != b"OggS":  # so that none of libsndfile's other decoders sees it
+        if stream.read(4) != b"OggS":  # so that none of libsndfile's other readers sees it
             raise ValueError(f"{path.name} is not Opus")
-    try:  # not read_audio: PyAV is slow to import, and its Opus decoder gives other samples
-        with soundfile.SoundFile(path) as file:
-            rate = sample_rate or file.samplerate
-            lengths = [_coded_length(fields["ends"][-1], rate) for fields in alignments]
-            found = (file.subtype, file.channels, file.samplerate, file.frames)
-            if found != ("OPUS", 1, _coded_rate(rate), sum(lengths)):
-                raise ValueError(f"{path.name} does not fit its alignments")
-            for fields, length in zip(alignments, lengths, strict=True):
-                if len(audio := file.read(length, "float32")) != length:
-                    raise ValueError(f"{path.name} is truncated")
-                audio = _resampled(audio, file.samplerate, rate, fields["ends"][-1])
-                limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
-                recordings.append(Recording.from_json(fields, to_pcm(limited)))
+    try:
+        header = soundfile.info(path)
     except soundfile.LibsndfileError:
         raise ValueError(f"{path.name} cannot be read") from None
-    return recordings, rate
+    rate = sample_rate or header.samplerate
+    length = sum(_coded_length(fields["ends"][-1], rate) for fields in alignments)
+    found = (header.subtype, header.channels, header.samplerate, header.frames)
+    if found != ("OPUS", 1, _coded_rate(rate), length):
+        raise ValueError(f"{path.name} does not fit its alignments")
+    return decode_opus(path, header.samplerate, length), header.samplerate
 
 
 def analyse_parts(
@@ -179,9 +195,16 @@ def analyse_parts(
         yield from part
 
 
-def _analyse_built_in(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
+def _built_in_analyses(folder: Path, sample_rate: int, progress: Progress) -> Iterator[Analysis]:
+    inventory = built_in_inventory()
     with _BUILT_IN.reading(folder):
-        yield from analyse_parts(folder, sample_rate, built_in_inventory(), progress)
+        if not is_up_to_date(folder, inventory):
+            yield from analyse_parts(folder, sample_rate, inventory, progress)
+            return
+        decoded = in_threads(read_part, parts(folder), progress, "unpacking the voice")
+        recordings = (recording for part, _ in decoded for recording in part)
+        for recording, units in zip(recordings, load_measured(folder / MEASURED), strict=True):
+            yield with_contexts(recording, units, inventory)
 
 
 def _coded_rate(sample_rate: int) -> int:
@@ -195,4 +218,4 @@ def _coded_length(samples: int, sample_rate: int) -> int:
 def _resampled(audio: Array, sample_rate: int, new_rate: int, length: int) -> Array:
     """Resample to just `length` samples, however the resampler rounds."""
     audio = resample(audio, sample_rate, new_rate)[:length]
-    return np.pad(audio, (0, length - len(audio)))
+    return audio if len(audio) == length else np.pad(audio, (0, length - len(audio)))

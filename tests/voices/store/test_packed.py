@@ -2,12 +2,17 @@ import json
 
 import numpy as np
 import pytest
+import soundfile
 
+from costs.audio import resample, to_float
 from costs.progress import silent
 from synth import Synthesizer
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.store import packed
 from voices.store.built_in import packed_model
+from voices.store.measured import load_measured
+from voices.store.opus import decode_opus
+from voices.store.units import measure_units
 
 
 @pytest.fixture
@@ -50,3 +55,27 @@ def test_the_built_in_model_is_up_to_date():
     assert packed_model(BUILT_IN_FOLDER, packed.built_in_inventory()), (
         "run python -m recipes.built_in_voice --model-only"
     )
+
+
+def test_the_built_in_voices_measures_are_those_of_its_recordings():
+    recordings, rate = packed.read_part(BUILT_IN_FOLDER / "00.opus")
+    shipped = load_measured(BUILT_IN_FOLDER / packed.MEASURED)[: len(recordings)]
+    fresh = [measure_units(each, rate, packed.built_in_inventory()) for each in recordings]
+    (ends, measures, f0), (fresh_ends, fresh_measures, fresh_f0) = (
+        map(np.concatenate, zip(*units, strict=True)) for units in (shipped, fresh)
+    )
+    # Another processor's rounding may settle a rare tie the other way.
+    assert (ends == fresh_ends).mean() > 0.995
+    assert np.isclose(f0, fresh_f0, rtol=1e-3).mean() > 0.995
+    assert (abs(measures - fresh_measures) < 0.01 * fresh_measures.std(axis=0)).mean() > 0.995
+
+
+@pytest.mark.parametrize("rate", [8000, 12_000, 16_000, 24_000, 48_000])
+def test_a_part_decodes_as_soundfile_would(tmp_path, recordings, rate):
+    path, audio = tmp_path / "00.opus", resample(to_float(recordings[0].audio), 24_000, rate)
+    soundfile.write(path, audio, rate, format="OGG", subtype="OPUS", compression_level=0.75)
+    wanted, _ = soundfile.read(path, dtype="float32")
+    found = decode_opus(path, rate, len(audio))
+    assert (found - wanted).std() < 0.001 * wanted.std()
+    with pytest.raises(ValueError, match="truncated"):
+        decode_opus(path, rate, len(audio) + rate)
