@@ -5,8 +5,9 @@ This is the idea of RAPT (Talkin, 1995). It needs no setting for the speaker.
 
 import numpy as np
 
+from costs import lanes
 from costs.audio import resample
-from costs.kernel import Array, kernel
+from costs.kernel import Array, bare_kernel
 from costs.spectra import centred_frames, decibels
 
 HOP_SECONDS = 0.01
@@ -15,6 +16,7 @@ _RATE = 8000
 _HOP = 80
 _WINDOW = 160
 _SHORTEST, _LONGEST = _RATE // FULL_RANGE[1], _RATE // FULL_RANGE[0]  # periods, in samples
+_WIDTH = 32  # lanes; the window is a multiple of it
 _PEAKS = 5
 _UNVOICED_COST = 0.55  # a peak costs 1 less its correlation
 _SWITCH_COST = 0.3  # between voiced and unvoiced
@@ -31,9 +33,9 @@ def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FU
     if not len(low):
         return np.zeros(1, np.float32)
     # Rumble correlates at every lag, so take away the moving average.
-    average = np.convolve(low, np.full(_WINDOW + 1, 1 / (_WINDOW + 1), np.float32))
-    low = low - average[_WINDOW // 2 : _WINDOW // 2 + len(low)]
-    periods, strengths = _correlation_peaks(np.pad(low, _WINDOW + _LONGEST), len(low) // _HOP + 1)
+    sums = _padded(low, _WINDOW // 2 + 1).cumsum(dtype=float)
+    low = low - ((sums[_WINDOW + 1 : -1] - sums[: len(low)]) / (_WINDOW + 1)).astype(np.float32)
+    periods, strengths = _correlation_peaks(low)
     level = decibels(centred_frames(low, _WINDOW, _HOP))
     strengths[level < level.max() - _QUIET_DB] = -1
     strengths[(periods < _RATE // limits[1] - 1) | (periods > _RATE // limits[0] + 1)] = -1
@@ -44,33 +46,46 @@ def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FU
     if (voiced := path < _PEAKS).any():
         unusual = np.abs(octaves - np.median(octaves[voiced, path[voiced]])) - 0.5
         path = _cheapest_path(octaves, costs + _UNUSUAL_OCTAVE_COST * np.maximum(unusual, 0))
-    f0 = np.pad(_RATE / periods, ((0, 0), (0, 1)))
-    return f0[np.arange(len(path)), path]
+    chosen = periods[np.arange(len(path)), np.minimum(path, _PEAKS - 1)]
+    return np.where(path < _PEAKS, _RATE / chosen, np.float32(0))
 
 
-@kernel
-def _correlation_peaks(padded: Array, frames: int) -> tuple[Array, Array]:
-    periods = np.empty((frames, _PEAKS), np.float32)
-    strengths = np.empty((frames, _PEAKS), np.float32)
-    curve = np.empty(_LONGEST + 2, np.float32)
-    energy = np.empty(len(padded) + 1)  # of all the samples before each
-    energy[0] = 0
-    for i in range(len(padded)):
-        energy[i + 1] = energy[i] + padded[i] ** 2
+def _padded(samples: Array, zeros: int) -> Array:
+    silence = np.zeros(zeros, np.float32)
+    return np.concatenate([silence, samples, silence])
 
-    for frame in range(frames):
+
+def _correlation_peaks(samples: Array) -> tuple[Array, Array]:
+    """Return the (frames, _PEAKS) periods at which the samples repeat best, and how well."""
+    padded, shape = _padded(samples, _WINDOW + _LONGEST), (len(samples) // _HOP + 1, _PEAKS)
+    sums = np.append(0, np.square(padded).cumsum(dtype=float))
+    energies = (sums[_WINDOW:] - sums[:-_WINDOW]).astype(np.float32)  # of a window from each on
+    periods, strengths = np.full(shape, _LONGEST, np.float32), np.full(shape, -1, np.float32)
+    _find_peaks(padded, energies, np.empty(_LONGEST + 2, np.float32), periods, strengths)
+    return periods, strengths
+
+
+def _cheapest_path(octaves: Array, costs: Array) -> Array:
+    """Return for each frame the peak to follow, or `_PEAKS` where it is unvoiced."""
+    totals, path = np.zeros((len(costs) + 1, _PEAKS + 1)), np.empty(len(costs), int)
+    _follow(octaves, costs, totals, np.empty(totals.shape, int), path)
+    return path
+
+
+@bare_kernel
+def _find_peaks(
+    padded: Array, energies: Array, curve: Array, periods: Array, strengths: Array
+) -> None:
+    for frame in range(len(periods)):
         for lag in range(_SHORTEST - 1, _LONGEST + 2):
             start = _WINDOW + _LONGEST + frame * _HOP - (_WINDOW + lag) // 2
-            one, other = padded[start:], padded[start + lag :]
-            product = np.float32(0)
-            for i in range(_WINDOW):
-                product += one[i] * other[i]
-            first = energy[start + _WINDOW] - energy[start]
-            second = energy[start + lag + _WINDOW] - energy[start + lag]
-            curve[lag] = product / np.sqrt(first * second + 1e-12)
+            products = lanes.full(_WIDTH, 0)
+            for i in range(0, _WINDOW, _WIDTH):
+                later = lanes.load(padded, start + lag + i, _WIDTH)
+                products += lanes.load(padded, start + i, _WIDTH) * later
+            usual = np.sqrt(energies[start] * energies[start + lag] + np.float32(1e-12))
+            curve[lag] = lanes.total(products) / usual
 
-        for k in range(_PEAKS):
-            periods[frame, k], strengths[frame, k] = _LONGEST, -1
         for lag in range(_SHORTEST, _LONGEST + 1):
             before, peak, after = curve[lag - 1], curve[lag], curve[lag + 1]
             if before < peak >= after:
@@ -82,14 +97,10 @@ def _correlation_peaks(padded: Array, frames: int) -> tuple[Array, Array]:
                         weakest = k
                 if peak > strengths[frame, weakest] + _CLEARLY_STRONGER:
                     periods[frame, weakest], strengths[frame, weakest] = lag + shift, peak
-    return periods, strengths
 
 
-@kernel
-def _cheapest_path(octaves: Array, costs: Array) -> Array:
-    # State _PEAKS is "unvoiced".
-    totals = np.zeros((len(costs) + 1, _PEAKS + 1))
-    came_from = np.empty((len(costs), _PEAKS + 1), np.int64)
+@bare_kernel
+def _follow(octaves: Array, costs: Array, totals: Array, came_from: Array, path: Array) -> None:
     for t in range(len(costs)):
         for j in range(_PEAKS + 1):
             best = np.inf
@@ -102,11 +113,9 @@ def _cheapest_path(octaves: Array, costs: Array) -> Array:
                 if total < best:
                     best, came_from[t, j] = total, i
             totals[t + 1, j] = best + (costs[t, j] if j < _PEAKS else _UNVOICED_COST)
-    path = np.empty(len(costs), np.int64)
     state = _PEAKS
     for j in range(_PEAKS):
         if totals[-1, j] < totals[-1, state]:
             state = j
     for t in range(len(costs) - 1, -1, -1):
         path[t], state = state, came_from[t, state]
-    return path
