@@ -1,38 +1,37 @@
 """Looking words up in a text file without parsing it."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 DATA = Path(__file__).parent / "data"
+_PAGE = 1024  # bytes, about
+
+
+class _Pages(NamedTuple):
+    """A file cut at line ends into pages, each with a guide word, as a printed dictionary has."""
+
+    data: bytes
+    starts: list[int]  # the line end before each page, and then the total
+    first_lines: list[bytes]
 
 
 @lru_cache(maxsize=1000)  # reading a new word asks for it several times
 def entries(path: Path, word: str) -> tuple[tuple[str, ...], ...]:
     """Return the fields after `word` on each of its lines. The file is sorted by word."""
-    key = word.encode() + b" "
-    lines = _lines(path, key[:1])
-    found, at = [], bisect_left(lines, key)
-    while at < len(lines) and lines[at].startswith(key):
-        found.append(tuple(lines[at].decode().split()[1:]))
-        at += 1
+    (data, starts, first_lines), key = _pages(path), f"\n{word} ".encode()
+    page = max(bisect_left(first_lines, key) - 1, 0)
+    found, at = [], data.find(key, starts[page], starts[page + 1] + len(key))
+    while at >= 0 and data.startswith(key, at):
+        start, at = at + len(key), data.find(b"\n", at + 1)
+        found.append(tuple(data[start:at].decode().split()))
     return tuple(found)
 
 
 @cache
-def _lines(path: Path, initial: bytes) -> list[bytes]:
-    """Return the lines that start so. A short text needs few initials, and so starts sooner."""
-    data = _contents(path)
-
-    def initial_of_line(offset: int) -> bytes:
-        start = data.rfind(b"\n", 0, offset) + 1
-        return data[start : start + 1]
-
-    offsets = range(len(data))
-    first = bisect_left(offsets, initial, key=initial_of_line)
-    return data[first : bisect_right(offsets, initial, key=initial_of_line)].splitlines()
-
-
-@cache
-def _contents(path: Path) -> bytes:
-    return path.read_bytes()
+def _pages(path: Path) -> _Pages:
+    data = b"\n" + path.read_bytes() + b"\n"
+    starts = [data.rfind(b"\n", 0, end) for end in range(1, len(data) - _PAGE // 2, _PAGE)] or [0]
+    first_lines = [data[start : data.find(b"\n", start + 1)] for start in starts]
+    return _Pages(data, [*starts, len(data)], first_lines)
