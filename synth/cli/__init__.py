@@ -14,12 +14,17 @@ from synth.cli.stopping import stoppable
 # Each has a module of its name.
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
 # Python's 700 has it search numba's objects and the words that it knows for a tenth of the time.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_NEVER_PAUSING = {
+    "serve",
+    "speechd",
+}  # a rare collection is a long one, which a listener would hear
 
 
 def program() -> int:
     """Run `main` as a process of its own, which can spare itself most of Python's tidying up."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if not _NEVER_PAUSING.intersection(sys.argv[1:2]):
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         return main()
     finally:

@@ -31,7 +31,11 @@ class _Good(NamedTuple):
 
 
 def build_lattice(
-    candidates: Candidates, costs: Array, join_costs: Array, most: int, banned_ranks: Array
+    candidates: Candidates,
+    costs: Array,
+    join_costs: Array,
+    most: int,
+    banned_ranks: Array | list[int],
 ) -> Lattice:
     """Keep the `most` best of each column's candidates, by their target `costs`.
 
