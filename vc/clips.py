@@ -55,8 +55,9 @@ def loudness(audio: Array) -> float:
 
     The power of each short block is weighted by that block's amplitude.
     """
-    firsts = np.arange(0, len(audio), _BLOCK)
-    powers = np.add.reduceat(np.square(audio), firsts, dtype=float) / _BLOCK
+    blocks, rest = np.split(audio, [len(audio) // _BLOCK * _BLOCK])
+    blocks = blocks.reshape(-1, _BLOCK)
+    powers = np.append(np.vecdot(blocks, blocks), rest @ rest).astype(float) / _BLOCK
     return float(np.sqrt(np.sum(powers**1.5) / (np.sum(powers**0.5) + 1e-30))) + 1e-9
 
 

@@ -74,7 +74,8 @@ class Converter:
         ratios = self.pitch_ratios(f0)
         changes = _smoothed(self._wanted(cepstra, f0) - _after_psola(cepstra, f0, ratios))
         filtered = filter_by_cepstra(moved, sample_rate, changes)
-        return filtered * np.float32(clips.loudness(moved) / clips.loudness(filtered))
+        filtered *= np.float32(clips.loudness(moved) / clips.loudness(filtered))
+        return filtered
 
     def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
         f0 = track_pitch(audio, sample_rate, self.model.source_pitch.limits)
@@ -113,5 +114,5 @@ def _has_sound(clip: Array, sample_rate: int) -> bool:
 
 
 def _smoothed(rows: Array) -> Array:
-    padded = np.pad(rows, ((1, 1), (0, 0)), "edge")
+    padded = np.concatenate([rows[:1], rows, rows[-1:]])
     return (padded[:-2] + 2 * rows + padded[2:]) / 4

@@ -39,8 +39,8 @@ class Mixture:
     def log_densities(self, frames: Array) -> Array:
         """Return the (n, components) log of each component's weight times its density."""
         inputs = _with_ones(frames[:, : self.whiteners.shape[2]])
-        distances = [np.square(inputs @ whitener).sum(axis=1) for whitener in self.whiteners]
-        return self.constants - np.column_stack(distances) / 2
+        whitened = inputs @ self.whiteners  # (components, n, d)
+        return self.constants - np.einsum("mnd,mnd->nm", whitened, whitened) / 2
 
     def regressors(self, frames: Array) -> Array:
         """Return (n, components * (d + 1)): the standardised [x, 1] times each posterior."""
@@ -49,7 +49,9 @@ class Mixture:
         posteriors /= posteriors.sum(axis=1, keepdims=True)
         mean, deviation = self.standardiser
         scores = ((frames[:, : len(mean)] - mean) / deviation).clip(-_FARTHEST, _FARTHEST)
-        return (posteriors[:, :, None] * _with_ones(scores)[:, None]).reshape(len(frames), -1)
+        return np.einsum("nm,nd->nmd", posteriors, _with_ones(scores), order="C").reshape(
+            len(frames), -1
+        )
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ import numpy as np
 
 from costs import lanes
 from costs.kernel import Array, bare_kernel
-
-STRIP = 64  # outputs that are summed at once
+from costs.products import STRIP, in_strips
 
 
 @dataclass(frozen=True)
@@ -47,19 +46,6 @@ class Network:
 def first_inputs(sizes: Sequence[int]) -> Array:
     """Return the number of each feature's first one-hot input, given how many values each has."""
     return np.cumsum([0, *sizes[:-1]], dtype=np.int32)
-
-
-def in_strips(weights: Array) -> Array:
-    """Cut an (inputs, outputs) matrix into (strips, inputs, STRIP), padded with zeros.
-
-    A strip is small enough for the processor's nearest cache, and starts where a line of it does.
-    """
-    padded = np.pad(weights, ((0, 0), (0, -weights.shape[1] % STRIP)))
-    room = np.empty(padded.size + STRIP, padded.dtype)
-    start = -room.ctypes.data // room.itemsize % STRIP
-    strips = room[start : start + padded.size].reshape(-1, len(padded), STRIP)
-    strips[:] = padded.reshape(len(padded), -1, STRIP).transpose(1, 0, 2)
-    return strips
 
 
 class _Active(NamedTuple):

@@ -35,7 +35,7 @@ def build_lattice(
     costs: Array,
     join_costs: Array,
     most: int,
-    banned_ranks: Array | list[int],
+    banned_ranks: list[int],
 ) -> Lattice:
     """Keep the `most` best of each column's candidates, by their target `costs`.
 

@@ -45,7 +45,9 @@ class Selector:
         self._pruning = pruning.with_width(join_cost.search_width)
         self._index = UnitIndex.of(voice)
         self._banned = banned
-        self._banned_ranks = np.flatnonzero(np.isin(self._index.units, banned)) if banned else []
+        self._banned_ranks: list[int] = []
+        if banned:
+            self._banned_ranks = np.flatnonzero(np.isin(self._index.units, banned)).tolist()
         self._target_cost = _fitted(target_cost, voice)
         self._search = Search(voice, FittedCost(join_cost, voice, progress), weights)
 

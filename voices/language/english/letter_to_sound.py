@@ -14,8 +14,8 @@ import numpy as np
 
 from costs import lanes
 from costs.kernel import Array, bare_kernel, kernel
+from costs.products import STRIP, in_strips, multiply, product
 from voices.language.english.phones import is_vowel
-from voices.network import STRIP, in_strips
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"
 LETTERS = " 'abcdefghijklmnopqrstuvwxyz"
@@ -32,7 +32,7 @@ class _Matrix(NamedTuple):
 
     def times(self, values: Array) -> Array:
         """Map (n, inputs) to (n, padded outputs)."""
-        return _product(self.strips, self.scales, values)
+        return product(values, self.strips) * self.scales
 
 
 class _Lstm(NamedTuple):
@@ -128,25 +128,14 @@ def _model() -> _Model:
 
 
 @kernel
-def _product(strips: Array, scales: Array, values: Array) -> Array:
-    sums = np.empty((len(values), len(scales)), np.float32)
-    for strip in range(len(strips)):
-        for i in range(len(values)):
-            total = lanes.full(STRIP, 0)
-            for k in range(values.shape[1]):
-                total += values[i, k] * lanes.load(strips, (strip, k, 0), STRIP)
-            lanes.store(sums, (i, strip * STRIP), total * lanes.load(scales, strip * STRIP, STRIP))
-    return sums
-
-
-@kernel
 def _advance(strips: Array, scales: Array, state: Array, gates: Array) -> None:
     # One step of an LSTM, in place, for each row of `gates`. The size is a multiple of `STRIP`.
     outputs, memories, size = state[0], state[1], state.shape[2]
-    sums = _product(strips, scales, outputs)
+    sums = np.empty(gates.shape, np.float32)
+    multiply(outputs, strips, sums)
     for i in range(len(gates)):
         for k in range(4 * size):
-            sums[i, k] += gates[i, k]
+            sums[i, k] = sums[i, k] * scales[k] + gates[i, k]
         for k in range(0, size, STRIP):
             admit, keep = lanes.load(sums, (i, k), STRIP), lanes.load(sums, (i, size + k), STRIP)
             news = lanes.load(sums, (i, 2 * size + k), STRIP)
