@@ -28,7 +28,7 @@ class Overlap(Distance):
     edge_seconds = _WINDOW_SECONDS / 2
     squared = True
     search_weight = 8
-    prosody_weight = 0.25
+    prosody_weight = 1 / 12  # it hears steps in pitch and energy itself
     same_on_both_sides = True
     projection_: Array  # (features, size)
 

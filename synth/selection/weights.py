@@ -47,8 +47,8 @@ class Weights:
     join: float = 0.3
     phone_edge_join: float = 1.8  # more, where the join splits a diphone
     join_spectrum: float = 2.2  # a natural join's spectral cost is 0, and a random one's is 1
-    join_pitch: float = 0.8  # per semitone
-    join_energy: float = 0.08  # per dB
+    join_pitch: float = 2.4  # per semitone
+    join_energy: float = 0.24  # per dB
     # After the search, how far each unit is brought towards its target. 0 leaves it as it is.
     retiming: float = 0.6  # the share of the way to its predicted length
     mending: float = 1  # a factor on the filter that a small voice gets
