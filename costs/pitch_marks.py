@@ -6,12 +6,12 @@ just that rate shows where each of its cycles starts, even where a period has no
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs import lanes
+from costs.kernel import Array, bare_kernel, kernel
 from costs.pitch import HOP_SECONDS
 
-_BLOCK_RATE = 4000  # Hz, about; enough to follow the fundamental
-_STEPS = 256  # in a table of one cycle
-_TURNS = np.exp(-2j * np.pi * (np.arange(_STEPS) + 0.5) / _STEPS).astype(np.complex64)
+_WIDTH = 32  # lanes
+_SHORTEST_PERIOD = 4  # samples
 _NEARBY = np.array([0.25, 0.75, 1, 0.75, 0.25], np.float32)  # cycles that tell a cycle's phase
 
 
@@ -20,12 +20,13 @@ def pitch_marks(audio: Array, sample_rate: int, f0: Array) -> Array:
 
     `f0` is in Hz every 10 ms, and 0 where unvoiced. The marks run on through those gaps.
     """
-    size = max(sample_rate // _BLOCK_RATE, 1)
-    if not f0.any() or len(audio) < 2 * size:
+    if not f0.any():
         return np.zeros(0)
-    speeds = bridge_unvoiced(f0) * (size / sample_rate)  # cycles in a block
-    waves, energies, edges = _by_cycle(audio, size, speeds, size / (HOP_SECONDS * sample_rate))
-    return _marks(waves, energies, edges * size)
+    periods = np.maximum(sample_rate / bridge_unvoiced(f0), _SHORTEST_PERIOD)
+    most = int(len(audio) / periods.min()) + 1
+    sums, edges = np.empty((2, most), np.complex64), np.zeros(most + 1)
+    count = _by_cycle(audio, periods, HOP_SECONDS * sample_rate, sums.view(np.float32), edges)
+    return _marks(sums[0, :count], sums[1, :count], edges)
 
 
 def bridge_unvoiced(f0: Array) -> Array:
@@ -34,34 +35,39 @@ def bridge_unvoiced(f0: Array) -> Array:
     return np.exp(np.interp(np.arange(len(f0)), voiced, np.log(f0[voiced])))
 
 
-@kernel
-def _by_cycle(audio: Array, size: int, speeds: Array, frames: float) -> tuple[Array, Array, Array]:
-    # For each cycle of the turning wave, returns how the samples and their energy line up with it,
-    # and the block at which it starts. A block is `size` samples, or this many `frames` of pitch.
-    blocks = len(audio) // size
-    most = blocks + 2
-    waves, energies = np.empty(most, np.complex64), np.empty(most, np.complex64)
-    edges = np.empty(most)
-    wave = energy = np.complex64(0)
-    count, phase, edges[0] = 0, 0.0, 0.5
-    for block in range(blocks):
-        total = power = np.float32(0)
-        for k in range(size):
-            sample = audio[np.uintp(block * size + k)]  # unsigned, to spare the test for below 0
-            total += sample
-            power += sample * sample
-        turn = _TURNS[np.uintp(phase * _STEPS)]
-        wave += np.complex64(complex(total * turn.real, total * turn.imag))
-        energy += np.complex64(complex(power * turn.real, power * turn.imag))
-        speed = min(speeds[np.uintp(min(int(block * frames + 0.5), len(speeds) - 1))], 0.5)
-        phase += speed
-        if phase >= 1:
-            phase -= 1
-            waves[count], energies[count] = wave, energy
-            count += 1
-            edges[count] = block + 1.5 - phase / speed
-            wave = energy = np.complex64(0)
-    return waves[:count], energies[:count], edges[: count + 1]
+@bare_kernel
+def _by_cycle(audio: Array, periods: Array, hop: float, sums: Array, edges: Array) -> int:
+    # For each cycle of the turning wave, finds where it starts, and how the samples and their
+    # energy line up with it: two complex sums. Returns the number of cycles.
+    for cycle in range(len(edges) - 1):
+        start = edges[cycle]
+        period = periods[min(int(start / hop + 1), len(periods) - 1)]
+        period = periods[min(int((start + period / 2) / hop + 0.5), len(periods) - 1)]
+        if start + period + _WIDTH >= len(audio):
+            return cycle
+        wave_real = wave_imag = energy_real = energy_imag = lanes.full(_WIDTH, 0)
+        for first in range(int(np.ceil(start)), int(np.ceil(start + period)), _WIDTH):
+            phases = (lanes.numbered(_WIDTH) + (first - start)) * (1 / period)
+            samples = lanes.where(phases < 1, lanes.load(audio, first, _WIDTH), 0)
+            real, imag = _turned(lanes.minimum(phases, 1))
+            real, imag = samples * real, samples * imag
+            wave_real, wave_imag = wave_real + real, wave_imag + imag
+            energy_real, energy_imag = energy_real + samples * real, energy_imag + samples * imag
+        sums[0, 2 * cycle], sums[0, 2 * cycle + 1] = lanes.total(wave_real), lanes.total(wave_imag)
+        sums[1, 2 * cycle] = lanes.total(energy_real)
+        sums[1, 2 * cycle + 1] = lanes.total(energy_imag)
+        edges[cycle + 1] = start + period
+    return len(edges) - 1
+
+
+@bare_kernel
+def _turned(phases: Array) -> tuple[Array, Array]:
+    # exp(-2 pi i phase) for phases from 0 to 1, to three digits, from series for half the angle.
+    x = (phases - 0.5) * np.pi
+    square = x * x
+    sine = x * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    cosine = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))
+    return sine * sine - cosine * cosine, 2 * sine * cosine
 
 
 @kernel
