@@ -21,8 +21,7 @@ from vc import cepstra
 from vc.speaker import Sound, level_cepstra
 from vc.training import TARGET_SECONDS
 from voices import catalogue
-from voices.corpus.file_index import FileIndex, visible_files
-from voices.corpus.layouts import matching
+from voices.corpus.file_index import FileIndex, matching, visible_files
 from voices.files import new_file, os_errors_as, require_folder_for
 from voices.installed import Installed
 from voices.store.derive import in_threads

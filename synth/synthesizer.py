@@ -191,7 +191,7 @@ class Synthesizer:
     def speak_each(
         self, texts: Iterable[Iterable[Sentence]], done: StepDone = untimed
     ) -> Iterator[Iterator[Speech]]:
-        """Like `speak_all`, for several texts from `read`. Finish one before taking the next."""
+        """Like `speak_all`, for several results of `read`. Finish one before taking the next."""
         numbers, sentences = tee((n, sentence) for n, text in enumerate(texts) for sentence in text)
         speeches = self.speak_all(map(itemgetter(1), sentences), done)
         numbered = zip(map(itemgetter(0), numbers), speeches, strict=True)

@@ -1,12 +1,16 @@
 """Finding files by name, whatever the letter case or the coding of accents."""
 
+import logging
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from voices.files import os_errors_as
+
+log = logging.getLogger("unisel")
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -79,3 +83,14 @@ def _endings(path: str) -> list[str]:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
+    """Return the names that fit any of some glob patterns, with or without their folders."""
+    matched: set[str] = set()
+    for pattern in patterns:
+        found = {n for n in names if any(fnmatchcase(x, pattern) for x in (n, n.split("/")[-1]))}
+        if not found:
+            log.warning("no recording's name matches the exclusion %r", pattern)
+        matched |= found
+    return matched

@@ -2,14 +2,13 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from costs.audio_files import AUDIO_SUFFIXES
 from costs.errors import UniselError
-from voices.corpus.file_index import FileIndex, visible_files
+from voices.corpus.file_index import FileIndex, matching, visible_files
 from voices.corpus.label_files import grid_transcript, has_phones
 from voices.corpus.transcripts import Transcripts, read_metadata, read_prompts
 from voices.text_files import read_text
@@ -128,13 +127,3 @@ def _entry(
         elif text is None and not has_phones(path, encoding):
             text = read_text(path, encoding).strip()
     return None if text is None else Entry(name, text, audio, labels)
-
-
-def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
-    matched: set[str] = set()
-    for pattern in patterns:
-        found = {n for n in names if any(fnmatchcase(x, pattern) for x in (n, n.split("/")[-1]))}
-        if not found:
-            log.warning("no recording's name matches the exclusion %r", pattern)
-        matched |= found
-    return matched
