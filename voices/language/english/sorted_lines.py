@@ -1,5 +1,6 @@
 """Looking words up in a text file without parsing it."""
 
+import sys
 from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
@@ -25,7 +26,7 @@ def entries(path: Path, word: str) -> tuple[tuple[str, ...], ...]:
     found, at = [], data.find(key, starts[page], starts[page + 1] + len(key))
     while at >= 0 and data.startswith(key, at):
         start, at = at + len(key), data.find(b"\n", at + 1)
-        found.append(tuple(data[start:at].decode().split()))
+        found.append(tuple(map(sys.intern, data[start:at].decode().split())))  # phones are shared
     return tuple(found)
 
 
