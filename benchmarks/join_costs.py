@@ -1,4 +1,4 @@
-"""Each join cost on slt: how it ranks joins, how it sounds, and how fast it selects."""
+"""Each join cost on slt: how it ranks joins, and how it sounds."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ HEADER = [
     "joins/s",
     "rough joins/s",
     "natural",
-    "selection",
 ]
 
 
@@ -42,7 +41,6 @@ def rows(harness: Harness) -> Iterator[tuple[str, ...]]:
             *(accepted(size, cost) for size in ("100", "20")),
             *(spoken(measure, cost) for measure in ("joins_per_s", "rough_joins")),
             f"{judged:.2f}",
-            f"{harness.bench(voice, cost)['select_x_real_time']:.0f}×",
         )
 
 

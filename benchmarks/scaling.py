@@ -1,19 +1,13 @@
-"""How time and memory grow with the voice, the text and the cores, and how busy the kernels are."""
+"""How time and memory grow with the voice, the text and the cores."""
 
 import os
 import subprocess
-import timeit
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
-from costs import distances
-from synth.selection.weights import Pruning
+from costs.registry import DEFAULT_JOIN_COST
 from voices.corpus.layouts import read_corpus
 from voices.language.english.script import SENTENCES
 
@@ -46,7 +40,8 @@ def larger_voice(harness: Harness) -> Iterator[Row]:
             _, memory = time_and_memory(*UNISEL, "voice", "build", folder, "-o", large)
         yield "building nine hours: largest process", "", f"{memory:.0f} MB", ""
     rounds = [
-        [harness.bench(v, "euclidean") for v in (harness.voice("slt"), large)] for _ in range(3)
+        [harness.bench(v, DEFAULT_JOIN_COST) for v in (harness.voice("slt"), large)]
+        for _ in range(3)
     ]
     for title, key in (("speaking", "synth_cpu_s"), ("loading", "load_s")):
         one, ten = (median(reports[i][key] for reports in rounds) for i in (0, 1))
@@ -73,27 +68,7 @@ def longer_text(harness: Harness) -> Iterator[Row]:
             yield title, f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}× as fast"
 
 
-def kernels() -> Iterator[Row]:
-    def rate(call: Callable[[], object], multiply_adds: int) -> float:
-        call()
-        repeats = max(10**8 // multiply_adds // 10, 1)
-        return multiply_adds * repeats / min(timeit.repeat(call, number=repeats, repeat=5)) / 1e9
-
-    random, m, n = np.random.default_rng(0), Pruning().beam, Pruning().candidates
-    square = random.random((1024, 1024), np.float32)
-    with threadpool_limits(1):
-        peak = rate(partial(np.matmul, square, square), 1024**3)
-    spectra = distances.code_spectra(random.random((n, 257)))
-    # KL counts as two dot products, which is its cost as a matrix product.
-    for name, kernel, rows, work in (
-        ("euclidean", distances.euclidean, square[:n, :12].copy(), 12),
-        ("kl", distances.symmetric_kl, spectra, 2 * 257),
-    ):
-        own = rate(partial(kernel, rows[:m], rows), m * n * work)
-        yield compared(f"sgemm, and `{name}` on {m}×{n}", peak, own, "{:.1f} G multiply-adds/s")
-
-
 if __name__ == "__main__":
     harness = Harness.from_command_line(__doc__)
-    parts = (larger_voice(harness), longer_text(harness), kernels())
+    parts = (larger_voice(harness), longer_text(harness))
     print_table(["", "from", "to", "ratio"], (row for part in parts for row in part))
