@@ -46,7 +46,7 @@ def require_aligner() -> None:
 def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
     """Find the phones and pauses in `audio`, choosing among each word's pronunciations."""
     require_aligner()
-    decoder = _decoder()
+    decoder, scorer = _decoder(scores_all=False), _decoder(scores_all=True)
     entries = [_add_word(decoder, word) for word in words]
     audio = resample(audio, sample_rate, RATE)
     first, last = _sounding(audio)
@@ -56,13 +56,14 @@ def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
         decoder.set_align_text(" ".join(next(iter(entry)) for entry in entries))
         decode(decoder, padded)  # finds the words
         decoder.set_alignment()
-        decode(decoder, padded)  # finds their phones
+        scorer.set_alignment(decoder.get_alignment())
+        decode(scorer, padded)  # finds their phones, and how well they fit
     except RuntimeError:
         raise UniselError(MISMATCH) from None
 
     segments = []
     word = misfit = frames = 0
-    for found in decoder.get_alignment():
+    for found in scorer.get_alignment():
         fits = [
             (max((p.start + p.duration) * FRAME_SECONDS + offset, 0), -p.score / p.duration)
             for p in found
@@ -117,9 +118,9 @@ def decode(decoder: Any, audio: Array) -> None:
 
 
 @cache
-def _decoder() -> Any:
+def _decoder(*, scores_all: bool) -> Any:
+    """One that `scores_all` sounds is far slower. But it measures a phone against the best of them,
+    and so its scores mean the same whatever the transcript is."""
     from pocketsphinx import Decoder
 
-    # With compallsen, a phone's score is against the best of all sounds, and so means the same
-    # whatever the transcript is.
-    return Decoder(lm=None, dict=None, bestpath=False, compallsen=True, loglevel="FATAL")
+    return Decoder(lm=None, dict=None, bestpath=False, compallsen=scores_all, loglevel="FATAL")
