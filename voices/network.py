@@ -11,6 +11,8 @@ from costs import lanes
 from costs.kernel import Array, bare_kernel
 from costs.products import STRIP, in_strips
 
+_BLOCK = 256  # inputs at a time, so that a whole voice's hidden layers take no memory
+
 
 @dataclass(frozen=True)
 class Network:
@@ -21,6 +23,9 @@ class Network:
 
     def predict(self, inputs: Array) -> Array:
         """Map (n, features) input numbers to (n, outputs)."""
+        if len(inputs) > _BLOCK:
+            firsts = range(0, len(inputs), _BLOCK)
+            return np.concatenate([self.predict(inputs[i : i + _BLOCK]) for i in firsts])
         first, *others = self._layers
         values = _weighted_sums(first, _switched_on(inputs))
         for layer in others:
