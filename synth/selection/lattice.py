@@ -43,7 +43,7 @@ def build_lattice(
     since that spares a join. `join_costs` has a guess at each step's.
     """
     index, windows = candidates.index, candidates.windows
-    if len(banned_ranks):
+    if banned_ranks:
         costs = costs.copy()  # the array is the plug-in's
         ban = _BANNED * (np.ptp(costs) + join_costs.max() + 1)
     for rank in banned_ranks:
@@ -63,8 +63,8 @@ def build_lattice(
         np.zeros((columns, most), np.float32),
         np.empty(columns, int),
     )
-    voice = index.units, index.neighbours
-    _keep_best(costs, windows, join_costs, *voice, good, row, np.empty(len(row), np.int32), lattice)
+    room = row, np.empty(len(row), np.int32)
+    _keep_best(costs, windows, join_costs, index.units, index.neighbours, good, *room, lattice)
     return lattice
 
 
@@ -115,14 +115,12 @@ def _keep_best(
                 merits[place] -= max(joined - costs[other, i], np.float32(0))
 
         sure, limit, spare = _threshold(merits, size, most)
-        kept = 0
+        kept = 0  # all that are below `sure`, and as many `spare` ones as there is room for
         for i in places[: _places_up_to(merits, limit, places)]:
             if i < size and kept < most and (merits[i] < sure or spare > 0):
                 spare -= merits[i] >= sure
-                lattice.units[t, kept], lattice.target_costs[t, kept] = (
-                    units[start + i],
-                    costs[t, i],
-                )
+                lattice.units[t, kept] = units[start + i]
+                lattice.target_costs[t, kept] = costs[t, i]
                 kept += 1
         lattice.sizes[t] = kept
 

@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import pytest
@@ -31,6 +31,20 @@ def test_a_stream_is_the_same_speech_by_sentences(tts):
     parts = list(tts.stream(TEXT))
     assert [len(part.words) for part in parts] == [3, 4]
     assert np.array_equal(np.concatenate([p.audio for p in parts]), tts.synthesize(TEXT).audio)
+
+
+def test_sentences_sound_the_same_in_batches_as_alone(tts):
+    texts = [f"Number {n} is next. " * (1 + n % 3) for n in range(20)]
+    alone = [[tts.speak(sentence).audio for sentence in tts.read(text)] for text in texts]
+    together = [[s.audio for s in text] for text in tts.speak_each(map(tts.read, texts))]
+    assert list(map(len, together)) == list(map(len, alone))
+    assert all(map(np.array_equal, chain(*together), chain(*alone)))
+
+
+def test_the_first_sentence_does_not_wait_for_a_batch(tts):
+    sentences = iter(list(tts.read("One. Two. Three.")))
+    next(tts.speak_all(sentences))
+    assert len(list(sentences)) == 2
 
 
 def test_words_have_their_times_and_commas_their_pauses(tts):
