@@ -1,6 +1,6 @@
 """Reading the audio files that people have, through PyAV, which bundles FFmpeg.
 
-PyAV is large, so it is imported only when a file is read. Speaking never needs it.
+PyAV is large, so it is imported only when a file is read.
 """
 
 import math
