@@ -19,7 +19,7 @@ from voices.language import words_of
 from voices.script import script
 
 SENTENCES = 300
-SETTINGS = Settings(likeness=0.5)  # nobody knows this speaker, so clarity matters more
+SETTINGS = Settings(likeness=0.3)  # nobody knows this speaker, so clarity matters more
 
 
 def render(folder: Path) -> None:

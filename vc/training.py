@@ -25,6 +25,7 @@ _MATCHING_RIDGE, _FINAL_RIDGE = 1000, 400  # in pairs of frames
 # The broad shape of the envelope tells the phones apart, and half of the matches pair two different
 # phones. So believing the GMM less there is clearer, though less like the target.
 _BROAD_COEFFICIENTS = 8
+_LEAST_LIKENESS = 0.2  # down to this, less likeness also strengthens the final ridge
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
 # Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
@@ -46,7 +47,7 @@ class Settings:
     target_pitch: tuple[float, float] | None = None
     silence_db: float | None = None  # how far below the loud frames silence starts
     paper: bool = False  # the paper's start, regression and converter, for comparison
-    likeness: float = 1  # the GMM's say in the envelope's broad shape, against a plain warp's
+    likeness: float = 1  # the GMM's say in the envelope, against a plain warp's
 
     def __post_init__(self) -> None:
         if not 0 <= self.likeness <= 1:
@@ -179,7 +180,7 @@ def converter_mapping(
     pairs = (alignment.sources, y[alignment.targets], alignment.weights)
     if settings.paper:
         return start.fit(x, *pairs)
-    mapping = start.fit(x, *pairs, _FINAL_RIDGE)
+    mapping = start.fit(x, *pairs, _FINAL_RIDGE / max(settings.likeness, _LEAST_LIKENESS) ** 2)
     mapping.corrections[:, :_BROAD_COEFFICIENTS] *= settings.likeness
     deviation = y.std(axis=0) * _SHARPENING
     deviation[0] = mapping(x)[:, 0].std()  # a wider range of loudness only sounds rougher

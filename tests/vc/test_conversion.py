@@ -62,10 +62,10 @@ def test_training_is_repeatable_and_the_file_holds_it_all(model, train, sounds):
     assert np.array_equal(*(vc.Converter(m).convert(sounds[0], RATE) for m in (model, again)))
 
 
-def test_less_likeness_scales_back_only_the_broad_shape(train, model):
+def test_less_likeness_drops_the_broad_shape_and_tames_the_rest(train, model):
     full, none = model.mapping.corrections, train(likeness=0).mapping.corrections
     assert (full[:, :8].any(), none[:, :8].any()) == (True, False)
-    np.testing.assert_allclose(none[:, 8:], full[:, 8:], atol=1e-5)
+    assert 0 < np.median(abs(none[:, 8:])) < 0.5 * np.median(abs(full[:, 8:]))
 
 
 def test_each_setting_can_be_overridden(train, model):
