@@ -27,9 +27,10 @@ from voices.store.units import HALVES, MEASURES, MeasuredUnits
 
 _RECORDINGS = 8
 # The child must find this copy of unisel, and nothing in the user's working folder.
+# It never looks for garbage, which at its exit alone would take half a second.
 _CHILD = (
     "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:];"
-    f"from {__name__} import speak_once; speak_once()"
+    f"from {__name__} import speak_once; speak_once(); gc.freeze()"
 )
 
 
