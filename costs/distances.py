@@ -128,7 +128,8 @@ def _symmetric_kl(left: Array, right: Array, start: int, end: int, out: Array) -
 def _decode(codes: Array, start: int, end: int, decoded: Array) -> None:
     # Gives each row its powers and their logarithms. Padding is alike in all, and so adds nothing.
     for i in range(len(codes)):
-        lanes.store(decoded, (i, 1, decoded.shape[2] - _BINS), lanes.full(_BINS, 0))
+        for k in range(end - start, decoded.shape[2]):
+            decoded[i, 1, k] = 0
         for k in range(end - start):
             decoded[i, 1, k] = np.float32(codes[i, np.uintp(start + k)]) * np.float32(-_LOG_STEP)
         for k in range(0, decoded.shape[2], _BINS):
