@@ -33,7 +33,7 @@ def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FU
     if not len(low):
         return np.zeros(1, np.float32)
     # Rumble correlates at every lag, so take away the moving average.
-    sums = _padded(low, _WINDOW // 2 + 1).cumsum(dtype=float)
+    sums = np.pad(low, _WINDOW // 2 + 1).cumsum(dtype=float)
     low = low - ((sums[_WINDOW + 1 : -1] - sums[: len(low)]) / (_WINDOW + 1)).astype(np.float32)
     periods, strengths = _correlation_peaks(low)
     level = decibels(centred_frames(low, _WINDOW, _HOP))
@@ -50,14 +50,9 @@ def track_pitch(audio: Array, sample_rate: int, limits: tuple[float, float] = FU
     return np.where(path < _PEAKS, _RATE / chosen, np.float32(0))
 
 
-def _padded(samples: Array, zeros: int) -> Array:
-    silence = np.zeros(zeros, np.float32)
-    return np.concatenate([silence, samples, silence])
-
-
 def _correlation_peaks(samples: Array) -> tuple[Array, Array]:
     """Return the (frames, _PEAKS) periods at which the samples repeat best, and how well."""
-    padded, shape = _padded(samples, _WINDOW + _LONGEST), (len(samples) // _HOP + 1, _PEAKS)
+    padded, shape = np.pad(samples, _WINDOW + _LONGEST), (len(samples) // _HOP + 1, _PEAKS)
     sums = np.append(0, np.square(padded).cumsum(dtype=float))
     energies = (sums[_WINDOW:] - sums[:-_WINDOW]).astype(np.float32)  # of a window from each on
     periods, strengths = np.full(shape, _LONGEST, np.float32), np.full(shape, -1, np.float32)
