@@ -15,10 +15,8 @@ from synth.cli.stopping import stoppable
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
 # Python's 700 has it search numba's objects and the words that it knows for a tenth of the time.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_NEVER_PAUSING = {
-    "serve",
-    "speechd",
-}  # a rare collection is a long one, which a listener would hear
+# A rare collection is a long one, which a listener would hear.
+_NEVER_PAUSING = {"serve", "speechd"}
 
 
 def program() -> int:

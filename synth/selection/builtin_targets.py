@@ -23,7 +23,7 @@ class Context(TargetCost):
         return _costs(targets, candidates, no_measures, no_measures, ambiguity=0)
 
 
-class Predicted(Context):
+class Predicted(TargetCost):
     """The context cost, and how far a unit's sound is from what the target model predicts."""
 
     def matrix(self, targets: Targets, candidates: Candidates) -> Array:

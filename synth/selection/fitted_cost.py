@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -52,7 +53,7 @@ class FittedCost:
         self.left, self.right = _sides(arrays)  # one row for each unit
         self.natural, self.scale = arrays["calibration"].tolist()
 
-    @property
+    @cached_property
     def embeddings(self) -> Embeddings | None:
         """What the search needs to work a `Distance` out by itself, if the cost is one."""
         if type(self.cost).matrix is not Distance.matrix or self.left.dtype != np.float32:

@@ -13,7 +13,7 @@ from voices.language.context import COLUMN
 from voices.store.units import HALVES, MEASURES
 from voices.store.voice import Voice
 
-#: Scanning waits on memory, not on arithmetic, so measures are kept in one byte each.
+#: Measures are kept in one byte each, so that a scan reads little memory.
 STEPS = 24
 BLOCK = 32  # ranks that are stored together, and scanned at once
 _TRAITS = ("phone", "manner", "place")

@@ -28,9 +28,8 @@ def decode_opus(path: Path, sample_rate: int, length: int) -> Array:
             decoder.options = {"request_sample_fmt": "flt"}
             for packet in file.demux(audio=0):
                 for frame in decoder.decode(packet):
-                    block = np.frombuffer(cast(bytes, frame.planes[0]), np.float32, frame.samples)[
-                        ::step
-                    ]
+                    plane = cast(bytes, frame.planes[0])
+                    block = np.frombuffer(plane, np.float32, frame.samples)[::step]
                     samples[count : count + len(block)] = block[: length - count]
                     if (count := count + len(block)) >= length:
                         return samples
