@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import soundfile
@@ -49,12 +49,12 @@ def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:
     """
     seconds_of(path, longest=longest)
     with _opened(path) as (container, stream):
+        decoded_rate, recorded_rate = stream.codec_context.sample_rate, _recorded_rate(stream)
         blocks, length = [], 0
         for block in _decoded(path, container, stream):
             blocks.append(block)
             length += len(block)
-            _require_short(path, length / stream.sample_rate, longest)  # in case the packets lied
-        decoded_rate, recorded_rate = stream.sample_rate, _recorded_rate(stream)
+            _require_short(path, length / decoded_rate, longest)  # in case the packets lied
     signs = _channel_signs(blocks)
     mono = np.concatenate([np.zeros(0, np.float32), *(_mixed(block, signs) for block in blocks)])
     return resample(mono, decoded_rate, recorded_rate), recorded_rate
@@ -66,10 +66,11 @@ def stream_audio(path: Path) -> Iterator[Array]:
         signs = _channel_signs(_decoded(path, container, stream))
     with _opened(path) as (container, stream):
         blocks = (_mixed(block, signs) for block in _decoded(path, container, stream))
-        if stream.sample_rate == _recorded_rate(stream):
+        decoded_rate, recorded_rate = stream.codec_context.sample_rate, _recorded_rate(stream)
+        if decoded_rate == recorded_rate:
             yield from blocks
         else:
-            resampler = soxr.ResampleStream(stream.sample_rate, _recorded_rate(stream), 1)
+            resampler = soxr.ResampleStream(decoded_rate, recorded_rate, 1)
             yield from map(resampler.resample_chunk, blocks)
             yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
 
@@ -86,18 +87,30 @@ def sample_rate_of(path: Path) -> int:
         return _recorded_rate(stream)
 
 
+def open_container(path: Path) -> "InputContainer":
+    """Open a local file of sound with PyAV, whatever bytes its tags hold."""
+    import av
+
+    limits = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    # PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told not to.
+    # Later ones accept them, and lack the option.
+    tags: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+    # "file:" keeps a name with a colon from being taken for an address.
+    return av.open(f"file:{path}", "r", container_options=limits, **tags)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
     """Yield a file and its first audio stream, and turn FFmpeg's errors into messages."""
     import av
 
-    limits = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
     try:
         if not path.stat().st_size:
             raise UniselError(f"{path.name} is {'empty' if path.is_file() else 'not a file'}")
-        # "file:" keeps a name with a colon from being taken for an address.
-        with av.open(f"file:{path}", container_options=limits, metadata_errors="ignore") as file:
-            streams = [s for s in file.streams.audio if s.codec_context and s.sample_rate]
+        with open_container(path) as file:
+            streams = [
+                s for s in file.streams.audio if s.codec_context and s.codec_context.sample_rate
+            ]
             if not streams:
                 raise UniselError(f"{path.name} cannot be read as audio: it holds no sound")
             yield file, streams[0]
@@ -136,7 +149,7 @@ def _whole_seconds(
     if container.format.name in ("mp3", "aac"):
         # Without a header, FFmpeg guesses the length from the bit rate and the bytes that are
         # there. So only a length that needs more bytes than that was really stated.
-        needed = (stated - _SLACK_SECONDS) * (stream.bit_rate or 0) / 8
+        needed = (stated - _SLACK_SECONDS) * (stream.codec_context.bit_rate or 0) / 8
         truncated = truncated and needed > path.stat().st_size - (first_byte or 0)
     elif container.format.name in ("wav", "ogg"):
         truncated = _lacks_its_end(path)
@@ -172,7 +185,8 @@ def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> 
     # An MP3's tags may come as packets of sound. Most fail to decode, and a few give stray frames.
     passed_over = [av.InvalidDataError] if container.format.name == "mp3" else []
     as_floats = av.AudioResampler("flt")
-    sample_rate, channels, strays = stream.sample_rate, stream.channels, 0
+    sample_rate, channels = stream.codec_context.sample_rate, stream.codec_context.channels
+    strays = 0
     for packet in container.demux(stream):
         with suppress(*passed_over):
             for frame in stream.decode(packet):
@@ -196,7 +210,7 @@ def _recorded_rate(stream: "AudioStream") -> int:
     header = stream.codec_context.extradata or b""
     if header.startswith(b"OpusHead") and (rate := int.from_bytes(header[12:16], "little")):
         return min((r for r in OPUS_RATES if r >= rate), default=OPUS_RATES[-1])
-    return stream.sample_rate
+    return stream.codec_context.sample_rate
 
 
 def _channel_signs(blocks: Iterable[Array]) -> Array:

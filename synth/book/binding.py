@@ -82,7 +82,7 @@ class _File:
             source = piece.streams.audio[0]
             if not self.sample_rate:
                 self._begin(source)
-            frame_size, tick = source.frame_size, Fraction(1, self.sample_rate)
+            frame_size, tick = source.codec_context.frame_size, Fraction(1, self.sample_rate)
             for packet in piece.demux(source):
                 if packet.size:
                     packet.stream, packet.time_base = self._stream, tick
@@ -92,7 +92,7 @@ class _File:
                     self.samples += frame_size
 
     def _begin(self, source: av.AudioStream) -> None:
-        self.sample_rate = source.sample_rate
+        self.sample_rate = source.codec_context.sample_rate
         self._stream = self.container.add_stream_from_template(source)
         if cover := self._cover:
             width, height = cover.size

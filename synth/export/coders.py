@@ -40,12 +40,10 @@ _THRIFTY_OPTIONS = {
 }
 _FILE_OPTIONS = {"fflags": "+bitexact"}  # the same speech gives the same bytes
 # Hold back less than the pause that ends a sentence, and write no header that must be mended.
-_STREAM_OPTIONS = {
-    "flush_packets": "1",
-    "page_duration": "60000",  # microseconds, for Ogg
-    "write_xing": "0",
-    "id3v2_version": "0",
-    "metadata_header_padding": "0",
+_STREAM_OPTIONS = {"flush_packets": "1", "metadata_header_padding": "0"}
+_STREAM_OPTIONS_BY_CONTAINER = {
+    "ogg": {"page_duration": "60000"},  # microseconds
+    "mp3": {"write_xing": "0", "id3v2_version": "0"},
 }
 
 
@@ -66,14 +64,14 @@ class Track:
             options = _THRIFTY_OPTIONS.get(encoding.kind, options)
         stream = container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
         self.stream = cast(av.AudioStream, stream)
-        self.stream.bit_rate = 1000 * bit_rate
+        self.stream.codec_context.bit_rate = 1000 * bit_rate
         self._container, self._position = container, 0
 
     def write(self, samples: Array) -> None:
         """Add int16 samples, at the encoding's sample rate."""
         if len(samples):
             frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
-            frame.sample_rate, frame.pts = self.stream.sample_rate, self._position
+            frame.sample_rate, frame.pts = self.stream.codec_context.sample_rate, self._position
             self._position += len(samples)
             self._container.mux(self.stream.encode(frame))
 
@@ -88,12 +86,11 @@ class FFmpegCoder:
         self._file = file
         self._seek_error: OSError | None = None
         seeking = {} if live else {"seek": self._seek, "tell": file.tell}
-        self._container = av.open(
-            cast(IO[bytes], SimpleNamespace(write=file.write, **seeking)),
-            "w",
-            _CODECS[encoding.kind].container,
-            container_options=_FILE_OPTIONS | (_STREAM_OPTIONS if live else {}),
-        )
+        container, options = _CODECS[encoding.kind].container, _FILE_OPTIONS
+        if live:
+            options = options | _STREAM_OPTIONS | _STREAM_OPTIONS_BY_CONTAINER.get(container, {})
+        writer = cast(IO[bytes], SimpleNamespace(write=file.write, **seeking))
+        self._container = av.open(writer, "w", container, container_options=options)
         # Players guess the length of an MP3 with no header from its first bit rate.
         self._track = Track(self._container, encoding, variable=not live)
 

@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from costs.audio_files import open_container
 from costs.kernel import Array
 
 _DECODED_RATE = 48_000
@@ -22,7 +23,7 @@ def decode_opus(path: Path, sample_rate: int, length: int) -> Array:
     step = _DECODED_RATE // sample_rate
     samples, count = np.empty(length, np.float32), 0
     try:
-        with av.open(f"file:{path}", format="ogg", metadata_errors="ignore") as file:
+        with open_container(path) as file:
             decoder = av.AudioCodecContext.create("libopus", "r")
             decoder.extradata = file.streams.audio[0].codec_context.extradata
             decoder.options = {"request_sample_fmt": "flt"}

@@ -39,7 +39,7 @@ def test_an_m4b_has_chapters_tags_and_a_cover(book, write_epub, picture):
     assert book(write_epub(), "-o", "a: b.M4B")[:2] == (0, "")
     with av.open("file:a: b.M4B") as file:
         assert (file.metadata["title"], file.metadata["artist"]) == ("Tea & Rain", "Zoë Lee")
-        chapters, rate = file.chapters(), file.streams.audio[0].sample_rate
+        chapters, rate = file.chapters(), file.streams.audio[0].codec_context.sample_rate
         assert cover_of(file) == picture()
     assert [chapter["metadata"]["title"] for chapter in chapters] == TITLES
     audio = decoded("file:a: b.M4B")
@@ -61,7 +61,7 @@ def test_a_folder_gets_tagged_mp3s_at_the_bit_rate(book, write_epub, tmp_path, p
         with av.open(path) as file:
             tags = [file.metadata[name] for name in ("title", "track", "album", "artist")]
             assert tags == [TITLES[number], f"{number + 1}/3", "Tea & Rain", "Ann"]
-            assert file.streams.audio[0].bit_rate == 192_000
+            assert file.streams.audio[0].codec_context.bit_rate == 192_000
             assert cover_of(file) == picture()
         audio, rate = soundfile.read(path)  # another decoder
         assert rate == 44_100
