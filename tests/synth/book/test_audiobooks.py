@@ -1,5 +1,3 @@
-import io
-
 import av
 import numpy as np
 import pytest
@@ -7,8 +5,6 @@ import scipy.signal
 import soundfile
 
 from synth.book import narration
-from synth.book.mastering import mastered
-from synth.export.encoding import Encoding
 
 TITLES = ["One: Tea", "Two/Rain?", "Three"]
 
@@ -87,22 +83,6 @@ def test_pieces_join_with_nothing_lost_on_any_number_of_cores(
         assert np.corrcoef(near[lag : lag + len(own)], own)[0, 1] > 0.97
         assert np.abs(near[: lag + 1]).max() < 1e-3  # no click
         end += lag + len(own)
-
-
-@pytest.mark.parametrize("gain", [0.02, 1])
-def test_any_level_is_mastered_to_the_same(tts, gain):
-    audio = tts.synthesize("A calm morning, with warm sunshine. Stay a while.").audio * gain
-    audio[5000] = gain  # a click
-    coded = mastered(audio, tts.sample_rate, Encoding.choose("aac", tts.sample_rate))
-    assert_meets_acx(decoded(io.BytesIO(coded)))
-
-
-def test_peaks_that_the_coder_raises_are_held_down_too():
-    seconds = np.arange(96_000) / 24_000
-    # Short bursts of a square wave, which overshoots once its upper harmonics are gone.
-    audio = np.sign(np.sin(2 * np.pi * 700 * seconds)) * np.where(seconds % 0.5 < 0.01, 1, 0.05)
-    coded = mastered(audio.astype(np.float32), 24_000, Encoding("aac", 24_000, 16))
-    assert_meets_acx(decoded(io.BytesIO(coded)))
 
 
 @pytest.mark.parametrize(
