@@ -1,24 +1,32 @@
 """The other voices that SSML's <voice> calls on, each for whole sentences."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 
 from costs.audio import resample
 from synth.speech import Speech
 from synth.timeline import Timeline
-from voices.catalogue import VOICES, language_of
+from voices.catalogue import BUILT_IN, VOICES, language_of
+from voices.files import os_errors_as, sizes_and_dates
 from voices.language.reading import Sentence
+from voices.store.manifest import MANIFEST
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 
 Speak = Callable[[Sentence], Speech]
-_MOST_REFUSED = 20  # names that are warned of
+_MOST_WARNINGS = 20  # for one text
+
+
+class _Guest(NamedTuple):
+    version: str  # changes when the voice is built again
+    speak: Speak
 
 
 class Guests:
@@ -29,9 +37,21 @@ class Guests:
 
     def __init__(self, host: Voice, host_folder: Path, start: Callable[[Path], Speak]) -> None:
         self._host, self._host_folder, self._start = host, host_folder.resolve(), start
-        self._opened: dict[str, Speak] = {}
-        self._refused: set[str] = set()
+        self._opened: dict[str, _Guest] = {}
         self._lock = Lock()
+
+    def warning_of_refusals(self, text: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Pass a text's sentences on, and warn once of each voice in it that cannot be a guest."""
+        checked, warnings = {""}, 0
+        for sentence in text:
+            if (name := sentence.cues[0].voice) not in checked and warnings < _MOST_WARNINGS:
+                checked.add(name)
+                if reason := self._refusal(name):
+                    warnings += 1
+                    log.warning(
+                        "SSML: the voice %r %s, so the usual one speaks for it", name[:60], reason
+                    )
+            yield sentence
 
     def speaker_of(self, sentence: Sentence) -> Speak | None:
         """Return what gives a guest's speech at the host's sample rate; None, for the host's."""
@@ -49,18 +69,28 @@ class Guests:
         return Speech(audio, Timeline(self._host, [utterance]))
 
     def _find(self, name: str) -> Speak | None:
+        """Look each time, since voices come, go and are rebuilt while a server runs."""
         with self._lock:
-            if name in self._opened or name in self._refused:
-                return self._opened.get(name)
-            if name not in VOICES.names():
-                self._refuse(name, "is not installed")
-            elif language_of(folder := VOICES.path_of(name)).request != self._host.language.request:
-                self._refuse(name, f"does not speak {self._host.language.name}")
-            elif folder.resolve() != self._host_folder:
-                self._opened[name] = self._start(folder)
-            return self._opened.get(name)
+            if name in self._opened and self._opened[name].version == _version_of(name):
+                return self._opened[name].speak
+            self._opened.pop(name, None)
+            if self._refusal(name) or VOICES.path_of(name).resolve() == self._host_folder:
+                return None
+            self._opened[name] = _Guest(_version_of(name), self._start(VOICES.path_of(name)))
+            return self._opened[name].speak
 
-    def _refuse(self, name: str, reason: str) -> None:
-        if len(self._refused) < _MOST_REFUSED:
-            self._refused.add(name)
-            log.warning("SSML: the voice %r %s, so the usual one speaks for it", name[:60], reason)
+    def _refusal(self, name: str) -> str:
+        """Return why the voice cannot be a guest, or nothing if it can."""
+        if name not in VOICES.names():
+            return "is not installed"
+        if language_of(VOICES.path_of(name)).request != self._host.language.request:
+            return f"does not speak {self._host.language.name}"
+        return ""
+
+
+def _version_of(name: str) -> str:
+    if name == BUILT_IN or name not in VOICES.names():
+        return ""
+    manifest = VOICES.path_of(name).resolve() / MANIFEST
+    with os_errors_as(f"cannot open the voice {name}"):
+        return f"{manifest}{sizes_and_dates([manifest])}"

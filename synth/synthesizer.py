@@ -170,6 +170,7 @@ class Synthesizer:
             read, self.voice.inventory, is_whole=isinstance(text, str)
         )
         read = layout.apply(read) if layout else read
+        read = self._guests.warning_of_refusals(read) if ssml else read
         if (speed, pitch) == (1, 0):
             return read
         return restyled(read, speed, pitch)

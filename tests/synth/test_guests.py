@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from synth import Synthesizer
-from voices.catalogue import VOICES
+from voices.builder import build_voice
+from voices.catalogue import VOICES, remove_voice
 
 
 @pytest.fixture
@@ -33,3 +34,32 @@ def test_a_path_or_an_unknown_name_gets_the_usual_voice_and_one_warning(voice, c
         speech = host.synthesize(f"<speak><voice name='{name}'>Yes. No.</voice></speak>", ssml=True)
         assert np.array_equal(speech.audio, host.synthesize("Yes. No.").audio)
         assert ["not installed" in message for message in caplog.messages] == [True]
+
+
+def as_voice(host, name):
+    return host.synthesize(f"<speak><voice name='{name}'>Yes. No.</voice></speak>", ssml=True).audio
+
+
+def test_every_text_gets_its_warning_however_many_came_before(tts, caplog):
+    for name in ["nobody", "nobody", *(f"nobody{n}" for n in range(25))]:
+        caplog.clear()
+        list(tts.read(f"<speak><voice name='{name}'>Yes. No.</voice></speak>", ssml=True))
+        assert [f"{name!r} is not installed" in message for message in caplog.messages] == [True]
+
+
+def test_a_voice_is_seen_when_it_is_built_rebuilt_and_removed(
+    tts, recordings, write_corpus, tmp_path, caplog
+):
+    folder = VOICES.place_for("changing")
+    heard = [as_voice(tts, "changing")]
+    try:
+        for number, takes in enumerate([recordings[:4], recordings[4:8]]):
+            build_voice(write_corpus(tmp_path / str(number), takes), folder, jobs=1, force=True)
+            heard.append(as_voice(tts, "changing"))
+            assert np.array_equal(heard[-1], Synthesizer(folder).synthesize("Yes. No.").audio)
+            assert not np.array_equal(heard[-1], heard[-2])
+    finally:
+        remove_voice("changing")
+    caplog.clear()
+    assert np.array_equal(as_voice(tts, "changing"), heard[0])
+    assert "not installed" in caplog.text
