@@ -1,10 +1,11 @@
 """One of eSpeak NG's languages as a `Language`."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import chain
 
 from voices.language.espeak.output import share_out, spoken_words
-from voices.language.espeak.program import Program
+from voices.language.espeak.program import FatalLine, Program
 from voices.language.front_end import SPELLING_KINDS
 from voices.language.phonemizer import Phonemizer
 from voices.language.user_lexicon import UserLexicon
@@ -39,10 +40,13 @@ class ESpeak(Phonemizer):
             word.lower() if i and words[i - 1].endswith(".") and word.istitle() else word
             for i, word in enumerate(words)
         ]
-        spoken = self._spoken(" ".join(line))
+        try:
+            spoken = self._spoken(" ".join(line))
+        except FatalLine:
+            return [self._alone(word) for word in line]
         if len(spoken) == len(words) and all(word.isalpha() for word in words):
             return list(spoken)
-        return share_out(spoken, [tuple(chain(*self._spoken(word))) for word in line])
+        return share_out(spoken, [self._alone(word) for word in line])
 
     def say_as(
         self, kind: str, order: str, text: str, user_lexicon: UserLexicon
@@ -58,7 +62,15 @@ class ESpeak(Phonemizer):
 
     def _name_of(self, sign: str) -> Pronunciation:
         program = self._program if sign.isalnum() else self._sign_namer
-        return tuple(chain(*spoken_words(program.transcribe(sign))))
+        with suppress(FatalLine):
+            return tuple(chain(*spoken_words(program.transcribe(sign))))
+        return ()
+
+    def _alone(self, word: str) -> Pronunciation:
+        """A word that crashes eSpeak has no phones, and so is reported as one that is not said."""
+        with suppress(FatalLine):
+            return tuple(chain(*self._spoken(word)))
+        return ()
 
     def _ask(self, line: str) -> list[Pronunciation]:
         return spoken_words(self._program.transcribe(line))

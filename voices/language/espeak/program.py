@@ -8,7 +8,7 @@ import subprocess
 import threading
 from contextlib import suppress
 
-from costs.errors import UniselError
+from costs.errors import SystemFault, UniselError
 
 PROGRAM = "espeak-ng"
 _MISSING = (
@@ -19,11 +19,21 @@ _UNKNOWN = (
     "eSpeak NG has no language {code!r}: `espeak-ng --voices` lists the codes for --language."
     " For a language that it lacks, use --language letters:{code}"
 )
+_FAILING = (
+    "eSpeak NG keeps failing ({cause}): see that the machine has memory to spare and that"
+    " `espeak-ng hello` works, and try again"
+)
 # Though quiet, it makes the sound. Its fastest plain speed halves that work, and changes no phone.
 _OPTIONS = ("-q", "--ipa", "--sep=_", "-b", "1", "-s", "440")
 _MOST_BYTES = 990  # it reads lines of up to 1,000
 _MARKUP = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f]")  # [[phonemes]], and commands after \x01
 _PASSWORD_PHONES = 12
+_TRIES = 2
+_HARMLESS_LINE = b"1"
+
+
+class FatalLine(SystemFault):
+    """One line makes eSpeak NG crash each time, though it can read others."""
 
 
 class Program:
@@ -33,30 +43,40 @@ class Program:
 
     def __init__(self, code: str, *options: str) -> None:
         self._code, self._options = code, options
+        self._has_worked = False  # once it has, a failure is the machine's and not the user's
         self._forget()
         atexit.register(self._stop)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._forget)
 
     def version(self) -> str:
-        with self._started("--version") as process:
-            number = re.search(rb"\d[\w.-]*", process.communicate()[0])
-        return number[0].decode() if number else ""
+        if not (number := re.search(rb"\d[\w.-]*", self._output_with("--version"))):
+            raise SystemFault(_FAILING.format(cause="it does not tell its version"))
+        return number[0].decode()
 
     def transcribe(self, text: str) -> str:
-        """Return the IPA of a line of text, or nothing if the line makes eSpeak crash."""
+        """Return the IPA of a line of text. A crash is never taken for an empty answer."""
         line = _MARKUP.sub(" ", text).encode(errors="ignore")[:_MOST_BYTES]
         with self._lock:
-            try:
-                if self._process and self._process.poll() is not None:
-                    self._stop()
-                return self._exchange(self._process or self._start(), line)
-            except (BrokenPipeError, EOFError):
+            for _ in range(_TRIES):
+                if (answer := self._answer_to(line)) is not None:
+                    return answer
+            if self._answer_to(_HARMLESS_LINE) is None:
+                raise SystemFault(_FAILING.format(cause="it crashes on any text"))
+            raise FatalLine("eSpeak NG crashes on a part of the text: reword it, or update eSpeak")
+
+    def _answer_to(self, line: bytes) -> str | None:
+        """Return None if eSpeak dies before it has answered."""
+        try:
+            if self._process and self._process.poll() is not None:
                 self._stop()
-                return ""
-            except BaseException:  # half an answer must not be left for the next caller
-                self._stop()
-                raise
+            return self._exchange(self._process or self._start(), line)
+        except (BrokenPipeError, EOFError):
+            self._stop()
+            return None
+        except BaseException:  # half an answer must not be left for the next caller
+            self._stop()
+            raise
 
     def _start(self) -> "subprocess.Popen[bytes]":
         # A line gives any number of lines back. So each is followed by phonemes that no text gives.
@@ -70,8 +90,20 @@ class Program:
         self._reply = next((line for line in process.stdout if b"_" in line), b"")
         if not self._reply:
             self._stop()
-            raise UniselError(_UNKNOWN.format(code=self._code))
+            if not self._has_worked and self._lacks_the_language():
+                raise UniselError(_UNKNOWN.format(code=self._code))
+            raise SystemFault(_FAILING.format(cause="it ends as soon as it is started"))
+        self._has_worked = True
         return process
+
+    def _lacks_the_language(self) -> bool:
+        """Does it read in its default language, and not in ours?"""
+        in_ours = self._output_with(*_OPTIONS, "-v", self._code, "1")
+        return not in_ours and bool(self._output_with(*_OPTIONS, "1"))
+
+    def _output_with(self, *options: str) -> bytes:
+        with self._started(*options) as process:
+            return process.communicate()[0]
 
     def _exchange(self, process: "subprocess.Popen[bytes]", line: bytes) -> str:
         assert process.stdin and process.stdout
@@ -90,8 +122,10 @@ class Program:
             return subprocess.Popen(
                 [PROGRAM, *options], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
             )
-        except (FileNotFoundError, PermissionError):
-            raise UniselError(_MISSING.format(code=self._code)) from None
+        except OSError as error:
+            if isinstance(error, FileNotFoundError | PermissionError) and not self._has_worked:
+                raise UniselError(_MISSING.format(code=self._code)) from None
+            raise SystemFault(_FAILING.format(cause=error.strerror)) from None
 
     def _stop(self) -> None:
         if process := self._process:
