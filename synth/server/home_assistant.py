@@ -16,7 +16,7 @@ from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
 from wyoming.info import Attribution, Info, TtsProgram, TtsVoice
-from wyoming.ping import Ping, Pong
+from wyoming.ping import Pong
 from wyoming.tts import SynthesizeStopped
 
 from synth.export.audio import Encoding, stream_audio
@@ -33,6 +33,9 @@ Fields = TypeVar("Fields", bound=BaseModel)
 _WIDTH, _CHANNELS = 2, 1  # bytes in a sample; mono
 _CHUNK_BYTES = 8192
 _FAREWELL_SECONDS = 1  # for a client to read an error
+_LONGEST_LINE = 1_000_000  # bytes
+_MOST_UNSPOKEN = 1_000_000  # characters, which take most of a day to say
+_PIECE = 4096  # characters of a stream that are scanned at once
 
 
 class _Voice(BaseModel):
@@ -46,11 +49,20 @@ class _Start(BaseModel):
 
 
 class _Text(BaseModel):
-    text: str = Field(max_length=speaking.LONGEST_INPUT)
+    text: str = Field(max_length=_MOST_UNSPOKEN)
 
 
-class _BoundedReader(asyncio.StreamReader):
-    """The wyoming package reads as much as an event announces."""
+class _Ping(BaseModel):
+    text: str | None = Field(None, max_length=_LONGEST_LINE)
+
+
+class _EventReader(asyncio.StreamReader):
+    """The wyoming package reads as much as an event announces, and takes bad JSON for the end."""
+
+    async def readline(self) -> bytes:
+        if line := await super().readline():
+            return line
+        raise EOFError
 
     async def readexactly(self, n: int) -> bytes:
         Body().require_room_for(n)
@@ -63,7 +75,7 @@ async def serve_wyoming(listening: socket.socket, engines: Engines, queue: Queue
             await _Connection(reader, writer, engines, queue).run()
 
     def protocol() -> asyncio.Protocol:
-        return asyncio.StreamReaderProtocol(_BoundedReader(), connected)
+        return asyncio.StreamReaderProtocol(_EventReader(_LONGEST_LINE), connected)
 
     server = await asyncio.get_running_loop().create_server(protocol, sock=listening)
     try:
@@ -81,15 +93,18 @@ class _Connection:
         queue: Queue,
     ) -> None:
         self._reader, self._writer, self._engines, self._queue = reader, writer, engines, queue
+        self._spoken = 0  # characters of the stream that is under way
 
     async def run(self) -> None:
         """Any fault ends the connection, since Home Assistant would otherwise wait for ever."""
         try:
-            while event := await self._receive():
-                await self._handle(event)
+            while True:
+                await self._handle(await self._receive())
         except* RequestError as refusals:
             await self._refuse(refusals.exceptions[0])
-        except* (OSError, EOFError):  # the client has gone, or has stalled
+        except* EOFError:  # the client has no more to ask, but may still be reading
+            pass
+        except* OSError:  # the client has gone, or has stalled
             self._writer.transport.abort()
         except* Exception as faults:
             server_log.exception("a Wyoming request failed")
@@ -104,7 +119,7 @@ class _Connection:
                 speakers = await self._queue.wait_for(self._engines.choices.speakers)
             await self._send(_info(speakers))
         elif event.type == "ping":
-            await self._send(Pong(Ping.from_event(event).text).event())
+            await self._send(Pong(_fields(_Ping, event).text).event())
         elif event.type == "synthesize":
             with self._queue.admitted():
                 await self._speak(_fields(_Start, event), _fields(_Text, event).text)
@@ -113,7 +128,7 @@ class _Connection:
                 await self._speak_stream(_fields(_Start, event))
 
     async def _speak_stream(self, start: _Start) -> None:
-        inbox = Inbox()
+        inbox, self._spoken = Inbox(), 0
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._speak(start, with_lulls(inbox)))
             try:
@@ -124,17 +139,19 @@ class _Connection:
 
     async def _receive_text(self, inbox: Inbox) -> None:
         """A `synthesize` here only repeats the whole text, for servers that cannot stream."""
-        length = 0
-        while event := await self._receive():
-            if event.type == "synthesize-stop":
-                return inbox.put(None)
+        received = 0
+        while (event := await self._receive()).type != "synthesize-stop":
             if event.type in ("describe", "ping"):
                 await self._handle(event)
-            elif event.type == "synthesize-chunk" and (text := _fields(_Text, event).text):
-                if (length := length + len(text)) > speaking.LONGEST_INPUT:
-                    raise RequestError(f"text: at most {speaking.LONGEST_INPUT} characters")
-                inbox.put(text)
-        raise EOFError
+            elif event.type == "synthesize-chunk":
+                text = _fields(_Text, event).text
+                received += len(text)
+                if received - self._spoken > _MOST_UNSPOKEN:
+                    cause = f"more than {_MOST_UNSPOKEN:,} characters are waiting to be spoken"
+                    raise RequestError(f"{cause}: send the text more slowly, or in several streams")
+                for first in range(0, len(text), _PIECE):
+                    inbox.put(text[first : first + _PIECE])
+        inbox.put(None)
 
     async def _speak(self, start: _Start, text: str | Iterator[str]) -> None:
         engine = await self._queue.load(lambda: self._engine(start.voice or _Voice()))
@@ -149,6 +166,7 @@ class _Connection:
         with collect_warnings() as warnings:
             # Waiting for text takes no turn. With no sentence at all, `speak` gives a silence.
             while (ready := await self._queue.wait_for(read_next)) or not started:
+                self._spoken = ready[0].cues[-1].span[1] if ready else 0
                 chunks = stream_audio(speaking.speak(tts, ready), rate, Encoding("pcm", rate))
                 async for audio in turns.take(chunks):
                     if not started:
@@ -166,14 +184,15 @@ class _Connection:
         name = voice.name or (voice.language and self._engines.choices.speaker_for(voice.language))
         return self._engines.get(name or None, None, None)
 
-    async def _receive(self) -> Event | None:
-        """Return None at the end, or after a line that is too long or is not JSON."""
+    async def _receive(self) -> Event:
+        """Raise EOFError once the client has sent all that it will."""
         await asyncio.sleep(0)  # events that have already come must not keep other clients waiting
-        try:
+        with suppress(LookupError, TypeError, AttributeError, RecursionError):  # the wrong JSON
             async with asyncio.timeout(PATIENCE_SECONDS):
-                return await async_read_event(self._reader)
-        except (LookupError, TypeError, AttributeError, RecursionError):
-            raise RequestError("that is not a Wyoming event") from None
+                if event := await async_read_event(self._reader):
+                    return event
+        cause = 'that is not a Wyoming event: send a line of JSON with a "type", of at most 1 MB'
+        raise RequestError(cause, code="invalid_value")
 
     async def _send(self, event: Event) -> None:
         """This waits while the client is behind, so nothing piles up."""

@@ -1,6 +1,7 @@
 """Wyoming, with the client that Home Assistant uses."""
 
 import asyncio
+import json
 import signal
 import socket
 import subprocess
@@ -12,7 +13,7 @@ import httpx
 import pytest
 from wyoming.audio import AudioChunk
 from wyoming.client import AsyncClient
-from wyoming.event import Event
+from wyoming.event import Event, read_event
 from wyoming.info import Describe, Info
 from wyoming.ping import Ping
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
@@ -116,6 +117,27 @@ def test_a_stream_is_heard_from_its_first_clause_and_only_once(talk, tts):
     assert len(audio_in(events)) < 1.5 * len(pcm(tts, "Of course, the light is on."))
 
 
+def test_a_long_text_is_spoken_to_its_end(talk, tts):
+    text = "This goes on and on. " * 200 + "Stop here."
+    right = pcm(tts, text)
+    assert audio_in(talk(exchange(Synthesize(text), last="audio-stop"))) == right
+    stream = SynthesizeStart(), SynthesizeChunk(text), Synthesize(text), SynthesizeStop()
+    assert audio_in(talk(exchange(*stream, last="synthesize-stopped"))) == right
+
+
+def test_text_that_has_been_spoken_counts_towards_no_limit(talk, tts):
+    async def conversation(client):
+        await send(client, SynthesizeStart())
+        for _ in range(3):
+            await send(client, SynthesizeChunk(" " * 400_000 + "Go on. "))
+            heard = 0
+            while heard < len(pcm(tts, "Go on.")):
+                heard += len((await until(client, "audio-chunk"))[-1].payload)
+        return await exchange(SynthesizeStop(), last="synthesize-stopped")(client)
+
+    assert talk(conversation)[-1].type == "synthesize-stopped"
+
+
 def test_a_stream_with_no_text_still_ends(talk):
     events = talk(exchange(SynthesizeStart(), SynthesizeStop(), last="synthesize-stopped"))
     assert [event.type for event in events[-2:]] == ["audio-stop", "synthesize-stopped"]
@@ -126,8 +148,11 @@ def test_a_stream_with_no_text_still_ends(talk):
     [
         ([Synthesize("Hi.", Voice(name="../voice"))], "there is no voice"),
         ([SynthesizeStart(Voice(language="fr"))], "there is no language"),
-        ([Synthesize("a" * 4097)], "4096"),
-        ([SynthesizeStart(), *2 * [SynthesizeChunk("-" * 3000)]], "4096"),
+        ([SynthesizeStart(), *3 * [SynthesizeChunk("a" * 400_000)]], "1,000,000 characters"),
+        (
+            [SynthesizeStart(text_format="ssml"), *3 * [SynthesizeChunk("Hi. " * 100_000)]],
+            "1,000,000 characters",
+        ),
         ([Event("synthesize", {"text": 5})], "text"),
         ([Synthesize("<speak>", text_format="ssml")], "SSML"),
         ([Event("synthesize", {"text": "Hi."}, bytes(1_000_001))], "1 MB"),
@@ -139,14 +164,40 @@ def test_a_refusal_names_its_cause_and_ends_the_connection(talk, messages, cause
     assert cause in event.data["text"]
 
 
-@pytest.mark.parametrize(
-    "data", [b"POST / HTTP/1.1\r\n", b"[]\n", b"{}\n", b"[" * 60_000 + b"\n"], ids=range(4)
-)
-def test_what_is_not_wyoming_ends_the_connection(addresses, data):
-    with socket.create_connection(("127.0.0.1", addresses[0].rpartition(":")[2]), 60) as raw:
+def answers_to(address, data):
+    """Send bytes and no more, and return all the events that come back."""
+    with socket.create_connection(("127.0.0.1", address.rpartition(":")[2]), 60) as raw:
         raw.sendall(data)
-        answer = raw.makefile("rb").read()
-    assert not answer or b"not a Wyoming event" in answer
+        raw.shutdown(socket.SHUT_WR)
+        with raw.makefile("rb") as file:
+            return list(iter(lambda: read_event(file), None))
+
+
+MALFORMED = {
+    "HTTP": b"POST / HTTP/1.1\r\n",
+    "a list": b"[]\n",
+    "no type": b"{}\n",
+    "nested": b"[" * 60_000 + b"\n",
+    "not UTF-8": b'{"type": "\xff"}\n',
+    "cut short": b'{"type": "desc',
+    "endless": b"a" * 1_100_000,
+    "bad data": b'{"type": "ping", "data_length": 2}\n{]',
+    "bad length": b'{"type": "ping", "data_length": "2"}\n{}',
+    "bad ping": b'{"type": "ping", "data": 5}\n',
+    "half a character": b'{"type": "ping", "data": {"text": "\\ud800"}}\n',
+}
+
+
+@pytest.mark.parametrize("before", [b"", b'{"type": "synthesize-start"}\n'], ids=["alone", "later"])
+@pytest.mark.parametrize("fault", MALFORMED)
+def test_a_malformed_event_gets_an_error(addresses, before, fault):
+    (event,) = answers_to(addresses[0], before + MALFORMED[fault])
+    assert (event.type, event.data["code"]) == ("error", "invalid_value")
+
+
+def test_a_long_line_is_an_event_and_the_end_is_no_error(addresses):
+    line = json.dumps({"type": "ping", "data": {"text": "a" * 100_000}}) + "\n"
+    assert [event.type for event in answers_to(addresses[0], line.encode())] == ["pong"]
 
 
 def test_open_streams_count_towards_the_limit_that_http_has(addresses, talk):
