@@ -25,6 +25,7 @@ WARNINGS_HEADER = "x-unisel-warnings"
 _LONGEST_HEADER = 3000  # bytes; nginx takes 4,096 for all of them
 _FAREWELL_SECONDS = 1  # for a client to take an error
 _CHUNK_BYTES = 2**18  # of a whole file; a larger one waits on disk
+_MOST_WHOLE_MEGABYTES = 100  # over half an hour of WAV at 24 kHz
 
 
 class Audio(NamedTuple):
@@ -94,6 +95,7 @@ class SpokenAnswer(Response):
             with closing(open_coder(file, encoding, live=False)) as coder:
                 for samples in as_pcm(pieces, sample_rate, encoding.sample_rate):
                     coder.write(samples)
+                    _require_room_for(file.tell())
                     yield b""  # others may have a turn
                 coder.finish()
             if not self._events:
@@ -115,6 +117,15 @@ class SpokenAnswer(Response):
         """The server makes this wait while the client is behind, so nothing piles up."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             await send({"type": "http.response.body", "body": body, "more_body": not last})
+
+
+def _require_room_for(size: int) -> None:
+    if size > _MOST_WHOLE_MEGABYTES * 1_000_000:
+        raise RequestError(
+            f"an answer that is sent whole may have at most {_MOST_WHOLE_MEGABYTES} MB: shorten the"
+            ' input, or take a stream, by HTTP/1.1 and without "stream": false',
+            code="answer_too_large",
+        )
 
 
 def _delta(audio: bytes) -> bytes:

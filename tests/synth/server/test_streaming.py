@@ -128,6 +128,17 @@ def test_a_short_answer_or_one_asked_for_whole_gives_its_length(web, tts):
             assert 2 * file.getnframes() == len(pcm(tts, text))
 
 
+def test_a_whole_answer_has_a_limit_that_a_stream_has_not(web):
+    text = "<speak>" + "One <break time='60s'/>" * 5 + "</speak>"
+    fields = {"input": text, "response_format": "pcm", "sample_rate": 192_000}
+    refusal = web.post(PATH, json=fields | {"stream": False})
+    assert (refusal.status_code, refusal.json()["error"]["code"]) == (400, "answer_too_large")
+    with raw_request(web, fields, "1.0") as connection:
+        assert b" 400 " in connection.recv(4096)
+    with web.stream("POST", PATH, json=fields) as answer:
+        assert sum(map(len, answer.iter_bytes())) > 5 * 60 * 192_000 * 2
+
+
 def raw_request(web, fields, version="1.1"):
     body, connection = json.dumps({"response_format": "pcm"} | fields), socket.socket()
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
