@@ -3,6 +3,7 @@
 The server's page runs the tests and writes the sheets (see synth/server/page/sheet.js).
 """
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,14 +12,24 @@ from typing import NamedTuple
 from costs.errors import UniselError
 from synth.evaluation.sheets import Row, read_sheet
 
+log = logging.getLogger("unisel")
+
 COLUMNS = ("trial", "listener", "first", "second", "preferred")
 # The column that holds the preferred setting, for each answer.
 _SIDES = {"first": "first", "second": "second", "neither": None}
+_UNNAMED = "default on "  # how a sheet with no codes names any cost from a file or with settings
+
+
+class Setting(NamedTuple):
+    """A voice, a join cost and a conversion. Names can be the same when these are not."""
+
+    name: str
+    code: str  # the server's digest of all three, if the sheet has it
 
 
 class Answer(NamedTuple):
-    settings: frozenset[str]  # the two that were heard
-    preferred: str | None  # one of them, or None for no preference
+    settings: frozenset[Setting]  # the two that were heard
+    preferred: Setting | None  # one of them, or None for no preference
 
 
 class Preference(NamedTuple):
@@ -52,12 +63,13 @@ def read_preferences(sheets: Sequence[Path]) -> list[Preference]:
             f"there are no answers under 'preferred' in {', '.join(map(str, sheets))}"
         )
 
-    votes: dict[frozenset[str], Counter[str | None]] = defaultdict(Counter)
-    listeners: dict[frozenset[str], set[str]] = defaultdict(set)
+    votes: dict[frozenset[Setting], Counter[Setting | None]] = defaultdict(Counter)
+    listeners: dict[frozenset[Setting], set[str]] = defaultdict(set)
     for answer, row in trials.values():
         votes[answer.settings][answer.preferred] += 1
         listeners[answer.settings].add(row.cells["listener"].casefold())
-    return sorted(_result(pair, votes[pair], len(listeners[pair])) for pair in votes)
+    titles = _titles({setting for pair in votes for setting in pair})
+    return sorted(_result(pair, votes[pair], len(listeners[pair]), titles) for pair in votes)
 
 
 def sign_test(wins: int, losses: int) -> float:
@@ -74,14 +86,43 @@ def sign_test(wins: int, losses: int) -> float:
 def _answer(row: Row) -> Answer:
     if blank := [column for column in ("trial", "first", "second") if not row.cells[column]]:
         raise UniselError(f"{row.place} has an answer, but nothing under {blank[0]!r}")
-    settings = frozenset([row.cells["first"], row.cells["second"]])
-    if len(settings) == 1:
+    if row.cells["first"] == row.cells["second"]:
         raise UniselError(f"{row.place} has the same setting under 'first' and 'second'")
     side = row.answer("preferred", _SIDES, "first, second or neither")
-    return Answer(settings, row.cells[side] if side else None)
+    settings = {column: _setting(row, column) for column in ("first", "second")}
+    return Answer(frozenset(settings.values()), settings[side] if side else None)
 
 
-def _result(pair: frozenset[str], votes: Counter[str | None], listeners: int) -> Preference:
+def _setting(row: Row, column: str) -> Setting:
+    name, code = row.cells[column], row.cells.get(f"{column} code", "")
+    if name.startswith(_UNNAMED) and not code:
+        code = row.cells["trial"].rpartition("-")[0]  # it is known to be the same within one test
+    return Setting(name, code.lower())
+
+
+def _titles(settings: set[Setting]) -> dict[Setting, str]:
+    """Call each setting by its name, and add its code if another has that name too."""
+    counts = Counter(setting.name for setting in settings)
+    if shared := sorted(name for name, count in counts.items() if count > 1):
+        log.warning(
+            "%s may not be the same in all these tests, so each is counted apart. To pool them,"
+            " give them one code under 'first code' and 'second code'",
+            " and ".join(map(repr, shared)),
+        )
+    return {
+        setting: f"{setting.name} [{setting.code or 'no code'}]"
+        if setting.name in shared
+        else setting.name
+        for setting in settings
+    }
+
+
+def _result(
+    pair: frozenset[Setting],
+    votes: Counter[Setting | None],
+    listeners: int,
+    titles: dict[Setting, str],
+) -> Preference:
     a, b = sorted(pair, key=lambda setting: (-votes[setting], setting))
     p = sign_test(votes[a], votes[b])
-    return Preference(a, b, votes[a], votes[b], votes[None], listeners, p)
+    return Preference(titles[a], titles[b], votes[a], votes[b], votes[None], listeners, p)

@@ -16,7 +16,7 @@ _DELIMITERS = ",;\t"  # a spreadsheet chooses by its country
 
 class Row(NamedTuple):
     place: str  # such as "row 7 of ann.csv", for messages
-    cells: dict[str, str]  # by the column's title
+    cells: dict[str, str]  # by the column's title; those of the sheet's kind are always there
 
     def answer(self, column: str, meanings: Mapping[str, Meaning], hint: str) -> Meaning:
         """Return what the cell in `column` means. `hint` lists the usual answers."""
@@ -69,4 +69,4 @@ def _rows(table: list[list[str]], first: int, columns: Columns, path: Path) -> I
         if repeated := [column for column in columns if titles.count(column) > 1]:
             raise UniselError(f"{path} has two columns {repeated[0]!r}: keep one listener a sheet")
         named = dict(zip(titles, cells, strict=False))
-        yield Row(f"row {number} of {path}", {column: named.get(column, "") for column in columns})
+        yield Row(f"row {number} of {path}", dict.fromkeys(columns, "") | named)

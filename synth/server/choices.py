@@ -1,6 +1,7 @@
 """What a request may choose: installed names, and never a path or code."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ NO_CONVERSION = "none"
 _OPENAI_MALE_VOICES = "ash ballad cedar echo fable onyx verse".split()
 _OPENAI_OTHER_VOICES = "alloy coral marin nova sage shimmer".split()
 _LONGEST_QUOTE = 70  # characters of an unknown name that a message repeats
+_FOLDERS = re.compile(r"[^,=]*[/\\]")  # of a path in a join cost's file or settings
 
 
 class Choice(NamedTuple):
@@ -30,7 +32,7 @@ class Choices:
     """Turns a request's names into a `Choice`.
 
     The defaults come from whoever starts the server, so they may be paths. Requests know a
-    default path by its last part, and a default cost that has settings or a file as "default".
+    default path by its last part, as in "mine.py:Mine,weight=2".
     """
 
     def __init__(self, voice: str, join_cost: str, convert: str | None) -> None:
@@ -43,7 +45,7 @@ class Choices:
         )
         self._default_names = {
             "voice": catalogue.name_of(voice),
-            "join_cost": join_cost if join_cost in JOIN_COSTS.names() else "default",
+            "join_cost": _FOLDERS.sub("", join_cost),
             "convert": NO_CONVERSION if convert is None else Path(convert).name,
         }
         self._costs = list(dict.fromkeys([*JOIN_COSTS.names(), self._default_names["join_cost"]]))
@@ -122,7 +124,7 @@ class Choices:
         return None
 
     def _join_cost(self, name: str | None) -> str:
-        if name is None or name == self._default_names["join_cost"]:
+        if name in (None, "default", self._default_names["join_cost"]):
             return self.default.join_cost
         if name in self._costs:
             return name

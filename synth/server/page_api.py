@@ -60,7 +60,7 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
             with collect_warnings() as warnings:
                 speech = speak_for_page(engine.tts, asked.text, require_client)
             distinct = list(dict.fromkeys([*engine.warnings, *warnings]))
-            return JSONResponse({**describe(speech), "warnings": distinct})
+            return JSONResponse({**describe(speech), "warnings": distinct, "code": engine.code})
 
         with watch_for_hang_up(request) as require_client:
             return await queue.run(

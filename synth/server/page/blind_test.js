@@ -68,9 +68,9 @@ function begin(server) {
   advance();
 }
 
-function saveAnswer(id, number, preferred, warnings) {
+function saveAnswer(id, number, preferred, { warnings, codes }) {
   changeTest(id, (test) => {
-    test.trials[number].preferred ??= preferred;
+    if (!test.trials[number].preferred) Object.assign(test.trials[number], { preferred, codes });
     test.warnings = [...new Set([...test.warnings, ...warnings])];
   });
   advance();

@@ -9,7 +9,7 @@ export function startingSettings({ defaults }) {
   return [defaults, { ...defaults, join_cost }];
 }
 
-/** Name a setting. Sheets are pooled by this name, so it must not change. */
+/** Name a setting. Sheets are pooled by this name and a code, so it must not change. */
 export function nameOf({ voice, join_cost, convert }) {
   return `${join_cost} on ${voice}${convert === NO_CONVERSION ? "" : ` as ${convert}`}`;
 }

@@ -3,7 +3,7 @@
 import { nameOf } from "./settings.js";
 import { answered } from "./trials.js";
 
-const HEADER = ["trial", "listener", "sentence", "first", "second", "preferred"];
+const HEADER = ["trial", "listener", "sentence", "first", "second", "preferred", "first code", "second code"];
 const BYTE_ORDER_MARK = "\ufeff";  // without it, Excel does not take the file for UTF-8
 // Where a spreadsheet could start a formula. In some countries it splits cells at semicolons.
 const FORMULA_START = /(?<=^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])/g;
@@ -11,8 +11,11 @@ const FORMULA_START = /(?<=^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])/g;
 export function sheetOf(tests) {
   const rows = tests.flatMap(({ id, listener, settings, trials }) =>
     trials.flatMap((trial, i) => {
-      const sides = [trial.first, trial.second].map((place) => nameOf(settings[place]));
-      return answered(trial) ? [[`${id}-${i + 1}`, listener, trial.sentence, ...sides, trial.preferred]] : [];
+      if (!answered(trial)) return [];
+      const places = [trial.first, trial.second];
+      const names = places.map((place) => nameOf(settings[place]));
+      const codes = places.map((place) => trial.codes?.[place] ?? "");
+      return [[`${id}-${i + 1}`, listener, trial.sentence, ...names, trial.preferred, ...codes]];
     }));
   return BYTE_ORDER_MARK + [HEADER, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
 }

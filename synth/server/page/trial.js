@@ -14,9 +14,10 @@ export class TrialPanel {
   #ready = false;
   #shown;  // { test, number }
   #warnings = [];  // of both sides
+  #codes = [];  // of each setting
   #onAnswer;
 
-  /** `onAnswer` takes the test's id, the trial's number, the answer, and the engine's warnings. */
+  /** `onAnswer` takes the test's id, the trial's number, the answer, and { warnings, codes }. */
   constructor(onAnswer) {
     this.#onAnswer = onAnswer;
     for (const side of SIDES) {
@@ -68,6 +69,7 @@ export class TrialPanel {
     this.#ready = false;
     this.#heard.clear();
     this.#warnings = [];
+    this.#codes = [];
     for (const side of SIDES) unload(this.#audio(side));
     showWarnings(find(".warnings", this.#root), []);
     this.#showButtons();
@@ -85,6 +87,7 @@ export class TrialPanel {
       (takes) => {
         for (const side of SIDES) this.#audio(side).src = takes[trial[side]].audio;
         this.#warnings = takes.flatMap((take) => take.warnings);
+        this.#codes = takes.map((take) => take.code);
         const shared = takes[0].warnings.filter((warning) => takes[1].warnings.includes(warning));
         showWarnings(find(".warnings", this.#root), shared);
         this.#ready = true;
@@ -117,7 +120,7 @@ export class TrialPanel {
   }
 
   #answer(preferred) {
-    this.#onAnswer(this.#shown.test.id, this.#shown.number, preferred, this.#warnings);
+    this.#onAnswer(this.#shown.test.id, this.#shown.number, preferred, { warnings: this.#warnings, codes: this.#codes });
   }
 
   #press(event) {

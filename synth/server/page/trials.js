@@ -1,8 +1,9 @@
 // Blind tests and their answers, as the browser stores them.
 //
 // A test is { id, listener, settings, trials, warnings, finished }. A trial is one sentence:
-// { sentence, first, second, preferred }. `first` and `second` are places in `settings`, and
-// `preferred` is "first", "second", "neither" or "skipped" once the trial is over.
+// { sentence, first, second, preferred, codes }. `first` and `second` are places in `settings`.
+// Once the trial is over, `preferred` is "first", "second", "neither" or "skipped", and `codes` has
+// the server's code for each setting, which tells it from others of the same name.
 
 import { storedForGood } from "./storage.js";
 

@@ -48,6 +48,33 @@ def test_listeners_are_pooled_and_a_trial_counts_once(sheets):
         assert read_preferences(sheets(*texts)) == [pytest.approx(row) for row in POOLED]
 
 
+def six_wins(test, winner, loser, codes=()):
+    header = HEADER + ",first code,second code" * bool(codes)
+    rows = [[f"{test}-{n}", test, "Hi.", winner, loser, "first", *codes] for n in range(6)]
+    return "\n".join([header, *map(",".join, rows)])
+
+
+def test_settings_of_one_name_are_pooled_only_if_their_codes_agree(sheets, caplog):
+    ann, bo = (six_wins(test, KL, PLAIN, ["s1", "s0"]) for test in ("ta", "tb"))
+    assert [row[:4] for row in read_preferences(sheets(ann, bo))] == [(KL, PLAIN, 12, 0)]
+    assert not caplog.text
+    results = read_preferences(sheets(ann, six_wins("tb", PLAIN, KL, ["s0", "s2"])))
+    assert [row[:4] for row in results] == [
+        (PLAIN, f"{KL} [s2]", 6, 0),
+        (f"{KL} [s1]", PLAIN, 6, 0),
+    ]
+    assert "counted apart" in caplog.text
+
+
+def test_a_cost_that_a_sheet_calls_default_is_not_pooled_with_another_tests(sheets):
+    ann, bo = six_wins("ta", "default on lj", KL), six_wins("tb", KL, "default on lj")
+    assert [row[:4] for row in read_preferences(sheets(ann))] == [("default on lj", KL, 6, 0)]
+    assert [row[:4] for row in read_preferences(sheets(ann, bo))] == [
+        ("default on lj [ta]", KL, 6, 0),
+        (KL, "default on lj [tb]", 6, 0),
+    ]
+
+
 @pytest.mark.parametrize(
     "retype",
     [

@@ -72,6 +72,8 @@ def test_what_was_preferred_by_ear_is_what_is_reported(open_page, voice, heard, 
     expect(page.locator("#result .warnings")).to_contain_text("john was trained from")
     rows = download(page, sheet := tmp_path / "ann.csv")
     assert sorted(row["sentence"] for row in rows) == sorted(SENTENCES)
+    codes = {(row[side], row[f"{side} code"]) for row in rows for side in ("first", "second")}
+    assert len(codes) == len({code for _, code in codes}) == 2
     (result,) = json.loads(unisel("costs", "compare", "--labels", sheet, "--json")[1])[
         "preferences"
     ]

@@ -60,6 +60,40 @@ def test_the_default_conversion_follows_a_new_training(new_home, voice, tmp_path
     np.testing.assert_allclose(np.frombuffer(after, "<i2"), samples(voice.folder, file), atol=2)
 
 
+def test_a_settings_code_follows_what_it_holds_and_not_where(voice, voice_copy, tmp_path):
+    def code(cost, folder=voice.folder, convert=None):
+        return ask(client_of(folder, cost, convert), "/inspect/audio").json()["code"]
+
+    source = "from costs.builtin.spectral import Euclidean\nclass Mine(Euclidean): "
+    for folder, body in (("a", "pass"), ("same", "pass"), ("other", "changed = True")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "mine.py").write_text(source + body)
+    mine, same, other = (
+        f"{tmp_path / folder / 'mine.py'}:Mine" for folder in ("a", "same", "other")
+    )
+    assert code(mine) == code(same, voice_copy)
+    codes = [code(mine), code(other), code("euclidean"), code("euclidean", convert="john")]
+    (voice_copy / "voice.json").write_text((voice_copy / "voice.json").read_text() + " ")
+    assert len({*codes, code("euclidean", voice_copy)}) == 5
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        (
+            "/home/ann/mine.py:Mine,table=/secret/t.npy,weight=2",
+            "mine.py:Mine,table=t.npy,weight=2",
+        ),
+        (r"C:\Users\ann\mine.py:Mine", "mine.py:Mine"),
+        ("occ-gmm,rejection=0.1", "occ-gmm,rejection=0.1"),
+    ],
+)
+def test_the_default_cost_has_a_name_of_its_own_with_no_folder(voice, given, name):
+    choices = Engines(str(voice.folder), given, None, {}).choices
+    assert choices.listing()["defaults"]["join_cost"] == name
+    assert {choices.choose(None, asked, None).join_cost for asked in (name, "default")} == {given}
+
+
 def assert_servers_fault(client, status, secret, **fields):
     for path in ("/v1/audio/speech", "/inspect/speech"):
         answer = ask(client, path, **fields)
