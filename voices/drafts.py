@@ -2,6 +2,7 @@
 
 A writer holds a lock beside its draft. The system lets go of the lock when the process ends, even
 if it is killed. So a draft whose lock is free was abandoned, and the next writer there deletes it.
+The lock's name is the proof that unisel made a draft. Without one, nothing is touched.
 """
 
 import os
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import IO
 
 _DRAFT, _LOCK, _REPLACED = ".part", ".unisel-lock", ".old"
-_NAME = re.compile(rf"(?s)(\..+\.[0-9a-f]{{8}})(?:\{_DRAFT}|\{_LOCK})")
+_LOCK_NAME = re.compile(rf"(?s)\..+\.[0-9a-f]{{8}}\{_LOCK}")
 _LONGEST_NAME = 40  # characters of the destination's name that a draft's repeats
 # Listing a large folder for every file written to it would take time as the square of its size.
 _ENTRIES_FOR_A_WRITE = 100
@@ -49,7 +50,7 @@ def put_folder_in_place(draft: Path, destination: Path) -> None:
 
 
 def is_draft(path: Path) -> bool:
-    return path.suffix == _DRAFT and bool(_NAME.fullmatch(path.name))
+    return path.suffix == _DRAFT and path.with_suffix(_LOCK).exists()
 
 
 def _sweep(folder: Path) -> None:
@@ -61,13 +62,12 @@ def _sweep(folder: Path) -> None:
         names = os.listdir(folder)  # noqa: PTH208 (paths are slow to make)
     if len(names) >= _ENTRIES_FOR_A_WRITE:
         _writes_until_sweep[folder] = len(names) // _ENTRIES_FOR_A_WRITE
-    for stem in {match[1] for match in map(_NAME.fullmatch, names) if match}:
-        draft, lock_path = folder / (stem + _DRAFT), folder / (stem + _LOCK)
+    for lock_path in (folder / name for name in names if _LOCK_NAME.fullmatch(name)):
         if lock_path.is_symlink():
             continue
-        with suppress(OSError), lock_path.open("ab") as lock:
+        with suppress(OSError), lock_path.open("r+b") as lock:
             _take_over(lock)
-            _discard(draft, lock)
+            _discard(lock_path.with_suffix(_DRAFT), lock)
 
 
 def _discard(draft: Path, lock: IO[bytes]) -> None:
@@ -83,7 +83,8 @@ def _discard(draft: Path, lock: IO[bytes]) -> None:
         draft.unlink(missing_ok=True)
     if sys.platform == "win32":
         lock.close()
-    draft.with_suffix(_LOCK).unlink(missing_ok=True)
+    if not (draft.exists() or aside.exists()):  # or else a later sweep tries again
+        draft.with_suffix(_LOCK).unlink(missing_ok=True)
 
 
 def _take(lock: IO[bytes]) -> bool:

@@ -63,3 +63,16 @@ def test_a_folder_comes_back_if_its_writer_was_killed_while_replacing_it(tmp_pat
     write(tmp_path / "other")
     assert names(tmp_path) == ["folder", "other"]
     assert Path(tmp_path, "folder", "inside").read_text() == "old"
+
+
+def test_a_name_like_a_drafts_is_no_proof_of_one(tmp_path):
+    theirs = [".notes.20261231.part", ".thesis.20261231.old/one", ".thesis.20261231.part/one"]
+    for path in (tmp_path / name for name in theirs):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    write(tmp_path / "a.wav")
+    with pytest.raises(KeyError), new_file(tmp_path / theirs[-1]) as draft:
+        draft.write_text("half")
+        raise KeyError
+    assert [(tmp_path / name).read_text() for name in theirs] == ["mine"] * 3
+    assert len(names(tmp_path)) == 4
