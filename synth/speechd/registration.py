@@ -19,7 +19,12 @@ from voices.files import new_file, os_errors_as
 SYSTEM_CONFIGURATION = Path("/etc/speech-dispatcher/speechd.conf")
 _SIGN = "# Written by `unisel speechd install`."
 _OUR_LINE = re.compile(rf'\n{re.escape(_SIGN)}\r?\nAddModule "unisel" .*\n?'.encode())
-_DIRECTIVE = re.compile(r"""(?im)^[ \t]*(AddModule|Include)[ \t]+["']?([^"'\r\n]*)""")
+# A directive and its first argument, which is in double quotes, single quotes or none.
+_DIRECTIVE = re.compile(
+    r"""(?im)^[ \t]*(AddModule|Include|IncludePath)[ \t]+(?:"(.+?)"|'(.+?)'|([^\s#"']+))"""
+)
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")  # ${NAME} or ${NAME:-default}
+_DEEPEST_INCLUDE = 5
 
 
 def program_path() -> Path:
@@ -76,17 +81,24 @@ def _with_module(configuration: bytes | None, program: Path) -> bytes | None:
     return theirs + os.fsencode(f'\n{_SIGN}\nAddModule "unisel" "{program}" "unisel.conf"\n')
 
 
-def _modules_in(configuration: bytes, depth: int = 3) -> list[str]:
-    """Return the names that a configuration, or a file that it includes, gives to AddModule."""
-    folder = configuration_path().parent
-    folder = folder if configuration_path().exists() else SYSTEM_CONFIGURATION.parent
+def _modules_in(configuration: bytes, folder: Path | None = None, depth: int = 0) -> list[str]:
+    """Return the names that a configuration, or a file that it includes, gives to AddModule.
+
+    A relative Include starts from `folder`. For speechd.conf that is the system's folder, even if
+    the file is the user's. For an included file it is the file's own.
+    """
+    folder = folder or SYSTEM_CONFIGURATION.parent
     modules = []
-    for directive, value in _DIRECTIVE.findall(os.fsdecode(configuration)):
+    for directive, *spellings in _DIRECTIVE.findall(os.fsdecode(configuration)):
+        value = _VARIABLE.sub(lambda use: os.environ.get(use[1], use[2] or ""), "".join(spellings))
         if directive.lower() == "addmodule":
-            modules += value.split()[:1]
-        elif depth and (pattern := folder / value.strip()).name:
-            for file in filter(Path.is_file, pattern.parent.glob(pattern.name)):
-                modules += _modules_in(file.read_bytes(), depth - 1)
+            modules.append(value)
+        elif directive.lower() == "includepath":
+            folder = Path(value)
+        elif depth < _DEEPEST_INCLUDE and (pattern := folder / value).name:
+            files = pattern.parent.glob(pattern.name.replace("[", "[[]"))  # only * and ? are wild
+            for file in filter(Path.is_file, files):
+                modules += _modules_in(file.read_bytes(), file.parent, depth + 1)
     return modules
 
 

@@ -1,9 +1,13 @@
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
-from benchmarks.private_dispatcher import environment
+from benchmarks.private_dispatcher import configure, environment, running
 from synth import UniselError
 from synth.speechd import registration
 
@@ -17,7 +21,8 @@ def configuration(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(registration, "SYSTEM_CONFIGURATION", tmp_path / "system.conf")
     (path := registration.configuration_path()).parent.mkdir(parents=True)
-    (path.parent / "more.conf").write_bytes(LISTED)
+    (tmp_path / "more.conf").write_bytes(LISTED)
+    (path.parent / "beside.conf").write_bytes(LISTED)
     return path
 
 
@@ -28,6 +33,7 @@ def configuration(tmp_path, monkeypatch):
         (b'AddModule "unisel" "their-own" "u.conf"\n', False),
         (LISTED, True),
         (b'Include "mo*.conf"\n', True),
+        (b'Include "beside.conf"\n', False),
     ],
 )
 def test_a_line_is_added_only_to_a_list_and_is_taken_out_again(configuration, theirs, needs_a_line):
@@ -58,3 +64,50 @@ def test_the_command_stays_as_given_and_another_program_is_kept(configuration):
     with pytest.raises(UniselError, match="not unisel's"):
         registration.install(["true"])
     assert (registration.uninstall(), program.read_text()) == ([], "mine")
+
+
+@pytest.mark.skipif(
+    not (shutil.which("speech-dispatcher") or os.environ.get("CI")),
+    reason="speech-dispatcher is not installed",
+)
+@pytest.mark.parametrize(
+    ("lines", "listed"),
+    [
+        ('Include "list.conf"', False),  # which lies beside the user's file, and is not read
+        ('Include "FROM_SYSTEM/list.conf"', True),
+        ('Include "FOLDER/nested.conf"', True),
+        ('Include "FOLDER/inner/nested.conf"', False),
+        ('Include "FOLDER/inner/moved.conf"', True),
+        ('IncludePath "/usr"\nInclude "FOLDER/nested.conf"', True),
+        ('Include "${XDG_CONFIG_HOME}/speech-dispatcher/list.conf"', True),
+        ('Include "${NO_SUCH_NAME:-FOLDER}/list.conf"', True),
+        ("Include FOLDER/l?st.conf  # Ann's", True),
+        ('Include "FOLDER/[l]ist.conf"', False),
+    ],
+)
+def test_an_include_is_followed_as_the_real_dispatcher_does(monkeypatch, lines, listed):
+    def modules():
+        with running(home) as client:
+            return set(client.ask("LIST OUTPUT_MODULES")[:-1])
+
+    with tempfile.TemporaryDirectory() as short:  # as a socket needs
+        for name, value in environment(home := Path(short)).items():
+            monkeypatch.setenv(name, value)
+        folder = registration.configuration_path().parent
+        from_system = os.path.relpath(folder, registration.SYSTEM_CONFIGURATION.parent)
+        lines = lines.replace("FOLDER", str(folder)).replace("FROM_SYSTEM", from_system)
+        configure(home, f"{lines}\n")
+        (folder / "list.conf").write_text('AddModule "listed" "sd_dummy" ""\n')
+        for place in (folder, folder / "inner"):
+            place.mkdir(exist_ok=True)
+            (place / "nested.conf").write_text('Include "list.conf"\n')
+        (folder / "inner/moved.conf").write_text(f'IncludePath "{folder}"\nInclude "list.conf"\n')
+        dummy = str(next(Path("/usr").glob("lib*/speech-dispatcher-modules/sd_dummy")))
+        for place in (home / "share", registration.program_path().parent):
+            place.mkdir(parents=True)
+        shutil.copy(dummy, registration.program_path().with_name("sd_found"))
+
+        before = modules()
+        assert ("listed" in before, "found" in before) == (listed, not listed)
+        registration.install([dummy])
+        assert modules() == before | {"unisel"}
