@@ -65,6 +65,17 @@ def write_mp3s(folder: Path, book: Book, pieces: Iterable[CodedPiece]) -> Iterat
         yield path
 
 
+def is_chapter_of(book: Book, path: Path) -> bool:
+    """Is it an MP3 with this book's title and author in its tags?"""
+    with (
+        suppress(OSError, av.FFmpegError, UnicodeError),
+        av.open(f"file:{path}", "r", "mp3") as mp3,
+    ):
+        tags = mp3.metadata
+        return (tags.get("album"), tags.get("artist", "")) == (book.title, book.author)
+    return False
+
+
 def _tags(book: Book) -> dict[str, str]:
     people = {"artist": book.author, "album_artist": book.author} if book.author else {}
     return {"album": book.title, "genre": "Audiobook"} | people

@@ -49,7 +49,6 @@ def _run(options: common.Options) -> None:
     from synth.book import binding, narration
     from synth.book.opening import open_book
     from synth.cli.workers import Workers
-    from synth.export.batch import Batch
     from synth.export.encoding import Encoding
     from synth.synthesizer import Synthesizer, require_style
 
@@ -65,8 +64,7 @@ def _run(options: common.Options) -> None:
         author=options.author,
         cover=options.cover,
     )
-    names = binding.mp3_names(book)
-    batch = None if one_file else Batch(output, names, inputs, force=options.force)
+    batch = None if one_file else _batch(output, book, inputs, options.force)
 
     engine = options.voice, options.join_cost, options.convert
     make = partial(Synthesizer, *engine, lexicon=options.lexicon, bans=options.ban or ())
@@ -94,6 +92,22 @@ def _is_one_file(output: Path) -> bool:
     if meant_as_file and not output.is_dir():
         raise UniselError(f"cannot write {output}: name a .m4b file, or a folder for MP3s")
     return False
+
+
+def _batch(folder: Path, book: "Book", inputs: list[Path], force: bool) -> "Batch":
+    """Replace or clear this book's earlier chapters, and no other book's."""
+    from synth.book.binding import is_chapter_of, mp3_names
+    from synth.export.batch import Batch
+
+    return Batch(
+        folder,
+        mp3_names(book),
+        inputs,
+        clear=r".*\.mp3",
+        force=force,
+        owner=book.identity,
+        adopts=partial(is_chapter_of, book),
+    )
 
 
 def _fill_folder(folder: Path, batch: "Batch", book: "Book", coded: Iterable["CodedPiece"]) -> None:

@@ -2,13 +2,14 @@
 
 People keep their own recordings under such names too. So the folder has a hidden record of the
 files that unisel wrote, with their checksums, and a rerun replaces or clears only those.
+A file may also have an owner, such as one book, and then no other run counts it as its own.
 """
 
 import logging
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -21,7 +22,7 @@ log = logging.getLogger("unisel")
 
 RECORD = ".unisel-written"
 NUMBERED = r"\d+\.\w+"  # the names that `numbered_stems` begins
-_ENTRY = re.compile(r"(?m)^([^/\n]+) (\d+-[0-9a-f]{8})$")
+_ENTRY = re.compile(r"(?m)^([^/\n]+) (\d+-[0-9a-f]{8})(?: (\w+))?$")  # name, checksum, owner
 _FEWEST_DIGITS = 4
 _BLOCK = 2**20  # bytes
 
@@ -51,6 +52,8 @@ class Batch:
     """Will write files with these `names` to `folder`.
 
     An earlier run's other files stay, unless their names match the regular expression `clear`.
+    Only runs with the same `owner` count as earlier ones. Of a file that is recorded with no owner,
+    `adopts` says whether it is this one's.
 
     Making one changes nothing. It refuses a folder where one of the `inputs` would be lost, or,
     without `force`, any other file that an earlier run did not leave just so.
@@ -64,20 +67,31 @@ class Batch:
         *,
         clear: str = "",
         force: bool = False,
+        owner: str = "",
+        adopts: Callable[[Path], bool] = lambda path: False,
     ) -> None:
-        self._folder, self._names, self._force = folder, set(names), force
+        self._folder, self._names, self._force, self._owner = folder, set(names), force, owner
         require_outside_voices(folder / RECORD)
         with os_errors_as(f"cannot read the folder {folder}"):
             listed = {path.name for path in folder.iterdir()} if folder.exists() else set()
             # Asked of the file system, to which A.wav and a.wav may be one name.
             taken = {name for name in self._names if listed and os.path.lexists(folder / name)}
-            recorded = {file for file in self._recorded() if file.name in listed}
+            owners = {file: who for file, who in self._recorded().items() if file.name in listed}
+            recorded = {
+                file
+                for file, who in owners.items()
+                if who == owner or (not who and adopts(folder / file.name))
+            }
             named = {file.name for file in recorded}
             touched = {n for n in named if n in self._names or re.fullmatch(clear, n)}
             plain = [folder / name for name in touched if self._is_plain_file(name)]
             self._earlier = {f.name: f for f in map(Finished.of, plain) if f in recorded}
         self._changed = touched - self._earlier.keys()
-        self._untouched = sorted(file for file in recorded if file.name not in touched)
+        self._untouched = {
+            file: who
+            for file, who in sorted(owners.items())
+            if not (file in recorded and file.name in touched)
+        }
         at_stake = sorted({*taken, *self._earlier, *(listed & {RECORD})})
         require_outputs([folder / name for name in at_stake], inputs)
         self._require_ours(sorted(taken))
@@ -98,6 +112,9 @@ class Batch:
             for name in self._earlier.keys() - self._names:
                 (self._folder / name).unlink(missing_ok=True)
             written = {file.name for file in self._written}
+            self._untouched = {
+                f: who for f, who in self._untouched.items() if f.name not in written
+            }
             not_redone = (self._earlier.keys() & self._names) - written
             self._save_record([*self._written, *(self._earlier[name] for name in not_redone)])
         if kept := sorted(self._changed - self._names):
@@ -107,7 +124,7 @@ class Batch:
         """Move whole files from the draft folder to their places."""
         self._require_ours([f.name for f in files if os.path.lexists(self._folder / f.name)])
         # The record comes first, so that it has every file however the run is cut short.
-        self._record.write(_lines(files))
+        self._record.write(_lines(dict.fromkeys(files, self._owner)))
         self._record.flush()
         for file in files:
             (self._draft / file.name).replace(self._folder / file.name)
@@ -117,8 +134,9 @@ class Batch:
         theirs = [name for name in names if name not in self._earlier]
         if theirs and not self._force:
             raise UniselError(
-                f"{self._listed(theirs)} would be lost: unisel did not write it, or it has been"
-                " changed since. Choose another folder, or replace it with --force"
+                f"{self._listed(theirs)} would be lost: unisel did not write it, wrote it for"
+                " something else, or it has been changed since. Choose another folder, or replace"
+                " it with --force"
             )
 
     def _is_plain_file(self, name: str) -> bool:
@@ -126,19 +144,21 @@ class Batch:
         path = self._folder / name
         return path.is_file() and not path.is_symlink() and os.access(path, os.R_OK | os.W_OK)
 
-    def _recorded(self) -> set[Finished]:
+    def _recorded(self) -> dict[Finished, str]:
+        """Return the owner of each file in the record."""
         path = self._folder / RECORD
         text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-        return {Finished(*entry) for entry in _ENTRY.findall(text)}
+        return {Finished(name, checksum): owner for name, checksum, owner in _ENTRY.findall(text)}
 
     def _save_record(self, files: Iterable[Finished]) -> None:
+        owners = self._untouched | dict.fromkeys(files, self._owner)
         with new_file(self._folder / RECORD) as draft:
-            draft.write_text(_lines([*self._untouched, *files]), encoding="utf-8")
+            draft.write_text(_lines(owners), encoding="utf-8")
 
     def _listed(self, names: Sequence[str]) -> str:
         more = f" (and {len(names) - 1} more)" if len(names) > 1 else ""
         return f"{self._folder / names[0]}{more}"
 
 
-def _lines(files: Iterable[Finished]) -> str:
-    return "".join(f"{file.name} {file.checksum}\n" for file in files)
+def _lines(owners: Mapping[Finished, str]) -> str:
+    return "".join(f"{f.name} {f.checksum} {owner}".rstrip() + "\n" for f, owner in owners.items())

@@ -1,3 +1,5 @@
+import re
+
 import av
 import numpy as np
 import pytest
@@ -108,3 +110,61 @@ def test_a_mistake_gets_a_message_and_changes_nothing(book, tmp_path, arguments,
     assert cause in errors
     found = (path for path in tmp_path.rglob("*") if path.name != "mine")
     assert {path.relative_to(tmp_path).as_posix(): path.read_text() for path in found} == files
+
+
+def write_tale(path, title="Tale", chapters=("Chapter 1", "Chapter 2"), words="It rained."):
+    path.parent.mkdir(exist_ok=True)
+    about = f"---\ntitle: {title}\n---\n" if title else ""
+    path.write_text(about + "".join(f"# {chapter}\n\n{words}\n\n" for chapter in chapters))
+    return path
+
+
+def mp3s(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.mp3")}
+
+
+def forget_the_owners(folder):
+    """Make the record as release 0.2.0 wrote it."""
+    record = folder / ".unisel-written"
+    record.write_text(re.sub(r"(?m)(-[0-9a-f]{8}) \w+$", r"\1", record.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("file", "titles", "released"),
+    [
+        ("other/tale.md", ("", ""), False),  # both are called "tale"
+        ("tale.md", ("Tale", "Other"), False),
+        ("other.md", ("Tale", "Other"), True),
+    ],
+)
+def test_another_books_chapters_stay(book, tmp_path, file, titles, released):
+    first = write_tale(tmp_path / "tale.md", titles[0], ("Chapter 1", "Chapter 2", "Chapter 3"))
+    book(first, "-o", out := tmp_path / "out")
+    before = mp3s(out)
+    if released:
+        forget_the_owners(out)
+    other = write_tale(tmp_path / file, titles[1], words="The sun came out.")
+    code, _, errors = book(other, "-o", out)
+    assert (code, mp3s(out)) == (1, before)
+    assert "01 Chapter 1.mp3" in errors and "--force" in errors
+
+    code, _, errors = book(other, "-o", out, "--force")
+    assert [name for name, data in mp3s(out).items() if data == before[name]] == [
+        "03 Chapter 3.mp3"
+    ]
+    assert code == 0 and "not this book's" in errors
+    assert book(other, "-o", out)[0] == 0
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_books_own_old_chapters_go_when_a_preface_is_added(book, tmp_path, released):
+    book(write_tale(tmp_path / "tale.md"), "-o", out := tmp_path / "out")
+    if released:
+        forget_the_owners(out)
+    book(write_tale(tmp_path / "poems.md", "Poems", ("Rain", "Snow")), "-o", out)
+    (out / "00 Mine.mp3").write_text("mine")
+    longer = write_tale(tmp_path / "tale.md", chapters=("Preface", "Chapter 1", "Chapter 2"))
+    assert book(longer, "-o", out)[0] == 0
+    assert book(longer, "-o", out, "--title", "A Better Title", "--author", "Ann")[0] == 0
+    own = {"01 Preface.mp3", "02 Chapter 1.mp3", "03 Chapter 2.mp3"}
+    assert mp3s(out).keys() == {"00 Mine.mp3", "01 Rain.mp3", "02 Snow.mp3", *own}
