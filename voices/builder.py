@@ -26,6 +26,7 @@ from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.language.user_lexicon import LexiconSource, read_lexicon
+from voices.rebuilding import is_built_from
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
@@ -52,14 +53,16 @@ def build_voice(
     transcribe: bool | str | Transcriber = False,
     aligner: str | None = None,
     jobs: int = -1,
+    replace: bool = False,
     force: bool = False,
     progress: Progress = silent,
 ) -> Summary:
     """Build a voice from the recordings in the folder `corpus`, and return its summary.
 
-    The voice goes to the folder `output`. A voice that is there is replaced only on success, and
-    only if at least half of the corpus was usable or `force` is set. An unusable recording is left
-    out, and is named in the summary with its reason.
+    The voice goes to the folder `output`. A voice that is there is replaced only on success. One
+    that was built from other recordings needs `replace` or `force`. If more than half of the corpus
+    is unusable, any needs `force`. An unusable recording is left out, and is named in the summary
+    with its reason.
 
     `language` is a code such as "de". Transcripts that are plainly in another are refused, unless
     `force` is set. `aligner` is "learned" or, for English, "pocketsphinx".
@@ -86,7 +89,19 @@ def build_voice(
     user_lexicon = read_lexicon(lexicon, language)
     language.start()
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
-    _files_to_keep(output)  # fails now, and not after the slow work
+
+    def check_output() -> list[Path]:
+        kept = _files_to_keep(output)
+        if (output / MANIFEST).exists() and not (
+            force or replace or is_built_from(output, corpus, encoding)
+        ):
+            raise UniselError(
+                f"there is a voice {output} already, and its recordings do not match those in"
+                f" {corpus}: choose another name, or replace it with --force"
+            )
+        return kept
+
+    check_output()  # fails now, and not after the slow work
     alignments = loose_folder(corpus.resolve(), "alignments")
     reading = Reading(language, learns(language, aligner), alignments, encoding)
     entries, left_out = with_missing_texts(corpus, found, transcribe, language, encoding, progress)
@@ -140,7 +155,7 @@ def build_voice(
             licences=found.licences,
             progress=progress,
         )
-        for path in _files_to_keep(output):
+        for path in check_output():
             if path.name in (licence.name for licence in found.licences):
                 (draft / path.name).unlink()  # the user's own version stays
             elif (draft / path.name).exists():

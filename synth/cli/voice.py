@@ -13,7 +13,7 @@ from voices import catalogue
 from voices.advice import advice_for, flaw_warnings
 from voices.store.summary import Summary
 
-_FORCE_HELP = "replace a voice even if most of the corpus is left out"
+_FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
 
 
 def add_to(commands: common.Commands) -> None:

@@ -7,10 +7,13 @@ import pytest
 import soundfile
 import soxr
 
+from costs.audio import to_pcm
 from costs.errors import UniselError
 from synth import Synthesizer
 from voices.builder import build_voice
+from voices.catalogue import VOICES
 from voices.corpus import sphinx
+from voices.rebuilding import is_built_from
 from voices.store.voice import Voice
 
 
@@ -140,16 +143,16 @@ def test_a_failed_build_leaves_the_old_voice_and_no_litter(corpus, voice_copy):
         return steps
 
     with pytest.raises(KeyboardInterrupt):
-        build(corpus, "copy", progress=interrupt)
+        build(corpus, "copy", replace=True, progress=interrupt)
     with pytest.raises(UniselError, match="no usable recording"):
-        build(corpus, "copy", exclude=["*"])
+        build(corpus, "copy", replace=True, exclude=["*"])
     assert contents(voice_copy) == before
     assert sorted(path.name for path in corpus.parent.iterdir()) == ["copy", "corpus"]
 
 
 def test_a_rebuild_keeps_the_users_own_files(corpus, voice_copy):
     (voice_copy / "notes.txt").write_text("mine")
-    build(corpus, "copy")
+    build(corpus, "copy", replace=True)
     assert Voice.open(voice_copy).summary.recordings == 4
     assert (voice_copy / "notes.txt").read_text() == "mine"
 
@@ -195,19 +198,75 @@ def test_a_lexicon_and_long_silences_reach_the_aligner(tmp_path, recordings):
     assert found.ends[0] == pytest.approx(120_000 + recording.ends[0], abs=1200)
 
 
-def test_a_build_that_loses_most_of_its_corpus_needs_force_to_replace(unisel, corpus, voice_copy):
-    for wav in sorted(corpus.glob("wav/*"))[1:]:
-        wav.write_text("not audio")
-    before = contents(voice_copy)
-    code, _, errors = unisel("voice", "build", corpus, "-o", voice_copy)
-    assert (code, contents(voice_copy)) == (1, before)
+def test_a_build_that_loses_most_of_its_corpus_needs_force_to_replace(unisel, corpus):
+    build(corpus)
+    voice = corpus.parent / "voice"
+    prompts = corpus / "etc" / "txt.done.data"
+    prompts.write_text(prompts.read_text().splitlines()[0] + "\n")
+    for labels in sorted(corpus.glob("lab/*"))[1:]:
+        labels.unlink()
+    before = contents(voice)
+    code, _, errors = unisel("voice", "build", corpus, "-o", voice)
+    assert (code, contents(voice)) == (1, before)
     assert "3 of 4 recordings were left out" in errors
     assert "--force" in errors
 
-    code, _, errors = unisel("voice", "build", corpus, "-o", voice_copy, "--force")
-    assert (code, Voice.open(voice_copy).summary.recordings) == (0, 1)
-    assert f"replaced the voice {voice_copy}, which had 64 recordings" in errors
+    code, _, errors = unisel("voice", "build", corpus, "-o", voice, "--force")
+    assert (code, Voice.open(voice).summary.recordings) == (0, 1)
+    assert f"replaced the voice {voice}, which had 4 recordings" in errors
     assert build(corpus, "new").recordings == 1
+
+
+def test_another_speakers_reading_of_the_same_script_needs_force(
+    unisel, corpus, tmp_path, recordings, write_corpus, new_home
+):
+    tts = Synthesizer(convert="john")
+    other = [replace(r, audio=to_pcm(tts.synthesize(r.text).audio)) for r in recordings[:4]]
+    theirs = write_corpus(tmp_path / "theirs", other, labels=False)
+    build_voice(corpus, mine := VOICES.place_for("mine"), jobs=1)
+    before = contents(mine)
+    for where in (("--name", "mine"), ("-o", mine)):
+        code, _, errors = unisel("voice", "build", theirs, *where)
+        assert (code, errors.count("\n"), contents(mine)) == (1, 1, before)
+        assert "--force" in errors
+    with pytest.raises(UniselError, match="already"):
+        build_voice(theirs, mine, jobs=1)
+    build_voice(theirs, mine, jobs=1, force=True)
+    assert contents(mine) != before
+
+
+def test_a_rebuild_may_add_drop_and_recode_recordings_and_mend_the_voice(
+    corpus, tmp_path, recordings, write_corpus
+):
+    build(corpus)
+    moved = write_corpus(tmp_path / "moved", recordings[1:6])
+    for wav in sorted(moved.glob("wav/*")):
+        audio = soxr.resample(soundfile.read(wav)[0], 24_000, 44_100)
+        soundfile.write(wav.with_suffix(".flac"), audio / 2, 44_100)
+        wav.unlink()
+    (tmp_path / "voice" / "measures.npy").write_text("damaged")
+    assert build(moved).recordings == 5
+    assert build(moved, exclude=[r.name for r in recordings[1:5]]).recordings == 1
+
+
+def test_a_few_of_a_voices_recordings_do_not_replace_it(corpus, voice_copy):
+    with pytest.raises(UniselError, match="already"):
+        build(corpus, voice_copy.name)
+
+
+def test_a_voice_is_known_by_the_long_recording_that_it_was_cut_from(tmp_path, recordings):
+    def write_chapter(read):
+        audio = np.concatenate([np.pad(recording.audio, 4000) for recording in read])
+        soundfile.write(corpus / "one.flac", audio, 24_000)
+
+    (corpus := tmp_path / "corpus").mkdir()
+    write_chapter(recordings[:16])
+    (corpus / "one.txt").write_text(" ".join(recording.text for recording in recordings[:16]))
+    build(corpus)
+    assert all("@" in name for name in Voice.open(tmp_path / "voice").names)
+    assert is_built_from(tmp_path / "voice", corpus)
+    write_chapter(recordings[16:32])
+    assert not is_built_from(tmp_path / "voice", corpus)
 
 
 def test_a_rebuild_takes_the_new_licence_unless_the_user_edited_the_old(corpus):

@@ -16,6 +16,7 @@ from synth.synthesizer import Synthesizer
 from voices.advice import advice_for
 from voices.builder import build_voice
 from voices.catalogue import VOICES
+from voices.rebuilding import is_built_from
 from voices.recorder.session import Session
 
 _server_log = logging.getLogger("uvicorn.error")
@@ -40,18 +41,22 @@ class Building:
         self.tts: Synthesizer | None = None  # of the latest voice that was built
         self._session, self._starting, self._stopping = session, threading.Lock(), False
         self._thread: threading.Thread | None = None
-        self._built: set[str] = set()  # names that may be built again without asking
 
     def start(self, name: str, *, replace: bool) -> None:
         folder = VOICES.place_for(name)
         with self._starting:
             if self.status.state == "building":
                 raise RequestError("a voice is being built already", status=HTTPStatus.CONFLICT)
-            if name in VOICES.names() and not (replace or name in self._built):
-                cause = f"there is a voice {name} already: replace it, or choose another name"
+            if name in VOICES.names() and not (
+                replace or is_built_from(folder, self._session.folder)
+            ):
+                cause = (
+                    f"there is a voice {name} already, of other recordings: replace it, or choose"
+                    " another name"
+                )
                 raise RequestError(cause, status=HTTPStatus.CONFLICT, code="voice_exists")
             self.status = Status("building", name, "reading the takes")
-            self._thread = threading.Thread(target=self._run, args=[folder], daemon=True)
+            self._thread = threading.Thread(target=self._run, args=[folder, replace], daemon=True)
             self._thread.start()
 
     def close(self) -> None:
@@ -60,9 +65,9 @@ class Building:
             if self._thread:
                 self._thread.join(_STOPPING_SECONDS)
 
-    def _run(self, folder: Path) -> None:
+    def _run(self, folder: Path, replace: bool) -> None:
         try:
-            self.status = self._build(folder)
+            self.status = self._build(folder, replace)
         except _Stopped:
             pass
         except (UniselError, OSError) as error:
@@ -71,7 +76,7 @@ class Building:
             _server_log.exception("the build failed")
             self.status = Status("failed", folder.name, "the terminal shows the cause")
 
-    def _build(self, folder: Path) -> Status:
+    def _build(self, folder: Path, replace: bool) -> Status:
         with collect_warnings() as warnings:
             self.tts = None  # Windows cannot replace a voice that is open
             with self._session.aligning:
@@ -79,9 +84,9 @@ class Building:
                     self._session.folder,
                     folder,
                     language=self._session.language,
+                    replace=replace,
                     progress=self._progress,
                 )
-            self._built.add(folder.name)
             self.status = Status("building", folder.name, "getting ready to speak")
             self.tts = Synthesizer(folder, progress=self._progress)
         report = f"{advice_for(summary)}\n\n{summary}"

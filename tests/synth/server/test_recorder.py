@@ -2,7 +2,9 @@
 
 import importlib.util
 import re
+import shutil
 import threading
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -114,6 +116,23 @@ def test_the_users_own_recordings_count_and_never_move(corpus, recordings, new_h
         assert client.get("/record/standing").json()["recordings"] == 4
         name = send(client, recordings[0].text, to_float(recordings[0].audio)).json()["name"]
     assert in_use(corpus).keys() == {name, *(recording.name for recording in recordings[:4])}
+
+
+def test_a_name_that_it_built_is_not_replaced_once_it_is_another_voice(folder, readings, voice):
+    def build(**asked):
+        answer = client.post("/record/build", json={"name": "me", **asked})
+        while (state := client.get("/record/build").json()["state"]) == "building":
+            time.sleep(0.1)
+        return state if answer.is_success else answer.json()["error"]["code"]
+
+    with recorder(folder) as client:
+        for reading in list(readings.items())[:2]:
+            send(client, *reading)
+            assert build() == "built"
+        shutil.rmtree(VOICES.place_for("me"))
+        shutil.copytree(voice.folder, VOICES.place_for("me"))
+        assert (build(), describe("me").recordings) == ("voice_exists", len(voice.names))
+        assert (build(replace=True), describe("me").recordings) == ("built", 2)
 
 
 def test_the_guards(folder, readings):
