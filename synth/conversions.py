@@ -1,11 +1,13 @@
 """Conversion models as users meet them: by name or path, and trained from folders and voices."""
 
+import hashlib
 import logging
 import math
 import os
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +19,13 @@ from costs.errors import UniselError
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
 from costs.progress import Progress, silent
+from synth.retraining import Checksums, add_record, is_another_model
 from vc import cepstra
 from vc.speaker import Sound, level_cepstra
 from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, matching, visible_files
-from voices.files import new_file, os_errors_as, require_folder_for
+from voices.files import checksum, new_file, os_errors_as, require_folder_for
 from voices.installed import Installed
 from voices.store.derive import in_threads
 from voices.store.voice import Voice
@@ -97,13 +100,15 @@ def train_conversion(
     source: PathLike | None = None,
     exclude: Sequence[str] = (),
     settings: vc.Settings = vc.Settings(),  # noqa: B008 (it is frozen)
+    force: bool = False,
     progress: Progress = silent,
 ) -> vc.Model:
     """Learn to sound like the audio in `target`, from `voice` or else from the audio in `source`.
 
     `target` and `source` are audio files or folders of them, with at least 5 s of speech each and
     no need of transcripts. `target` may also be a voice. `exclude` has glob patterns for the
-    source's recordings. The model is written to the file `destination`, and returned.
+    source's recordings. The model is written to the file `destination`, and returned. A model that
+    is there, and has another source or target, is replaced only with `force`.
 
     >>> import tempfile, soundfile
     >>> from synth import Synthesizer
@@ -118,9 +123,10 @@ def train_conversion(
     """
     _require_place_for_model(path := Path(destination))
     if catalogue.is_voice(target):
-        theirs = _voice_sounds(catalogue.open_voice(target, progress), ())
+        their_voice = catalogue.open_voice(target, progress)
+        theirs, checksums = _voice_sounds(their_voice, ()), _voice_checksums(their_voice)
     else:
-        theirs = _checked_sounds(Path(target))
+        theirs, checksums = _checked_sounds(Path(target)), _folder_checksums(Path(target))
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = _voice_sounds(opened, exclude)
@@ -128,10 +134,24 @@ def train_conversion(
     else:
         ours = _folder_sounds(Path(source), exclude)
         label, source_id = f"the recordings in {Path(source).resolve().name}", ""
+
+    def check_destination(model: vc.Model | None) -> bool:
+        """Return whether something will be replaced."""
+        with os_errors_as(f"cannot write {path}"):
+            is_taken = path.is_file() and path.stat().st_size > 0
+            if is_taken and not force and is_another_model(path, label, checksums, model):
+                raise UniselError(
+                    f"there is a conversion {path} already, which does not match these recordings:"
+                    " choose another name, or replace it with --force"
+                )
+        return is_taken
+
+    check_destination(None)  # fails now, and not after the slow work
     model = replace(vc.train(ours, theirs, settings, progress), source=label, source_id=source_id)
-    replaces_one = path.is_file() and vc.Model.is_in(path)
+    replaces_one = check_destination(model)
     with new_file(path) as draft:
         draft.write_bytes(model.to_bytes())
+        add_record(draft, checksums)
     if replaces_one:
         log.warning("replaced the conversion %s", path)
     return model
@@ -154,6 +174,18 @@ def _voice_sounds(voice: Voice, exclude: Sequence[str]) -> Iterator[Sound]:
         yield to_float(voice.audio[start:end]), voice.sample_rate
 
 
+def _voice_checksums(voice: Voice) -> Checksums:
+    def of(start: int, end: int) -> str:
+        return hashlib.sha256(voice.audio[start:end].tobytes()).hexdigest()
+
+    return {name: partial(of, *span) for name, span in voice.spans.items()}
+
+
+def _folder_checksums(folder: Path) -> Checksums:
+    files = _audio_files(folder).items()
+    return {name: partial(checksum, path) for name, path in files if os.access(path, os.R_OK)}
+
+
 def _folder_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[Sound]:
     return (sound for _, sound in _named_sounds(folder, exclude))
 
@@ -166,14 +198,21 @@ def _checked_sounds(folder: Path) -> Iterator[Sound]:
 
 
 def _named_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Sound]]:
+    if folder.is_file():
+        return iter([(folder.stem, read_audio(folder, longest=LONGEST_RECORDING))])
+    files = _audio_files(folder)
+    return _readable({name: files[name] for name in _sampled(list(files), exclude)})
+
+
+def _audio_files(folder: Path) -> dict[str, Path]:
     if not folder.exists():
         raise UniselError(f"there is no folder {folder}")
     if folder.is_file():
-        return iter([(folder.stem, read_audio(folder, longest=LONGEST_RECORDING))])
+        return {folder.stem: folder}
     paths = visible_files(folder)
     if not (files := FileIndex(folder, paths, AUDIO_SUFFIXES).by_name()):
         raise UniselError(f"{folder} has no audio: it needs {', '.join(AUDIO_SUFFIXES)} files")
-    return _readable({name: files[name][0] for name in _sampled(list(files), exclude)})
+    return {name: found[0] for name, found in files.items()}
 
 
 def _readable(paths: dict[str, Path]) -> Iterator[tuple[str, Sound]]:

@@ -56,6 +56,7 @@ def _add_train(actions: common.Commands) -> None:
         metavar="GLOB",
         help="ignore the source's recordings whose names match; may be repeated",
     )
+    add("--force", action="store_true", help="replace a model of another source or target")
     add = parser.add_argument_group("settings, which otherwise come from the audio").add_argument
     add("--context", type=int, metavar="T", help="neighbouring frames to match; 0 is INCA")
     add("--mixtures", type=int, metavar="N", help="components of the GMM")
@@ -78,6 +79,7 @@ def _train(options: common.Options) -> None:
         source=options.source,
         exclude=options.exclude,
         settings=settings,
+        force=options.force,
         progress=common.progress,
     )
     print(model, flush=True)

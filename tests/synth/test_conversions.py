@@ -8,7 +8,7 @@ import soxr
 from costs.audio import to_float
 from costs.pitch import track_pitch
 from synth import Synthesizer
-from synth.conversions import BUILT_IN_FILE, open_model
+from synth.conversions import BUILT_IN_FILE, CONVERSIONS, open_model
 from vc import Converter
 
 
@@ -62,7 +62,8 @@ def test_a_model_says_when_it_is_used_on_another_voice(unisel, voice, target, co
     assert "trained from the voice lj, not from this voice" in caplog.text
     say = ("say", "Hi.", "--voice", voice.folder, "--convert", "model", "-o", "a.wav")
     shutil.copy(BUILT_IN_FILE, "model")
-    errors = unisel("vc", "train", "--source", target, "--target", corpus, "-o", "model")[2]
+    train = ("vc", "train", "--source", target, "--target", corpus, "-o", "model")
+    errors = unisel(*train, "--force")[2]
     assert "replaced the conversion model" in errors
     assert "trained from the recordings in them" in unisel(*say)[2]
     other = next(corpus.glob("wav/*"))
@@ -102,3 +103,31 @@ def test_less_than_a_frame_passes_through_a_converter(rate):
     assert not converter.is_stranger(sample, rate)
     assert converter.convert(sample, rate).tolist() == [0.5]
     assert not track_pitch(sample, rate).any()
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_model_is_replaced_only_from_the_same_recordings(
+    unisel, target, corpus, new_home, tmp_path, has_record
+):
+    def train(source, them, *options):
+        quick = ("--mixtures", 1, "--context", 0, *options)
+        return unisel("vc", "train", "--source", source, "--target", them, "--name", "m", *quick)
+
+    other = shutil.copytree(target, tmp_path / "other")  # another speaker, under the same names
+    for path in (other / "a.WAV", other / "é.flac", other / "day 2/a.mp3"):
+        audio, rate = soundfile.read(path)
+        soundfile.write(path, soxr.resample(audio, 10, 9), rate)
+    assert train(corpus, target)[0] == 0
+    file = CONVERSIONS.path_of("m")
+    if not has_record:  # as release 0.2.0 wrote it
+        file.write_bytes(open_model("m").to_bytes())
+    before = file.read_bytes()
+    for source, them in ((corpus, other), (other, target)):
+        code, _, errors = train(source, them)
+        assert (code, file.read_bytes()) == (1, before)
+        assert "--force" in errors
+
+    assert train(corpus, target, "--likeness", 0.5)[0] == 0
+    shutil.copy(next(corpus.glob("wav/*")), tmp_path / target / "more.wav")
+    assert train(corpus, target)[0] == 0
+    assert train(corpus, other, "--force")[0] == 0
