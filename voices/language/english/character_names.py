@@ -13,7 +13,9 @@ _SIGNS = table(
     " “ = left quote, ” = right quote, « = left angle quote, » = right angle quote, ` = back tick,"
     " [ = left bracket, ] = right bracket, { = left brace, } = right brace, | = bar, ^ = caret,"
     " * = star, $ = dollar, % = percent, < = less than, > = greater than, … = ellipsis,"
-    " – = N dash, — = M dash"
+    " – = N dash, — = M dash, \u20e3 = keycap, 🏻 = light skin tone,"
+    " 🏼 = medium light skin tone, 🏽 = medium skin tone, 🏾 = medium dark skin tone,"
+    " 🏿 = dark skin tone"
 ) | {"=": "equals"}
 
 
@@ -29,6 +31,7 @@ def character_name(character: str) -> str:
         return _SIGNS.get(character, "")
     name = unicodedata.name(character, "").lower()
     if accented := re.fullmatch(r"latin \w+ letter (\w) with (.*)", name):
-        return f"{accented[1].upper()} {accented[2]}"
+        name = f"{accented[1].upper()} {accented[2]}"
     name = re.sub(r"(?:latin |greek )?(?:small|capital) letter ", "", name)
-    return " ".join(re.findall("[a-z]+", name))
+    name = re.sub(r"(?<=-)[0-9a-f]{4,5}$", lambda code: " ".join(code[0].upper()), name)
+    return " ".join(numbers.digits(part) or part for part in re.findall(r"[a-zA-Z]+|\d", name))
