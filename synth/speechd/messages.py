@@ -1,21 +1,25 @@
 """From a message to sentences: text, a character, a key, or the name of a sound icon."""
 
 import re
-import unicodedata
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from html import unescape
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from costs.errors import UniselError
+from synth.speechd.cast import Cast
+from synth.speechd.scripts import LATIN, written_words
 from synth.speechd.settings import Settings
+from synth.speechd.wording import Voiced, has_meaning, named, worded
 from synth.synthesizer import Synthesizer
 from voices.language.cues import Cue, Style
-from voices.language.naming import name_at, scan_naming
 from voices.language.reading import Sentence, sentences
+from voices.language.ssml import scan_ssml
 from voices.language.styles import restyled
-from voices.language.token import Token
+from voices.language.token import Token, Unspoken
 from voices.language.utterance import Word
 
 _TAG = re.compile(r"""<(/?[A-Za-z!?][\w:-]*)((?:[^<>"']|"[^<"]*"|'[^<']*')*+)>""")
@@ -29,8 +33,8 @@ _KEY_NAMES = {
     "num": "numb",
     "window": "windows",
 }
-_BLANKS = {" ": "space", "\xa0": "space", "\t": "tab", "\n": "new line", "\r": "return"}
 _CAPITAL_PITCH = 4  # semitones
+_ANY_HERTZ = 150  # a voice's pitch changes how SSML is said, but not what
 
 
 class IndexMark(NamedTuple):
@@ -39,27 +43,60 @@ class IndexMark(NamedTuple):
 
 
 class Message(NamedTuple):
-    sentences: Iterator[Sentence]
+    sentences: Iterator[tuple[Synthesizer, Sentence]]  # each with the voice that says it
     marks: deque[IndexMark]
 
 
-def read_message(command: str, body: str, tts: Synthesizer, settings: Settings) -> Message:
+def read_message(command: str, body: str, cast: Cast, settings: Settings) -> Message:
     """Read what followed SPEAK, CHAR, KEY or SOUND_ICON. Long text is read as it is needed."""
     marks: list[IndexMark] = []
     if command == "SPEAK":
         text, marks, has_markup = _without_tags(body)
         if has_markup and not settings.spelling and settings.punctuation == "none":
             with suppress(UniselError):  # bad SSML must still be heard
-                read = tts.read(body, speed=settings.speed, pitch=settings.pitch, ssml=True)
-                return Message(read, deque(_marks_in(body)))
+                if _is_said_in_full(body, cast):
+                    tts = cast.chosen
+                    read = tts.read(body, speed=settings.speed, pitch=settings.pitch, ssml=True)
+                    return Message(((tts, sentence) for sentence in read), deque(_marks_in(body)))
         if settings.spelling or len(text.strip()) == 1:  # a lone "a" or "." is meant by its name
-            tokens = _spelled(text, tts, settings)
+            tokens = _spelled(text, cast, settings)
         else:
-            tokens = scan_naming(text, settings.punctuation, tts.language, tts.lexicon)
+            tokens = worded(text, cast, settings.punctuation)
     else:
-        tokens = _key(body, tts, settings)
-    read = restyled(sentences(tokens, tts.language), settings.speed, settings.pitch)
-    return Message(read, deque(marks))
+        tokens = _key(body, cast, settings)
+    return Message(_in_sentences(tokens, settings), deque(marks))
+
+
+def _in_sentences(
+    tokens: Iterable[Voiced], settings: Settings
+) -> Iterator[tuple[Synthesizer, Sentence]]:
+    for tts, own in groupby(_pauses_with_their_words(tokens), attrgetter("tts")):
+        read = sentences((voiced.token for voiced in own), tts.language)
+        yield from ((tts, sentence) for sentence in restyled(read, settings.speed, settings.pitch))
+
+
+def _pauses_with_their_words(tokens: Iterable[Voiced]) -> Iterator[Voiced]:
+    """Give punctuation to the voice that spoke last, since only a word can change the voice."""
+    speaking = None
+    for tts, token in tokens:
+        speaking = tts if isinstance(token.said, Word) else speaking
+        yield Voiced(speaking or tts, token)
+
+
+def _is_said_in_full(markup: str, cast: Cast) -> bool:
+    """Can the chosen voice say all of some SSML, with no other voice and no stand-in?"""
+    unread, covered = [], 0
+    for said, cue in scan_ssml(markup, cast.chosen.lexicon, _ANY_HERTZ):
+        if isinstance(said, Unspoken):
+            return False
+        if isinstance(said, Word):
+            scripts = {word.script for word in written_words(said.text) if not word.is_sign}
+            if not said.fixed and scripts - cast.scripts - {LATIN}:
+                return False
+            unread.append(markup[covered : cue.span[0]])
+            covered = max(covered, cue.span[1])
+    rest, _, _ = _without_tags("".join([*unread, markup[covered:]]))
+    return not any(map(has_meaning, rest))
 
 
 def _without_tags(markup: str) -> tuple[str, list[IndexMark], bool]:
@@ -90,32 +127,27 @@ def _mark_name(tag: re.Match[str]) -> str:
     return unescape(name[2]) if name else ""
 
 
-def _spelled(text: str, tts: Synthesizer, settings: Settings) -> Iterator[Token]:
+def _spelled(text: str, cast: Cast, settings: Settings) -> Iterator[Voiced]:
     for word in re.finditer(r"\S+", text):
         for at in range(*word.span()):
-            yield from _character(text, at, tts, settings)
-        yield Token(",", Cue((word.end(), word.end()), ""))
+            yield from _character(text, at, cast, settings)
+        yield Voiced(cast.chosen, Token(",", Cue((word.end(), word.end()), "")))
 
 
-def _key(name: str, tts: Synthesizer, settings: Settings) -> Iterator[Token]:
+def _key(name: str, cast: Cast, settings: Settings) -> Iterator[Voiced]:
     """Read such as "a", "space", "control_alt_delete" or "shift_kp-+"."""
     for part in _KEY_PART.findall(name):
         for word in part.split("-", 1) if len(part) > 1 else [part]:
             if len(word) == 1:
-                yield from _character(word, 0, tts, settings)
+                yield from _character(word, 0, cast, settings)
             else:
-                yield from tts.scan(re.sub(r"^f(?=\d)", "F ", _KEY_NAMES.get(word, word)))
+                yield from worded(re.sub(r"^f(?=\d)", "F ", _KEY_NAMES.get(word, word)), cast)
 
 
-def _character(text: str, at: int, tts: Synthesizer, settings: Settings) -> Iterator[Token]:
-    """Name a character. No key may be silent, so one with no name is told by its code."""
-    character, cue = text[at], Cue((at, at + 1), "")
-    if character.isupper() and settings.capitals == "spell":
-        cue = cue._replace(style=Style(pitch=_CAPITAL_PITCH))
-        if tts.language.code == "en":
-            yield from (Token(said, cue) for said, _ in tts.scan("capital"))
-    tokens = name_at(text, at, tts.language, tts.lexicon)
-    if not isinstance(tokens[0].said, Word):
-        name = _BLANKS.get(character) or unicodedata.name(character, str(ord(character)))
-        tokens = list(tts.scan(name.lower()))
-    yield from (Token(said, cue) for said, _ in tokens)
+def _character(text: str, at: int, cast: Cast, settings: Settings) -> Iterator[Voiced]:
+    is_capital = text[at].isupper() and settings.capitals == "spell"
+    cue = Cue((at, at + 1), "", Style(pitch=_CAPITAL_PITCH if is_capital else 0))
+    name = named(text[at], cast, cue)
+    if is_capital and (tts := name[0].tts).language.code == "en":
+        yield from (Voiced(tts, Token(said, cue)) for said, _ in tts.scan("capital"))
+    yield from name

@@ -10,8 +10,9 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.errors import SystemFault, UniselError
 from costs.kernel import Array
+from synth.speechd.cast import Cast
 from synth.speechd.messages import IndexMark, read_message
 from synth.speechd.protocol import Wire
 from synth.speechd.settings import Settings
@@ -122,10 +123,19 @@ class Module:
         is_capital = command in ("CHAR", "KEY") and body[-1:].isupper()
         if settings.capitals == "icon" and not (is_capital and self._play_icon("capital")):
             settings = settings._replace(capitals="spell")
-        tts = self._speakers.chosen_by(settings)
-        for sound in sounds(read_message(command, body, tts, settings), tts, settings.gain):
-            self._send(sound, tts.sample_rate)
-            yield
+        cast = self._speakers.cast_for(settings)
+        rate = cast.chosen.sample_rate
+
+        def speak_with(cast: Cast) -> Iterator[None]:
+            for sound in sounds(read_message(command, body, cast, settings), rate, settings.gain):
+                self._send(sound, rate)
+                yield
+
+        try:
+            yield from speak_with(cast)
+        except SystemFault as fault:  # eSpeak NG has failed, say, which English does not need
+            log.error("%s", fault)
+            yield from speak_with(Cast.alone(cast.english()))
 
     def _send(self, sound: Array | IndexMark, sample_rate: int) -> None:
         if not isinstance(sound, IndexMark):

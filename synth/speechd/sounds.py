@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from costs.audio import to_pcm
+from costs.audio import resample, to_pcm
 from costs.kernel import Array
 from synth.phrases import split_at_first_pause
 from synth.speechd.messages import IndexMark, Message
@@ -15,14 +15,15 @@ _OPENING_SECONDS, _CLOSING_SECONDS = 0.005, 0.1  # of the pauses at a message's 
 _FIRST_WORDS, _LATER_WORDS = 12, 20
 
 
-def sounds(message: Message, tts: Synthesizer, gain: float) -> Iterator[Array | IndexMark]:
-    rate, marks = tts.sample_rate, message.marks
+def sounds(message: Message, rate: int, gain: float) -> Iterator[Array | IndexMark]:
+    """Give all voices one sample rate: speech-dispatcher sets up the sound card once a message."""
+    marks, last_voice = message.marks, None
     pause: Array | None = None  # after the last part; it is left out at the message's end
-    for part in _parts(message.sentences, tts):
+    for tts, part in _parts(message.sentences):
         speech = tts.speak(part)
-        samples, words = to_pcm(speech.audio * gain), speech.words
+        samples, words = to_pcm(resample(speech.audio, tts.sample_rate, rate) * gain), speech.words
         position, end = 0, len(samples)
-        if pause is not None:
+        if pause is not None and tts is last_voice:  # a change of voice may be within a sentence
             yield from _chunks(pause, rate)
         elif part.cues[0].silences[0] is None:
             position = max(round((words[0].start - _OPENING_SECONDS) * rate), 0)
@@ -35,18 +36,20 @@ def sounds(message: Message, tts: Synthesizer, gain: float) -> Iterator[Array | 
                 yield marks.popleft()
                 position = start
         yield from _chunks(samples[position:end], rate)
-        pause = samples[end:]
+        pause, last_voice = samples[end:], tts
     yield from marks
 
 
-def _parts(sentences: Iterable[Sentence], tts: Synthesizer) -> Iterator[Sentence]:
+def _parts(
+    sentences: Iterable[tuple[Synthesizer, Sentence]],
+) -> Iterator[tuple[Synthesizer, Sentence]]:
     most = _FIRST_WORDS
-    for rest in sentences:
+    for tts, rest in sentences:
         while len(rest.words) > most:
             first, rest = split_at_first_pause(rest, tts.language, most)
-            yield first
+            yield tts, first
             most = _LATER_WORDS
-        yield rest
+        yield tts, rest
         most = _LATER_WORDS
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from costs.audio import to_pcm
+from costs.errors import SystemFault
 from synth.speechd import module
 from synth.speechd.protocol import Wire
 from synth.speechd.speakers import Speakers
@@ -70,6 +71,15 @@ def test_a_voice_is_chosen_by_name_and_any_other_name_is_the_default(ask):
     }
     assert np.array_equal(spoken["NULL"], spoken["../voice"])
     assert not np.array_equal(spoken["NULL"], spoken["john"])
+
+
+def test_a_message_is_still_heard_if_the_machine_fails_another_voice(ask, monkeypatch):
+    def fail(*_):
+        raise SystemFault("eSpeak NG keeps failing")
+
+    expected = samples_in(ask("SPEAK\nSave cyrillic privet\n.\n", 702))
+    monkeypatch.setattr(Speakers, "_reader_of", fail)
+    assert np.array_equal(samples_in(ask("SPEAK\nSave Привет\n.\n", 702, 703)), expected)
 
 
 def test_a_fault_costs_one_message_and_the_log_never_has_the_users_text(ask, monkeypatch, caplog):

@@ -75,6 +75,10 @@ def test_rate_pitch_and_volume(spd_say, voice):
         (["-k", "control_home"], "control home"),
         (["-m", "all", "Yes, no"], "Yes comma, no"),
         (["-s", "42"], "four two"),
+        (["Привет"], "cyrillic privet"),
+        (["Save Привет"], "Save cyrillic privet"),
+        (["Yes 👍🏽"], "Yes thumbs up sign medium skin tone"),
+        (["-c", "😀"], "grinning face"),
     ],
 )
 def test_characters_keys_punctuation_and_spelling(spd_say, arguments, words):

@@ -1,0 +1,85 @@
+"""Telling which script a word is written in, and which scripts a voice can read."""
+
+import json
+import string
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from voices import catalogue
+from voices.language.languages import ENGLISH
+from voices.store.manifest import ALIGNMENTS, FORMAT
+
+LATIN, GREEK, CHINESE, JAPANESE = "latin", "greek", "chinese", "japanese"
+# A letter's Unicode name starts with its script's. People call these otherwise.
+_COMMON_NAMES = {"cjk": CHINESE, "hiragana": JAPANESE, "katakana": JAPANESE, "hangul": "korean"}
+_SAMPLED_RECORDINGS = 300
+_LEAST_SHARE = 0.05  # of a voice's letters; a few foreign names do not make it a reader of theirs
+
+
+class Written(NamedTuple):
+    """A run of letters of one script, with their accents and vowel signs."""
+
+    script: str
+    text: str
+    start: int
+    end: int
+
+    @property
+    def is_sign(self) -> bool:
+        """A lone Greek letter belongs to every language, as in "5 μm"."""
+        return self.script == GREEK and len(self.text) == 1
+
+    @property
+    def family(self) -> str:
+        """Japanese is written with Chinese characters too."""
+        return CHINESE if self.script == JAPANESE else self.script
+
+
+class Alphabet(NamedTuple):
+    scripts: frozenset[str]
+    letters: frozenset[str]  # in lower case; they tell apart languages that share a script
+
+
+@lru_cache(maxsize=10_000)
+def script_of(character: str) -> str:
+    """Return a letter's script, and nothing for any other character.
+
+    >>> [script_of(character) for character in "éж你𝐛5"]
+    ['latin', 'cyrillic', 'chinese', 'latin', '']
+    """
+    if not character.isalpha() or unicodedata.category(character) == "Lm":
+        return ""
+    plain = unicodedata.normalize("NFKC", character)[0]
+    name = unicodedata.name(plain, "").partition(" ")[0].lower()
+    return _COMMON_NAMES.get(name, name)
+
+
+def written_words(text: str) -> Iterator[Written]:
+    script, start = "", 0
+    for at, character in enumerate(f"{text} "):
+        if (own := script_of(character)) == script or (not own and _clings(character)):
+            continue
+        if script:
+            yield Written(script, text[start:at], start, at)
+        script, start = own, at
+
+
+def _clings(character: str) -> bool:
+    """Is it a part of the word before it, like an accent or a soft hyphen?"""
+    return unicodedata.category(character) in ("Mn", "Mc", "Lm", "Cf")
+
+
+def alphabet_of(voice: str) -> Alphabet:
+    """Learn it from the voice's transcripts, which works for any language and any front end."""
+    if catalogue.language_of(voice).request == ENGLISH:
+        return Alphabet(frozenset([LATIN]), frozenset(string.ascii_lowercase))
+    folder = catalogue.folder_of(voice)
+    with FORMAT.reading(folder), (folder / ALIGNMENTS).open("rb") as lines:
+        text = "".join(json.loads(line)["text"] for line in islice(lines, _SAMPLED_RECORDINGS))
+    counts = Counter(filter(None, map(script_of, text)))
+    scripts = (script for script, n in counts.items() if n >= _LEAST_SHARE * counts.total())
+    return Alphabet(frozenset(scripts), frozenset(text.lower()))
