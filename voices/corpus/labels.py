@@ -103,7 +103,8 @@ def _nearest_expected(
     totals, path = dtw(C=differences, weights_add=np.array([0, _GAP_COST, _GAP_COST]))
     if totals[-1, -1] > most_difference * len(expected):
         raise UniselError("its labels do not match its transcript")
-    nearest = dict(sorted(path.tolist(), key=lambda pair: -differences[tuple(pair)]))
+    pairs = [(label, phone) for label, phone in path.tolist()]
+    nearest = dict(sorted(pairs, key=lambda pair: -differences[pair]))
     return [(nearest[i], *expected[nearest[i]]) for i in range(len(labels))]
 
 
