@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from costs.errors import UniselError
-from costs.kernel import find_cache_folder
 from costs.phones import PAUSE, Phone, difference
 from voices.corpus.label_files import SILENCES, read_phones
+from voices.corpus.warping import warp
 from voices.language import ipa
 from voices.language.front_end import Language
 from voices.language.utterance import Word, is_nucleus, without_stress
@@ -93,18 +93,14 @@ def _nearest_expected(
     labels: list[Phone], words: list[Word], language: Language, most_difference: float
 ) -> list[tuple[int, str, int]]:
     """Warp labels onto the words' phones. Give each the place, name and word of its match."""
-    find_cache_folder()
-    from librosa.sequence import dtw
-
     expected = [(phone, i) for i, word in enumerate(words) for phone in word.phones]
     phones = [_described(name, language) for name, _ in expected]
     table = {label: [difference(label, phone) for phone in phones] for label in set(labels)}
     differences = np.array([table[label] for label in labels])
-    totals, path = dtw(C=differences, weights_add=np.array([0, _GAP_COST, _GAP_COST]))
-    if totals[-1, -1] > most_difference * len(expected):
+    total, path = warp(differences, _GAP_COST)
+    if total > most_difference * len(expected):
         raise UniselError("its labels do not match its transcript")
-    pairs = [(label, phone) for label, phone in path.tolist()]
-    nearest = dict(sorted(pairs, key=lambda pair: -differences[pair]))
+    nearest = dict(sorted(reversed(path), key=lambda pair: -differences[pair]))
     return [(nearest[i], *expected[nearest[i]]) for i in range(len(labels))]
 
 
