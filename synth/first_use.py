@@ -5,6 +5,7 @@ process speaks with a tiny voice of noise. What it compiles reaches this one thr
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -37,18 +38,29 @@ _CHILD = (
 @contextmanager
 def compiling_meanwhile(folder: Path) -> Iterator[None]:
     """Surround the opening of a voice. The block ends when the kernels are ready."""
-    if folder != BUILT_IN_FOLDER or os.cpu_count() == 1 or packed.is_unpacked(folder):
+    is_first_use = folder == BUILT_IN_FOLDER and not packed.is_unpacked(folder)
+    if not (is_first_use and (child := _start_compiling())):
         yield
         return
-    # If it fails, the kernels are compiled here instead, and any fault shows then.
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-c", _CHILD, *map(str, sys.path)]
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as child:
+    with child:
         try:
             yield
         except BaseException:
             child.kill()
             raise
+
+
+def _start_compiling() -> "subprocess.Popen[bytes] | None":
+    """If this fails, the kernels are compiled when they are called, and any fault shows then."""
+    # In a frozen app, or in a program that embeds Python, the executable is that program.
+    is_python = re.fullmatch(r"python[\d.]*[tw]?(\.exe)?", Path(sys.executable or "").name, re.I)
+    if not is_python or getattr(sys, "frozen", False) or os.cpu_count() == 1:
+        return None
+    command, quiet = [sys.executable, "-c", _CHILD, *map(str, sys.path)], subprocess.DEVNULL
+    try:
+        return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+    except OSError:
+        return None
 
 
 def speak_once() -> None:

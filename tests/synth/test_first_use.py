@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+
+from synth.first_use import compiling_meanwhile
 from voices import cache
+from voices.store.built_in import BUILT_IN_FOLDER
 
 COMPILED_HERE = """
 from numba.core import event
@@ -20,3 +24,30 @@ def test_the_first_sentence_compiles_nothing_and_the_scrap_leaves_no_trace(new_h
     program = "import os; os.cpu_count = lambda: 2" + COMPILED_HERE
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "0\n"
     assert len({entry.source for entry in cache.entries()}) == 2  # packed, and unpacked
+
+
+@pytest.mark.parametrize(
+    ("executable", "frozen", "starts"),
+    [
+        ("/bin/python3.13", False, 1),
+        ("/bin/python", True, 0),
+        ("/bin/uwsgi", False, 0),
+        ("/bin/python-tutor", False, 0),
+        ("", False, 0),
+        (None, False, 0),
+    ],
+)
+def test_only_python_itself_is_started_and_it_may_fail(
+    new_home, monkeypatch, executable, frozen, starts
+):
+    def fail(command, **streams):
+        started.append(command)
+        raise PermissionError
+
+    started = []
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(subprocess, "Popen", fail)
+    monkeypatch.setattr(sys, "executable", executable)
+    monkeypatch.setattr(sys, "frozen", frozen, raising=False)
+    with compiling_meanwhile(BUILT_IN_FOLDER):
+        assert len(started) == starts
