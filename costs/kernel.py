@@ -1,15 +1,16 @@
-"""How numba kernels are compiled, and the type of the arrays that they take."""
+"""How numba kernels are compiled, and the type of the arrays that they take.
 
-import os
+Three of numba's private names are used, all in this file: `_nrt`, `_cache` and `_numba_type_`. So
+pyproject.toml allows only the versions of numba that have been tested.
+"""
+
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property, update_wrapper
+from functools import cached_property, update_wrapper
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from numpy.typing import NDArray
-
-from costs.scratch import scratch_folder
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,7 +22,7 @@ _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and cache it on disk. It does not check bounds.
 
-    It may use `costs.lanes`, and call any kernel that its file defines or imports by name.
+    It may use `costs.lanes`, and call other kernels.
     """
     return cast(Function, update_wrapper(_Kernel(function, makes_arrays=True), function))
 
@@ -32,12 +33,6 @@ def bare_kernel(function: Function) -> Function:
     So numba need not count the references to its arrays, which is slow in a loop.
     """
     return cast(Function, update_wrapper(_Kernel(function, makes_arrays=False), function))
-
-
-@cache
-def find_cache_folder() -> None:
-    """Call this before importing a library with kernels, which fails if they cannot be cached."""
-    _handed_to_numba(kernel)  # any function of this package will do
 
 
 class _Kernel:
@@ -54,7 +49,14 @@ class _Kernel:
 
     @cached_property
     def _compiled(self) -> Any:
-        return _handed_to_numba(self._function, _nrt=self._makes_arrays)
+        from costs.kernel_cache import KernelCache
+
+        compiled = _jitted(self._function, _nrt=self._makes_arrays)
+        with suppress(RuntimeError):  # numba has no folder to write in, so each run must compile
+            compiled._cache = KernelCache(self._function)
+            return compiled
+        import_module("costs.lanes_code")  # as the cache does before it lets numba compile
+        return compiled
 
     @cached_property
     def _inner(self) -> Any:
@@ -63,17 +65,11 @@ class _Kernel:
 
     @property
     def _numba_type_(self) -> Any:
-        """numba asks for this when one kernel calls another."""
-        return self._inner._numba_type_
+        """numba asks for this when compiled code calls a kernel."""
+        import numba
 
-
-def _sources(function: Callable[..., Any]) -> set[str]:
-    """Return the files that a kernel is compiled from."""
-    files = {function.__code__.co_filename}
-    for name in function.__code__.co_names:
-        if isinstance(callee := function.__globals__.get(name), _Kernel):
-            files |= _sources(callee._function) if callee._function is not function else set()
-    return files
+        import_module("costs.lanes_code")
+        return numba.typeof(self._inner)
 
 
 def _jitted(function: Callable[..., Any], **options: Any) -> Any:
@@ -81,21 +77,3 @@ def _jitted(function: Callable[..., Any], **options: Any) -> Any:
 
     options["no_cfunc_wrapper"] = True  # no kernel is called from C, and this compiles sooner
     return numba.njit(fastmath=_FAST_MATH, error_model="numpy", nogil=True, **options)(function)
-
-
-def _handed_to_numba(function: Callable[..., Any], **options: Any) -> Any:
-    import numba
-
-    from costs.kernel_cache import QuickCache
-
-    compiled, sources = _jitted(function, **options), _sources(function)
-    with suppress(RuntimeError):  # numba can write neither beside the source nor in the home
-        compiled._cache = QuickCache(function, sources)
-        return compiled
-    with suppress(OSError, RuntimeError):
-        # Set for the whole process and its workers, since librosa's kernels would fail too.
-        os.environ["NUMBA_CACHE_DIR"] = str(scratch_folder())
-        numba.config.reload_config()
-        compiled._cache = QuickCache(function, sources)
-    import_module("costs.lanes_code")  # which QuickCache would do, but there may be none
-    return compiled
