@@ -100,7 +100,7 @@ def _nearest_expected(
     total, path = warp(differences, _GAP_COST)
     if total > most_difference * len(expected):
         raise UniselError("its labels do not match its transcript")
-    nearest = dict(sorted(reversed(path), key=lambda pair: -differences[pair]))
+    nearest = dict(sorted(path[::-1], key=lambda pair: -differences[pair]))
     return [(nearest[i], *expected[nearest[i]]) for i in range(len(labels))]
 
 
