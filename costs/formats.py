@@ -1,19 +1,28 @@
-"""What the files of voices and conversions share: a manifest that names a format and a version."""
+"""What the files of voices and conversions share: a manifest that names a format and a version.
+
+Only `Damage` is reported as a damaged file. Any other exception is a fault of our own code, and
+telling the user to copy the file again would hide it.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from lzma import LZMAError
 from tokenize import TokenError
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args, get_origin
 from zipfile import BadZipFile
 from zlib import error as InflateError
 
 from costs.errors import SystemFault, UniselError, is_system_fault
 
-# What reading a damaged file can raise. numpy parses an array's header as Python source.
-_DAMAGE = (
-    *(OSError, EOFError, BadZipFile, InflateError, SyntaxError, TokenError, MemoryError),
-    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError),
+# What json, zipfile, lzma and numpy raise on bad bytes. numpy parses a header as Python source.
+_BAD_BYTES = (
+    *(ValueError, EOFError, OverflowError, MemoryError, RuntimeError),
+    *(BadZipFile, InflateError, LZMAError, SyntaxError, TokenError),
 )
+
+
+class Damage(ValueError):
+    """What is wrong with a stored file."""
 
 
 class Format(NamedTuple):
@@ -25,25 +34,62 @@ class Format(NamedTuple):
         """Return the fields with which a manifest starts."""
         return {"format": f"unisel {self.kind}", "version": self.version}
 
-    def check_header(self, manifest: Mapping[str, Any], name: object) -> None:
+    def check_header(self, manifest: object, name: object) -> None:
         """Refuse another program's manifest, or a newer unisel's. Call this inside `reading`."""
-        if manifest["format"] != self.header()["format"]:
-            raise ValueError("it is another program's")
-        if manifest["version"] > self.version:
+        require(
+            field(manifest, "format", str) == self.header()["format"], "it is another program's"
+        )
+        if (version := field(manifest, "version", int)) > self.version:
             raise UniselError(
-                f"the {self.kind} {name} has format {manifest['version']}, but this unisel reads"
+                f"the {self.kind} {name} has format {version}, but this unisel reads"
                 f" up to {self.version}: upgrade unisel"
             )
 
     @contextmanager
     def reading(self, name: object) -> Iterator[None]:
-        """Turn whatever goes wrong in the block into one message."""
+        """Turn damage, or a file that cannot be read, into one message."""
         try:
             yield
-        except _DAMAGE as error:
+        except (Damage, OSError) as error:
             if isinstance(error, OSError) and is_system_fault(error):
                 raise SystemFault(f"cannot read the {self.kind} {name}: {error.strerror}") from None
             if isinstance(error, PermissionError):
                 raise UniselError(f"cannot read {error.filename}: {error.strerror}") from None
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise UniselError(self.if_damaged.format(name=name, cause=cause)) from None
+            raise UniselError(self.if_damaged.format(name=name, cause=error)) from None
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Surround a library's reading of a file, and no other work. Its complaints become `Damage`."""
+    try:
+        yield
+    except _BAD_BYTES as error:
+        raise Damage(error) from None
+
+
+def require(condition: object, damage: str) -> None:
+    if not condition:
+        raise Damage(damage)
+
+
+def field(record: object, name: str, kind: Any) -> Any:
+    """Return an item of a stored mapping, or raise `Damage` unless it is there and of this kind.
+
+    >>> field({"ends": [80, 160]}, "ends", list[int])
+    [80, 160]
+    """
+    if not isinstance(record, Mapping) or name not in record:
+        raise Damage(f"{name!r} is missing")
+    require(_is_of_kind(record[name], kind), f"{name!r} has the wrong type")
+    return record[name]
+
+
+def _is_of_kind(value: Any, kind: Any) -> bool:
+    outer, inner = get_origin(kind), get_args(kind)
+    if outer is list:
+        return type(value) is list and all(_is_of_kind(item, inner[0]) for item in value)
+    if outer is dict:  # JSON's keys are always text
+        return type(value) is dict and all(_is_of_kind(item, inner[1]) for item in value.values())
+    if type(value) is int and kind in (int, float):
+        return abs(value) < 2**63  # which numpy can hold
+    return type(value) is kind

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, NamedTuple, Self
 import numpy as np
 from numpy.lib.format import read_array
 
-from costs.formats import Format
+from costs.formats import Damage, Format, field, parsing, require
 from costs.kernel import Array
 from costs.pitch import FULL_RANGE
 from vc.cepstra import ORDER
@@ -102,32 +102,34 @@ class Model:
     def read(cls, file: BinaryIO, name: str) -> Self:
         """Read and check what `to_bytes` gave. `name` is for messages."""
         with FORMAT.reading(name):
-            with zipfile.ZipFile(file) as archive:
+            with parsing(), zipfile.ZipFile(file) as archive:
                 manifest = json.loads(_member(archive, _MANIFEST).read())
                 FORMAT.check_header(manifest, name)
                 arrays = {n: read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS}
-            facts = (Facts.__annotations__[n](manifest["facts"][n]) for n in Facts._fields)
+            facts = field(manifest, "facts", dict)
             return cls(
                 _checked_mapping(arrays),
                 arrays["shift"],
-                _checked_pitch(manifest["source_pitch"]),
-                _checked_pitch(manifest["target_pitch"]),
-                Facts(*facts),
-                [float(cost) for cost in manifest["costs"]],
-                "".join(filter(str.isprintable, manifest["source"])),
-                str(manifest["source_id"]),
+                _checked_pitch(field(manifest, "source_pitch", dict)),
+                _checked_pitch(field(manifest, "target_pitch", dict)),
+                Facts(*(field(facts, *typed) for typed in Facts.__annotations__.items())),
+                field(manifest, "costs", list[float]),
+                "".join(filter(str.isprintable, field(manifest, "source", str))),
+                field(manifest, "source_id", str),
             )
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
+    require(name in archive.namelist(), f"{name} is missing")
     member = archive.getinfo(name)
     if member.file_size > _LARGEST_MEMBER or member.compress_type > zipfile.ZIP_DEFLATED:
-        raise ValueError(f"{name} is too large, or oddly packed")
+        raise Damage(f"{name} is too large, or oddly packed")
     with archive.open(member) as file:
         return io.BytesIO(file.read(_LARGEST_MEMBER))
 
 
 def _checked_mapping(arrays: dict[str, Array]) -> Regression:
+    require(arrays["whiteners"].ndim == 3, "whiteners has the wrong shape")
     components, _, modelled = arrays["whiteners"].shape  # the GMM sees only the first cepstra
     cepstra = ORDER + 1
     shapes = {
@@ -141,17 +143,17 @@ def _checked_mapping(arrays: dict[str, Array]) -> Regression:
     for name, array in arrays.items():
         fits = array.shape == shapes[name] and array.dtype == np.float32 and modelled <= cepstra
         if not (fits and array.size and np.all(np.abs(array) < _LARGEST_VALUE)):
-            raise ValueError(f"{name} has the wrong shape or values")
+            raise Damage(f"{name} has the wrong shape or values")
     _, deviations = arrays["standardiser"]
     if np.any(deviations < 1 / _LARGEST_VALUE / 2):
-        raise ValueError("a deviation is not positive")
+        raise Damage("a deviation is not positive")
     mixture = Mixture(arrays["whiteners"], arrays["constants"], arrays["standardiser"])
     return Regression(mixture, arrays["base"], arrays["corrections"])
 
 
 def _checked_pitch(fields: dict[str, Any]) -> Pitch:
-    pitch = Pitch(*(float(fields[name]) for name in Pitch._fields))
+    pitch = Pitch(*(field(fields, name, float) for name in Pitch._fields))
     audible = np.log(FULL_RANGE[0] / 2) < pitch.mean < np.log(2 * FULL_RANGE[1])
     if not (audible and 0.001 < pitch.deviation < 2 and 0 < pitch.lowest < pitch.highest < np.inf):
-        raise ValueError("its pitch is no person's")
+        raise Damage("its pitch is no person's")
     return pitch

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from costs import lanes
+from costs.formats import field
 from costs.kernel import Array, bare_kernel
 from costs.products import STRIP, in_strips
 
@@ -44,7 +45,9 @@ class Network:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
         count = sum(name.startswith(f"{prefix}layer") for name in arrays)
-        layers = [arrays[f"{prefix}layer{i}"].astype(np.float32) for i in range(count)]
+        layers = [
+            field(arrays, f"{prefix}layer{i}", np.ndarray).astype(np.float32) for i in range(count)
+        ]
         return cls([layer[:-1] for layer in layers], [layer[-1] for layer in layers])
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from costs.errors import UniselError
-from costs.formats import Format
+from costs.formats import Damage, Format, parsing
 from voices.sharing.limits import require_at_most
 from voices.store.ownership import LICENCE_NAME
 
@@ -48,7 +48,7 @@ def is_archive(path: Path) -> bool:
     try:
         with path.open("rb") as file, _opened(file) as archive:
             return HEADER in archive.namelist()
-    except (ValueError, zipfile.BadZipFile, NotImplementedError, UniselError):
+    except (Damage, UniselError):
         return False
 
 
@@ -62,7 +62,8 @@ def extract(path: Path, folder: Path) -> None:
                 raise _of_another_kind(path)
             _check_members(archive.infolist())
             for member in archive.infolist():  # zipfile stops at a member's stated size
-                with archive.open(member) as source, (folder / member.filename).open("xb") as copy:
+                place = folder / member.filename
+                with parsing(), archive.open(member) as source, place.open("xb") as copy:
                     shutil.copyfileobj(source, copy)
 
 
@@ -71,24 +72,25 @@ def _opened(file: IO[bytes]) -> zipfile.ZipFile:
     file.seek(max(file.seek(0, os.SEEK_END) - _END.size, 0))
     locator, signature, directory_size = _END.unpack(file.read().ljust(_END.size))
     if signature != b"PK\x05\x06" or locator == b"PK\x06\x07":
-        raise ValueError("its end is missing or wrong")
+        raise Damage("its end is missing or wrong")
     require_at_most(directory_size / _LONGEST_ENTRY, MOST_MEMBERS, "files")
-    return zipfile.ZipFile(file)
+    with parsing():
+        return zipfile.ZipFile(file)
 
 
 def _check_members(members: list[zipfile.ZipInfo]) -> None:
     require_at_most(len(members), MOST_MEMBERS, "files")
     require_at_most(sum(member.file_size for member in members), MOST_BYTES, "bytes of files")
     if len({member.filename.casefold() for member in members}) < len(members):
-        raise ValueError("two of its files have one name")
+        raise Damage("two of its files have one name")
     for member in members:
         name = member.filename
         if name in (HEADER, NOTICE) or LICENCE_NAME.fullmatch(name):
             require_at_most(member.file_size, MOST_BYTES_OF_TEXT, f"bytes in {name}")
         elif not _DATA_NAME.fullmatch(name):
-            raise ValueError(f"{name[:80]!r} is no part of a voice")
+            raise Damage(f"{name[:80]!r} is no part of a voice")
         if member.compress_type not in _METHODS:
-            raise ValueError(f"{name} is compressed in an unknown way")
+            raise Damage(f"{name} is compressed in an unknown way")
 
 
 def _of_another_kind(path: Path) -> UniselError:

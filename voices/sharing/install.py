@@ -6,12 +6,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from costs.errors import UniselError
+from costs.formats import Damage, field, parsing, require
 from costs.kernel import Array
 from costs.progress import Progress, silent
 from voices.catalogue import VOICES
@@ -60,9 +62,10 @@ def install_voice(
         raise UniselError(f"{path} is not a file: `unisel voice export` makes one from a voice")
     with tempfile.TemporaryDirectory() as temporary, archive.FORMAT.reading(path):
         archive.extract(path, scratch := Path(temporary))
-        header = json.loads((scratch / archive.HEADER).read_bytes())
+        with parsing():
+            header = json.loads((scratch / archive.HEADER).read_bytes())
         archive.FORMAT.check_header(header, path)
-        folder = _own_place(header["name"]) if name is None else VOICES.place_for(name)
+        folder = _own_place(field(header, "name", str)) if name is None else VOICES.place_for(name)
         licences = sorted(p for p in scratch.iterdir() if LICENCE_NAME.fullmatch(p.name))
         _files_to_keep(folder, licences, force)  # fails now, and not after the slow work
         with new_folder(folder) as draft:
@@ -78,9 +81,9 @@ def install_voice(
     return Installation(folder.name, summary, [folder / licence.name for licence in licences])
 
 
-def _own_place(name: object) -> Path:
+def _own_place(name: str) -> Path:
     try:
-        return VOICES.place_for(str(name)[:100])
+        return VOICES.place_for(name[:100])
     except UniselError as error:
         raise UniselError(f"{error}; choose a name for this one with --name") from None
 
@@ -113,17 +116,18 @@ def _unpack(
     scratch: Path, header: dict[str, Any], licences: list[Path], draft: Path, progress: Progress
 ) -> Summary:
     """Check all that the decoder and the analysis rely on, and only then run them."""
-    inventory = stored_inventory(header["schema"], "in the file")
-    checks.check_sample_rate(rate := header["sample_rate"])
+    inventory = stored_inventory(field(header, "schema", dict), "in the file")
+    checks.check_sample_rate(rate := field(header, "sample_rate", int))
     recordings = within_limits(_without_audio(scratch), rate)
     names = [recording.name for recording in recordings]
     checks.check_recordings(recordings, names, inventory)
     if len(set(names)) < len(names):
-        raise ValueError("two recordings have one name")
+        raise Damage("two recordings have one name")
 
     # Arrays that were made under another schema mean something else, and are made afresh.
     files = scratch.glob("*.npy") if is_current(header["schema"], inventory) else ()
-    arrays = {path.stem: map_array(path) for path in files}
+    with parsing():
+        arrays = {path.stem: map_array(path) for path in files}
     model = _model(arrays, inventory)
     analyses = packed.analyse_parts(scratch, rate, inventory, progress)
     if "measures" in arrays:
@@ -134,29 +138,25 @@ def _unpack(
         analyses,
         rate,
         inventory,
-        description=_plain(header["description"]),
-        front_end=_plain(header.get("front_end", "")),
+        description=_plain(header, "description"),
+        front_end=_plain(header, "front_end") if "front_end" in header else "",
         licences=licences,
         model=model,
         progress=progress,
     )
 
 
-def _plain(text: str) -> str:
-    return CONTROL_CHARACTERS.sub("", text[:_LONGEST_DESCRIPTION])
+def _plain(header: dict[str, Any], name: str) -> str:
+    return CONTROL_CHARACTERS.sub("", field(header, name, str)[:_LONGEST_DESCRIPTION])
 
 
 def _without_audio(scratch: Path) -> Iterator[Recording]:
     """Yield the recordings, each with silence of its stated length that takes no memory."""
     for part in packed.parts(scratch):
-        if not (alignments := packed.read_alignments(part)):
-            raise ValueError(f"{part.name} has no recordings")
-        for fields in alignments:
-            name, text, ends = fields["name"], fields["text"], fields["ends"]
-            whole = all(type(end) is int for end in ends)
-            if not (type(name) is type(text) is str and whole):
-                raise ValueError(f"a recording in {part.name} is malformed")
-            yield Recording.from_json(fields, np.broadcast_to(np.int16(0), (ends[-1],)))
+        for fields in packed.read_alignments(part):
+            recording = Recording.from_json(fields, np.zeros(0, np.int16))
+            require(0 < (length := recording.ends[-1]) < 2**40, "its times are out of order")
+            yield replace(recording, audio=np.broadcast_to(np.int16(0), length))
 
 
 def _model(arrays: Mapping[str, Array], inventory: Inventory) -> TargetModel | None:
@@ -164,19 +164,18 @@ def _model(arrays: Mapping[str, Array], inventory: Inventory) -> TargetModel | N
         return None
     too_large = sum(array.size for array in own.values()) > _MOST_MODEL_NUMBERS
     if too_large or any(array.dtype != np.float16 for array in own.values()):
-        raise ValueError("its target model has the wrong type or size")
-    checks.check_model(model := TargetModel.from_arrays(own, inventory, MODEL_PREFIX), inventory)
-    return model
+        raise Damage("its target model has the wrong type or size")
+    return checks.checked_model(own, inventory)
 
 
 def _with_original_units(
     analyses: Iterable[Analysis], arrays: Mapping[str, Array], units: int
 ) -> Iterator[Analysis]:
     """Put in the exporter's cuts and measures. They are only stored, until `check_voice`."""
-    starts, measures = arrays["unit_starts"], arrays["measures"]
+    starts, measures = field(arrays, "unit_starts", np.ndarray), arrays["measures"]
     typed = starts.dtype == np.int64 and measures.dtype == np.float16
     if not (typed and starts.shape == (units + 1,) and measures.shape == (units, len(MEASURES))):
-        raise ValueError("its units have the wrong type or shape")
+        raise Damage("its units have the wrong type or shape")
     first = 0
     for analysis in analyses:
         last = first + len(analysis.unit_ends)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from costs.errors import UniselError
-from costs.formats import Format
+from costs.formats import Damage, Format, field, parsing, require
 
 FORMAT = Format(
     "voice", version=2, if_damaged="the voice {name} is damaged ({cause}): copy or build it again"
@@ -21,11 +21,11 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     with FORMAT.reading(folder):
         if not (folder / MANIFEST).is_file():
             raise UniselError(f"{folder} is not a voice: it has no {MANIFEST}")
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        with parsing():
+            manifest = json.loads((folder / MANIFEST).read_bytes())
         FORMAT.check_header(manifest, folder)
-        if ALIGNMENTS not in manifest["files"].keys():  # noqa: SIM118 (it must be a dict)
-            raise KeyError(ALIGNMENTS)
+        require(ALIGNMENTS in field(manifest, "files", dict[str, str]), f"{ALIGNMENTS} is missing")
         for name in manifest["files"]:
             if not re.fullmatch(r"\w+\.\w+", name) or (folder / name).is_symlink():
-                raise ValueError(f"{name} leads outside the voice")
+                raise Damage(f"{name} leads outside the voice")
     return manifest

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from costs.formats import parsing
 from costs.kernel import Array
 from voices.store.units import MEASURES, MeasuredUnits
 
@@ -35,12 +36,13 @@ def save_measured(path: Path, recordings: Sequence[MeasuredUnits]) -> None:
 
 
 def load_measured(path: Path) -> list[MeasuredUnits]:
-    with np.load(path) as file:
-        codes = file["codes"].T.copy()
-        codes[:-1, _ENDS] += codes[1:, _STARTS]
-        measures = _by_recording(codes * file["steps"], file["unit_counts"])
-        lengths = _by_recording(file["lengths"], file["unit_counts"])
-        f0 = _by_recording(file["f0"].astype(np.float32), file["frame_counts"])
+    with parsing(), np.load(path) as file:
+        arrays = dict(file)
+    codes = arrays["codes"].T.copy()
+    codes[:-1, _ENDS] += codes[1:, _STARTS]
+    measures = _by_recording(codes * arrays["steps"], arrays["unit_counts"])
+    lengths = _by_recording(arrays["lengths"], arrays["unit_counts"])
+    f0 = _by_recording(arrays["f0"].astype(np.float32), arrays["frame_counts"])
     ends = (each.cumsum(dtype=np.int64) for each in lengths)
     return list(map(MeasuredUnits, ends, measures, f0))
 

@@ -6,13 +6,14 @@ from typing import cast
 import numpy as np
 
 from costs.audio_files import open_container
+from costs.formats import Damage
 from costs.kernel import Array
 
 _DECODED_RATE = 48_000
 
 
 def decode_opus(path: Path, sample_rate: int, length: int) -> Array:
-    """Return the first `length` float32 samples of a mono Ogg file. Damage raises ValueError.
+    """Return the first `length` float32 samples of a mono Ogg file. It may raise `Damage`.
 
     This is libopus through PyAV. soundfile's build of it gives the same samples at half the speed,
     and FFmpeg's own decoder gives others.
@@ -35,5 +36,5 @@ def decode_opus(path: Path, sample_rate: int, length: int) -> Array:
                     if (count := count + len(block)) >= length:
                         return samples
     except av.FFmpegError:
-        raise ValueError(f"{path.name} cannot be read") from None
-    raise ValueError(f"{path.name} is truncated")
+        raise Damage(f"{path.name} cannot be read") from None
+    raise Damage(f"{path.name} is truncated")

@@ -16,7 +16,7 @@ import soundfile
 
 from costs.audio import FULL_SCALE, HIGHEST_SAMPLE, resample, to_float
 from costs.audio_files import OPUS_RATES
-from costs.formats import Format
+from costs.formats import Damage, Format, parsing, require
 from costs.kernel import Array
 from costs.progress import Progress, silent
 from voices.cache import cached, digest, has_entry
@@ -133,20 +133,23 @@ def parts(folder: Path) -> list[Path]:
 
 
 def read_alignments(part: Path) -> list[dict[str, Any]]:
-    """Return a part's recordings as JSON, without its audio. Damage raises ValueError."""
+    """Return a part's recordings as JSON, without its audio. It may raise `Damage`."""
     path = part.with_suffix(".json.xz")
     decompressor = lzma.LZMADecompressor(memlimit=_MOST_XZ_MEMORY)
     try:
         text = decompressor.decompress(path.read_bytes(), _LARGEST_ALIGNMENTS)
     except lzma.LZMAError:
-        raise ValueError(f"{path.name} cannot be read") from None
+        raise Damage(f"{path.name} cannot be read") from None
     if not decompressor.eof:
-        raise ValueError(f"{path.name} is truncated or too large")
-    return json.loads(text)
+        raise Damage(f"{path.name} is truncated or too large")
+    with parsing():
+        alignments = json.loads(text)
+    require(isinstance(alignments, list) and alignments, f"{path.name} has no recordings")
+    return alignments
 
 
 def read_part(path: Path, sample_rate: int | None = None) -> tuple[list[Recording], int]:
-    """Return the recordings in one Opus file, and their sample rate. Damage raises ValueError.
+    """Return the recordings in one Opus file, and their sample rate. It may raise `Damage`.
 
     Opus has only a few rates. A voice at another needs its `sample_rate`, and then every recording
     comes back just as long as it was.
@@ -169,16 +172,16 @@ def _decoded(
 ) -> tuple[Array, int]:
     with path.open("rb") as stream:
         if stream.read(4) != b"OggS":  # so that none of libsndfile's other readers sees it
-            raise ValueError(f"{path.name} is not Opus")
+            raise Damage(f"{path.name} is not Opus")
     try:
         header = soundfile.info(path)
     except soundfile.LibsndfileError:
-        raise ValueError(f"{path.name} cannot be read") from None
+        raise Damage(f"{path.name} cannot be read") from None
     rate = sample_rate or header.samplerate
     length = sum(_coded_length(fields["ends"][-1], rate) for fields in alignments)
     found = (header.subtype, header.channels, header.samplerate, header.frames)
     if found != ("OPUS", 1, _coded_rate(rate), length):
-        raise ValueError(f"{path.name} does not fit its alignments")
+        raise Damage(f"{path.name} does not fit its alignments")
     return decode_opus(path, header.samplerate, length), header.samplerate
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from costs.formats import field, parsing
 from costs.kernel import Array
 from voices.cache import cached
 from voices.files import map_array, sizes_and_dates
@@ -55,14 +56,16 @@ def _mapped(folder: Path) -> tuple[StoredVoice, dict[str, str]]:
         inventory = schema.stored_inventory(manifest, folder)
         files = [folder / name for name in manifest["files"]]
         stamps = sizes_and_dates([folder / MANIFEST, *files])
+        with parsing():
+            arrays = {path.stem: map_array(path) for path in files if path.suffix == ".npy"}
         stored = StoredVoice(
             folder=folder,
             fingerprint=f"{schema.schema_key(inventory)} {stamps}",
-            summary=Summary(**manifest["summary"]),
+            summary=Summary.from_json(field(manifest, "summary", dict)),
             inventory=inventory,
-            names=manifest["recordings"],
+            names=field(manifest, "recordings", list[str]),
             alignments=(folder / ALIGNMENTS).read_bytes(),
-            arrays={path.stem: map_array(path) for path in files if path.suffix == ".npy"},
+            arrays=arrays,
             is_current=schema.is_current(manifest, inventory),
         )
     return stored, manifest["files"]
@@ -70,7 +73,7 @@ def _mapped(folder: Path) -> tuple[StoredVoice, dict[str, str]]:
 
 def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:
     checks.check_files(stored.folder, checksums)
-    checks.check_summary(stored.summary)
+    checks.check_sample_rate(stored.summary.sample_rate)
     checks.check_audio(stored.arrays, len(stored.names))
     recordings = stored.recordings()
     checks.check_recordings(recordings, stored.names, stored.inventory)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from costs.formats import field, parsing, require
 from costs.kernel import Array
 from costs.phones import PAUSE
 from voices.language.utterance import PAUSE_WORD, Word
@@ -69,14 +70,20 @@ class Recording:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any], audio: Array) -> Self:
-        words = [Word(text, tuple(phones.split()), mark) for text, phones, mark in fields["words"]]
-        return cls(fields["name"], fields["text"], words, fields["ends"], audio)
+        """Undo `to_json`. Fields of the wrong type raise `Damage`."""
+        name, text = field(fields, "name", str), field(fields, "text", str)
+        rows, ends = field(fields, "words", list[list[str]]), field(fields, "ends", list[int])
+        require(ends and rows and all(len(row) == 3 for row in rows), f"{name!r} is malformed")
+        words = [Word(word, tuple(phones.split()), mark) for word, phones, mark in rows]
+        return cls(name, text, words, ends, audio)
 
 
 def recordings_from(alignments: bytes, audio: Array, starts: Array) -> list[Recording]:
     """Pair each line of JSON with its part of the audio. `starts` ends with the total length."""
-    pairs = zip(alignments.splitlines(), np.split(audio, starts[1:-1]), strict=True)
-    return [Recording.from_json(json.loads(line), samples) for line, samples in pairs]
+    with parsing():
+        lines = [json.loads(line) for line in alignments.splitlines()]
+    require(len(lines) == len(starts) - 1, "it lacks an alignment for each recording")
+    return list(map(Recording.from_json, lines, np.split(audio, starts[1:-1])))
 
 
 def _with_real_pauses(segments: list[Segment]) -> list[Segment]:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from costs.errors import UniselError
+from costs.formats import Damage, field
 from costs.phones import PAUSE
 from voices.cache import digest
 from voices.language.context import FEATURES, feature_sizes
@@ -53,7 +54,7 @@ def schema_key(inventory: Inventory) -> str:
 
 
 def stored_inventory(stored: Mapping[str, Any], name: object) -> Inventory:
-    """Return the inventory that stored fields name. Damage raises as `checks` does."""
+    """Return the inventory that stored fields name. It may raise `Damage`."""
     request = stored.get("language", ENGLISH)  # format 1 had only English
     try:
         language = find_language(request)
@@ -61,13 +62,18 @@ def stored_inventory(stored: Mapping[str, Any], name: object) -> Inventory:
         raise UniselError(f"the voice {name} speaks {request!r}, but {error}") from None
     if language.phone_set and language.word_classes is not None:
         return Inventory.learn(language)
-    names = [phone["name"] for phone in stored["phones"] if phone["name"] != PAUSE]
-    classes = dict(stored["word_classes"])
+    names = [field(phone, "name", str) for phone in field(stored, "phones", list)]
+    names = [name for name in names if name != PAUSE]
+    classes = field(stored, "word_classes", dict[str, int])
     if not 0 < len(set(names)) == len(names) < MOST_PHONES:
-        raise ValueError("its phones are repeated, or too many")
-    if not all(type(c) is int and 0 < c < _MOST_WORD_CLASSES for c in classes.values()):
-        raise ValueError("a word's class is out of range")
-    return Inventory.of(language, map(language.phone, names), classes)
+        raise Damage("its phones are repeated, or too many")
+    if not all(0 < c < _MOST_WORD_CLASSES for c in classes.values()):
+        raise Damage("a word's class is out of range")
+    try:
+        phones = [language.phone(name) for name in names]
+    except ValueError as unknown_phone:
+        raise Damage(unknown_phone) from None
+    return Inventory.of(language, phones, classes)
 
 
 def is_current(stored: Mapping[str, Any], inventory: Inventory) -> bool:

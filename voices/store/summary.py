@@ -1,10 +1,11 @@
 """What a voice holds and what it lacks."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, Self
 
 import numpy as np
 
+from costs import formats
 from costs.kernel import Array
 from costs.phones import PAUSE_ID, PhoneSet
 from voices.store.units import HALVES
@@ -26,6 +27,18 @@ class Summary:
     language: str = "en"  # its code
     front_end: str = ""  # and that one's version, when the voice was built
     phones: int = 41  # in its phone set, with the pause
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        """A field that is missing or of the wrong type raises `Damage`."""
+        needed = (
+            each
+            for each in fields(cls)
+            if each.name in stored or each.default is each.default_factory is MISSING
+        )
+        summary = cls(**{each.name: formats.field(stored, each.name, each.type) for each in needed})
+        formats.require(summary.phones > 1, "it has no phones")
+        return summary
 
     def __str__(self) -> str:
         possible = self.phones**2 - 1  # a pause never follows a pause

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from costs.formats import field
 from costs.kernel import Array
 from costs.progress import Progress
 from voices import learning
@@ -103,8 +104,8 @@ class TargetModel:
         cls, arrays: Mapping[str, Array], inventory: Inventory, prefix: str = ""
     ) -> Self:
         return cls(
-            arrays[f"{prefix}centre"].astype(np.float32),
-            arrays[f"{prefix}spread"].astype(np.float32),
+            field(arrays, f"{prefix}centre", np.ndarray).astype(np.float32),
+            field(arrays, f"{prefix}spread", np.ndarray).astype(np.float32),
             Network.from_arrays(arrays, f"{prefix}means_"),
             Network.from_arrays(arrays, f"{prefix}variances_"),
             first_inputs(list(feature_sizes(inventory))),
