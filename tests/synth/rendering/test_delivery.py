@@ -26,7 +26,8 @@ def level(speech, word):
 @pytest.mark.parametrize(("speed", "pitch"), [(0.25, 0), (0.8, 0), (1.5, 0), (1, 5), (2, -4)])
 def test_speed_and_pitch_are_independent_and_timings_stay_true(tts, speed, pitch):
     plain, changed = tts.synthesize(TEXT), tts.synthesize(TEXT, speed=speed, pitch=pitch)
-    assert len(changed.audio) == pytest.approx(len(plain.audio) / speed, abs=2)
+    rounding = 1 + 1 / speed  # half a sample at each speed, in each of the two sentences
+    assert len(changed.audio) == pytest.approx(len(plain.audio) / speed, abs=rounding)
     assert changed.units[-1].end == len(changed.audio) / changed.sample_rate
     assert np.abs(changed.audio).max() < 1
     pairs = [(a, b) for a, b in zip(plain.words, changed.words, strict=True) if len(a.text) > 3]
