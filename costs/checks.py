@@ -8,6 +8,7 @@ from costs.join_cost import (
     Edges,
     JoinCost,
     Side,
+    check_factors,
     checked_embed,
     checked_matrix,
     edge_length,
@@ -42,6 +43,7 @@ def check_join_cost(cost: JoinCost) -> None:
     _require(isinstance(cost, JoinCost), "it must be an instance of a JoinCost subclass")
     for sample_rate in (16_000, 24_000):
         try:
+            check_factors(cost)
             _check_at(cost, sample_rate)
         except ValueError as error:
             raise AssertionError(str(error)) from error

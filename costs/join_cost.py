@@ -14,6 +14,7 @@ from costs.spectra import FRAME_SECONDS, frame_length
 from costs.state import PlugIn
 
 LONGEST_EDGE = 10  # seconds
+_LARGEST_FACTOR = 1_000_000
 Side = Literal["left", "right"]
 
 
@@ -129,6 +130,13 @@ class Distance(JoinCost):
         return squares if self.squared else np.sqrt(squares)
 
 
+def check_factors(cost: JoinCost) -> None:
+    """Raise ValueError unless the search can use the factors that a cost sets."""
+    for name in ("prosody_weight", "search_width", "search_weight"):
+        if not 0 <= (factor := getattr(cost, name)) <= _LARGEST_FACTOR:
+            raise ValueError(f"{name} must be from 0 to {_LARGEST_FACTOR:,}, not {factor}")
+
+
 def edge_length(cost: JoinCost, sample_rate: int) -> int:
     """Return how many samples a cost asks to see on each side of a cut."""
     if not FRAME_SECONDS <= cost.edge_seconds <= LONGEST_EDGE:
@@ -151,8 +159,10 @@ def checked_matrix(cost: JoinCost, left: Array, right: Array, phones: tuple[Phon
 
 
 def as_cost_matrix(costs: Array, shape: tuple[int, int]) -> Array:
-    """Return what a plug-in's `matrix` gave as the float32 array that kernels can safely read."""
-    matrix = np.ascontiguousarray(costs, np.float32)
+    """Return what a plug-in's `matrix` gave as floats. Its scale may be beyond float32's."""
+    matrix = np.asarray(costs)
+    if matrix.dtype != np.float32:
+        matrix = matrix.astype(float, copy=False)
     if matrix.shape != shape:
         raise ValueError(f"matrix must have the shape {shape}, not {matrix.shape}")
     return matrix

@@ -136,5 +136,8 @@ def _scan(
                 other = other * slopes[t, k + 1] + offsets[t, k + 1]
                 sound, other_sound = sound + one * one, other_sound + other * other
             lanes.store(found, i * BLOCK, context + sound + other_sound)
-        for i in range(costs.shape[1]):
+        size = windows[t, 1] - windows[t, 0]
+        for i in range(size):
             costs[t, i] = found[np.uintp(skipped + i)]  # unsigned, to spare the test for below 0
+        for i in range(size, costs.shape[1]):  # a short row repeats its last candidate
+            costs[t, np.uintp(i)] = found[skipped + size - 1]

@@ -20,6 +20,7 @@ from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
 _BATCH_SAMPLES = 2**19  # on one side of the edges that are embedded at a time
+_LARGEST_EXPONENT = 16
 _CALIBRATION_EXAMPLES = 50  # of each phone
 
 
@@ -51,18 +52,33 @@ class FittedCost:
         arrays = cached_for(voice, cost, "join cost", lambda: _prepare(cost, voice, progress))
         self.cost = state.restore(cost, arrays)
         self.left, self.right = _sides(arrays)  # one row for each unit
-        self.natural, self.scale = arrays["calibration"].tolist()
+        self.natural, self.scale = self._calibration = arrays["calibration"].tolist()
+        # The search works in float32, which holds neither a very large or small cost, nor small
+        # steps on a large one. Such a cost is rescaled before the search sees it.
+        self._is_extreme = bool(self.scale) and not (
+            1e-12 < self.scale < 1e12 and abs(self.natural) * self.scale < 100
+        )
+        if self._is_extreme:
+            self.natural, self.scale = 0.0, 1.0
 
     @cached_property
     def embeddings(self) -> Embeddings | None:
         """What the search needs to work a `Distance` out by itself, if the cost is one."""
-        if type(self.cost).matrix is not Distance.matrix or self.left.dtype != np.float32:
+        if not _is_distance(self.cost, self.left) or self._is_extreme:
             return None
         return Embeddings(self.left, self.right, bool(cast(Distance, self.cost).squared))
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
-        """Return the unscaled costs of joining units `left` to units `right`."""
-        return checked_matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
+        """Return the costs of joining units `left` to units `right`."""
+        costs = checked_matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
+        if self._is_extreme:
+            natural, scale = self._calibration
+            return (costs.astype(float) - natural) * scale
+        return costs
+
+
+def _is_distance(cost: JoinCost, embeddings: Array) -> bool:
+    return type(cost).matrix is Distance.matrix and embeddings.dtype == np.float32
 
 
 def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, Array]:
@@ -86,6 +102,11 @@ def _prepare(unfitted: JoinCost, voice: Voice, progress: Progress) -> dict[str, 
         rows = {"cuts": embed_all(cuts, "right")}
     else:
         rows = {"left": embed_all(cuts[1:], "left"), "right": embed_all(cuts[:-1], "right")}
+    if _is_distance(cost, _sides(rows)[0]):
+        # Squares of very large or small numbers leave float32. A power of 2 changes no digit.
+        _, exponent = np.frexp(max(np.abs(each).max() for each in rows.values()))
+        if abs(exponent) > _LARGEST_EXPONENT:
+            rows = {name: np.ldexp(each, -exponent) for name, each in rows.items()}
     return {**rows, **learned, "calibration": _calibrate(cost, voice, *_sides(rows))}
 
 

@@ -10,12 +10,16 @@ from synth.selection.target_cost import Candidates
 
 # Times the dearest cost. It is not infinite, so that a phone whose every unit is banned is spoken.
 _BANNED = 100
+_DEAREST_BAN = 1e36  # which float32 can still add to
 _WIDTH = 64  # lanes
 _RANKS_IN_A_LINE = 16  # of the processor's cache
 
 
 class Lattice(NamedTuple):
-    """Column t has `sizes[t]` candidates, at the start of row t of the other arrays."""
+    """Column t has `sizes[t]` candidates, at the start of row t of the other arrays.
+
+    The rest of a row of `target_costs` is infinite.
+    """
 
     units: Array
     target_costs: Array
@@ -45,7 +49,7 @@ def build_lattice(
     index, windows = candidates.index, candidates.windows
     if banned_ranks:
         costs = costs.copy()  # the array is the plug-in's
-        ban = _BANNED * (np.ptp(costs) + join_costs.max() + 1)
+        ban = min(_BANNED * (float(np.ptp(costs)) + float(join_costs.max()) + 1), _DEAREST_BAN)
     for rank in banned_ranks:
         starts, ends = windows.T
         holding = np.flatnonzero((starts <= rank) & (rank < ends))
@@ -60,7 +64,7 @@ def build_lattice(
     _find_good(costs, windows, join_costs, row, *good)
     lattice = Lattice(
         np.zeros((columns, most), np.int32),
-        np.zeros((columns, most), np.float32),
+        np.full((columns, most), np.inf, np.float32),
         np.empty(columns, int),
     )
     room = row, np.empty(len(row), np.int32)
@@ -148,14 +152,17 @@ def _threshold(values: Array, size: int, count: int) -> tuple[Any, Any, int]:
         lows = lanes.minimum(lows, some)
         negated_highs = lanes.minimum(negated_highs, lanes.where(some < np.inf, 0 - some, np.inf))
     low, high, spare = lanes.lowest(lows), -lanes.lowest(negated_highs), count
-    for probe in range(24 if size > count else 0):
-        share = np.float32(0.5 if probe else 0.125)  # the best few lie near the lowest
-        middle, below = low + share * (high - low), 0
+    middle = np.float32(0.875) * low + np.float32(0.125) * high  # the best few lie near the lowest
+    if not low < middle < high:
+        middle = np.float32(0.5) * low + np.float32(0.5) * high
+    while size > count and low < middle < high:  # until no float32 lies between the two
+        below = 0
         for i in range(0, size, _WIDTH):
             below += lanes.count(lanes.load(values, i, _WIDTH) < middle)
         if below == count:
             return middle, middle, 0
         low, high, spare = (middle, high, count - below) if below < count else (low, middle, spare)
+        middle = np.float32(0.5) * low + np.float32(0.5) * high
     return low, high, spare
 
 

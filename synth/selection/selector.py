@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from costs import state
-from costs.join_cost import JoinCost, as_cost_matrix
+from costs.join_cost import JoinCost, as_cost_matrix, check_factors
 from costs.progress import Progress, silent
 from costs.registry import blamed_on
 from synth.selection.fitted_cost import FittedCost, cached_for
@@ -42,6 +42,8 @@ class Selector:
         progress: Progress = silent,
     ) -> None:
         self._voice, self._weights = voice, weights
+        with blamed_on(type(join_cost).__qualname__):
+            check_factors(join_cost)
         self._pruning = pruning.with_width(join_cost.search_width)
         self._index = UnitIndex.of(voice)
         self._banned = banned
@@ -72,6 +74,7 @@ class Selector:
         candidates = Candidates(self._voice, self._index, windows)
         with blamed_on(type(self._target_cost).__qualname__, "target cost"):
             costs = as_cost_matrix(self._target_cost.matrix(targets, candidates), candidates.shape)
+            costs = np.ascontiguousarray(costs, np.float32)
             if not np.isfinite(costs.sum()):
                 raise ValueError("matrix must be finite")
         join_costs = self._search.usual_join_costs(len(costs))

@@ -62,6 +62,9 @@ def best_path(lattice: Lattice, joins: Joins, beam: int) -> Selection:
         matrix=np.empty((width, width), np.float32),
     )
     terms = joins.prosody, joins.weights, beam
+    # A cost that a whole column shares chooses nothing, and a large one would drown the totals.
+    given, lowest = lattice, lattice.target_costs.min(axis=1, keepdims=True)
+    lattice = lattice._replace(target_costs=lattice.target_costs - lowest)
     if joins.embeddings:
         room = np.zeros((joins.embeddings.starts.shape[1], WIDTH), np.float32)
         joins_scored = _all_steps(lattice, paths, *terms, *joins.embeddings, room)
@@ -75,7 +78,7 @@ def best_path(lattice: Lattice, joins: Joins, beam: int) -> Selection:
     places = np.empty(columns, int)
     _trace_back(paths.came_from, int(paths.totals[: lattice.sizes[-1]].argmin()), places)
     join_costs = paths.join_costs[np.arange(columns), places].astype(float)
-    return _selection(lattice, places, join_costs, joins_scored)
+    return _selection(given, places, join_costs, joins_scored)
 
 
 def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
@@ -86,7 +89,8 @@ def n_best(lattice: Lattice, joins: Joins, count: int) -> list[Selection]:
     matrices = []
     for step, (before, size) in enumerate(pairwise(sizes)):
         left, right = units[step, :before], units[step + 1, :size]
-        matrix = np.pad(joins.spectral(step, left, right), ((0, 0), (0, -size % WIDTH)))
+        spectral = joins.spectral(step, left, right).astype(np.float32)
+        matrix = np.pad(spectral, ((0, 0), (0, -size % WIDTH)))
         _add_terms(matrix, left, right, joins.prosody, joins.weights, step)
         matrices.append(matrix[:, :size])
         extended = (totals[-1] + matrices[-1].T[:, :, None]).reshape(size, -1)
@@ -187,7 +191,7 @@ def _add_terms(
         check = lanes.full(WIDTH, 0)
         for i, unit in enumerate(left):
             spectral = lanes.where(is_real, lanes.load(matrix, (i, j), WIDTH), 0)
-            check += spectral
+            check += spectrum * spectral
             join = penalty + spectrum * lanes.maximum(spectral - weights[step, NATURAL], 0)
             energy_step = abs(prosody[unit, measures.END, measures.ENERGY] - energies)
             pitch_step = abs(prosody[unit, measures.END, measures.PITCH] - pitches)

@@ -10,6 +10,7 @@ from costs.builtin.spectral import Euclidean
 from costs.registry import JOIN_COSTS
 from synth import Synthesizer, UniselError
 from synth.evaluation.benchmark import SAMPLE_LINES
+from synth.selection.builtin_targets import Predicted
 from voices import cache
 
 TEXT = "Swapping the cost should change how these words are joined."
@@ -60,12 +61,62 @@ def test_every_cost_speaks_in_its_own_way_and_the_same_from_the_cache(voice, nam
     assert first == chosen(voice, request, text)
 
 
-def test_a_costs_scale_and_offset_do_not_matter(voice):
+@pytest.mark.parametrize(("scale", "offset"), [(1024, -4096), (1e-41, 0), (1e60, 0), (1, 1e10)])
+def test_a_costs_scale_and_offset_do_not_matter(voice, scale, offset):
     class Rescaled(Euclidean):
         def matrix(self, left, right, phones):
-            return 1024 * super().matrix(left, right, phones) - 4096
+            return scale * super().matrix(left, right, phones).astype(float) + offset
 
     assert chosen(voice, Rescaled()) == chosen(voice, "euclidean")
+
+
+@pytest.mark.parametrize("scale", [2.0**-100, 2.0**100])
+def test_nor_does_the_scale_of_a_distances_embeddings(voice, scale):
+    class Rescaled(Euclidean):
+        def embed(self, edges):
+            return scale * super().embed(edges)
+
+    assert chosen(voice, Rescaled()) == chosen(voice, "euclidean")
+
+
+@pytest.mark.parametrize("factor", [np.inf, np.nan, -1, 1e39])
+@pytest.mark.parametrize("name", ["search_weight", "search_width", "prosody_weight"])
+def test_a_factor_that_the_search_cannot_use_is_refused(voice, name, factor):
+    setattr(cost := Euclidean(), name, factor)
+    with pytest.raises(UniselError, match=f"{name} must be from 0"):
+        Synthesizer(voice.folder, cost)
+    with pytest.raises(AssertionError, match=name):
+        check_join_cost(cost)
+
+
+@pytest.mark.parametrize("never", [1e9, 1e30])
+def test_a_huge_target_cost_on_some_units_changes_no_other_choice(voice, never):
+    class Avoiding(Predicted):
+        def __init__(self, penalty):
+            self.penalty = penalty
+
+        def matrix(self, targets, candidates):
+            avoided = candidates.numbers % 7 == 0
+            avoided[3] = True  # a whole column
+            return np.where(avoided, self.penalty, super().matrix(targets, candidates))
+
+    def units(penalty):
+        speech = Synthesizer(voice.folder, target_cost=Avoiding(penalty)).synthesize(TEXT)
+        return [(unit.recording, unit.source_start) for unit in speech.units][8:]
+
+    assert units(never) == units(1000)
+
+
+def test_a_short_row_of_the_built_in_target_cost_repeats_its_last(voice):
+    class Watching(Predicted):
+        def matrix(self, targets, candidates):
+            costs, repeats = super().matrix(targets, candidates), np.diff(candidates.numbers) == 0
+            steps.extend(np.diff(costs)[repeats])
+            return costs
+
+    steps = []
+    Synthesizer(voice.folder, target_cost=Watching()).synthesize(TEXT)
+    assert steps and not any(steps)
 
 
 def test_a_cost_that_covers_prosody_gets_no_terms_from_the_engine(voice):
