@@ -37,7 +37,7 @@ class KernelCache(NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._format: Any = CompileResultCacheImpl(function)  # type: ignore[no-untyped-call]
+        self._format: Any = CompileResultCacheImpl(function)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError):
@@ -51,7 +51,7 @@ class KernelCache(NullCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if self._format.check_cachable(compiled):
-            code = dumps(self._format.reduce(compiled))  # type: ignore[no-untyped-call]
+            code = dumps(self._format.reduce(compiled))
             # The seal makes a half-written file harmless, and a full disk only costs time.
             with suppress(OSError):
                 path = self._path(signature, compiled.codegen)

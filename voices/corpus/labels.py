@@ -100,8 +100,9 @@ def _nearest_expected(
     total, path = warp(differences, _GAP_COST)
     if total > most_difference * len(expected):
         raise UniselError("its labels do not match its transcript")
-    nearest = dict(sorted(path[::-1], key=lambda pair: -differences[pair]))
-    return [(nearest[i], *expected[nearest[i]]) for i in range(len(labels))]
+    matches = groupby(path, key=lambda cell: cell[0])  # a label may meet several expected phones
+    nearest = [min(cells, key=lambda cell: differences[cell])[1] for _, cells in matches]
+    return [(place, *expected[place]) for place in nearest]
 
 
 def _with_expected_names(
