@@ -57,16 +57,15 @@ class Guests:
         """Return what gives a guest's speech at the host's sample rate; None, for the host's."""
         name = sentence.cues[0].voice
         speak = self._find(name) if name else None
-        return speak and partial(self._at_hosts_rate, name, speak)
+        return speak and partial(self._at_hosts_rate, speak)
 
-    def _at_hosts_rate(self, name: str, speak: Speak, sentence: Sentence) -> Speech:
+    def _at_hosts_rate(self, speak: Speak, sentence: Sentence) -> Speech:
         speech = speak(sentence._replace(cues=[cue._replace(voice="") for cue in sentence.cues]))
         audio = resample(speech.audio, speech.sample_rate, self._host.sample_rate).clip(-1, 1)
         (utterance,) = speech.timeline.sentences
         stretch = len(audio) / len(speech.audio)
         utterance.offsets = np.round(utterance.offsets * stretch).astype(utterance.offsets.dtype)
-        utterance.guest = name
-        return Speech(audio, Timeline(self._host, [utterance]))
+        return Speech(audio, Timeline(self._host.sample_rate, [utterance]))
 
     def _find(self, name: str) -> Speak | None:
         """Look each time, since voices come, go and are rebuilt while a server runs."""

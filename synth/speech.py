@@ -31,7 +31,7 @@ class Speech:
 
     @property
     def sample_rate(self) -> int:
-        return self.timeline.voice.sample_rate
+        return self.timeline.sample_rate
 
     @cached_property
     def words(self) -> list[SpokenWord]:
@@ -80,4 +80,4 @@ class Speech:
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         sentences = [sentence for part in parts for sentence in part.timeline.sentences]
         audio = np.concatenate([part.audio for part in parts])
-        return cls(audio, Timeline(parts[0].timeline.voice, sentences))
+        return cls(audio, Timeline(parts[0].sample_rate, sentences))

@@ -24,6 +24,7 @@ from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
 from synth.selection.selector import Selector, StepDone, untimed
 from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
+from synth.sources import Sources
 from synth.speech import Speech
 from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
@@ -260,11 +261,12 @@ class Synthesizer:
             done(name)
         audio = utterance.audio
         del utterance.audio, utterance.targets  # a book's timeline must not hold on to these
-        return Speech(audio, Timeline(self.voice, [utterance]))
+        return Speech(audio, Timeline(self.sample_rate, [utterance]))
 
     def _join(self, utterance: Utterance) -> None:
         voice, units = self.voice, utterance.selection.units
         starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
+        utterance.sources = Sources(voice, units)
         voicings = voice.prosody[units, :, VOICING]
         voiced = np.append(voicings[:-1, END] * voicings[1:, START] > 0.5, False)
         utterance.audio, utterance.offsets = waveform.render(

@@ -8,8 +8,8 @@ import numpy as np
 
 from costs.kernel import Array
 from synth.selection.lattice import Lattice
+from synth.sources import Sources
 from synth.utterance import SPOKEN_HALVES, Utterance
-from voices.catalogue import VOICES, open_voice
 from voices.language.cues import Cue
 from voices.language.utterance import Word
 from voices.store.units import HALVES
@@ -69,12 +69,12 @@ class Cued(NamedTuple):
 class Timeline:
     """Lists words and units from the spoken utterances, and only when someone asks."""
 
-    voice: Voice
+    sample_rate: int
     sentences: list[Utterance]
 
     @property
     def seconds(self) -> float:
-        return sum(int(s.offsets[-1]) for s in self.sentences) / self.voice.sample_rate
+        return sum(int(s.offsets[-1]) for s in self.sentences) / self.sample_rate
 
     def cued_sentences(self) -> Iterator[list[Cued]]:
         for sentence, times in self._timed():
@@ -99,17 +99,14 @@ class Timeline:
             yield from map(SpokenPhone, sentence.phones, edges, edges[1:])
 
     def units(self) -> Iterator[SpokenUnit]:
-        voices = {"": self.voice}
         for sentence, times in self._timed():
             selection = sentence.selection
-            if sentence.guest not in voices:
-                voices[sentence.guest] = open_voice(VOICES.path_of(sentence.guest))
             yield from map(
                 SpokenUnit,
                 [phone for phone in sentence.phones for _ in range(HALVES)][SPOKEN_HALVES],
                 times[:-1].tolist(),
                 times[1:].tolist(),
-                *_sources(selection.units, voices[sentence.guest]),
+                *zip(*sentence.sources, strict=True),
                 selection.target_costs.tolist(),
                 selection.join_costs.tolist(),
                 selection.joined.tolist(),
@@ -119,7 +116,7 @@ class Timeline:
         """Yield each sentence with the second at which each of its units starts, and its end."""
         before = 0
         for sentence in self.sentences:
-            yield sentence, (before + sentence.offsets) / self.voice.sample_rate
+            yield sentence, (before + sentence.offsets) / self.sample_rate
             before += sentence.offsets[-1]
 
 
@@ -129,15 +126,6 @@ def candidates_of(lattice: Lattice, voice: Voice) -> list[list[Candidate]]:
     for units, costs, size in zip(*lattice, strict=True):
         order = np.argsort(costs[:size], kind="stable")
         phones = [voice.phones[phone].name for phone in voice.phone_ids[units[order] // HALVES]]
-        sources = _sources(units[order], voice)
+        sources = zip(*Sources(voice, units[order]), strict=True)
         columns.append(list(map(Candidate, phones, *sources, costs[order].tolist())))
     return columns
-
-
-def _sources(units: Array, voice: Voice) -> tuple[list[str], list[float], list[float]]:
-    """Return each unit's recording, and the seconds at which it starts and ends there."""
-    recordings = voice.recordings_of(units)
-    first = voice.recording_starts[recordings]
-    starts = (voice.unit_starts[units] - first) / voice.sample_rate
-    ends = (voice.unit_starts[units + 1] - first) / voice.sample_rate
-    return [voice.names[number] for number in recordings], starts.tolist(), ends.tolist()

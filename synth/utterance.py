@@ -9,6 +9,7 @@ import numpy as np
 from costs.kernel import Array
 from costs.phones import PAUSE_ID
 from synth.questions import rising_phones
+from synth.sources import Sources
 from voices.language.context import COLUMN
 from voices.language.cues import Cue, Style
 from voices.language.utterance import Word, phones_of, with_pauses
@@ -51,9 +52,9 @@ class Utterance:
     words: list[Word]
     cues: list[Cue]  # how and where each word was written
     contexts: Array  # (phones, features), for the words' phones and the pauses around phrases
-    guest: str = ""  # the installed voice whose units these are, if not the synthesizer's own
     targets: Array = field(init=False, repr=False)  # by unit, the predicted measures, standardised
     selection: Selection = field(init=False, repr=False)  # the voice's unit for each half-phone
+    sources: Sources = field(init=False, repr=False)  # where each of those was cut from
     audio: Array = field(init=False, repr=False)  # float32
     offsets: Array = field(init=False, repr=False)  # the sample where each unit starts; the total
 

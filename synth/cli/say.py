@@ -259,11 +259,11 @@ class _Extras:
     ) -> None:
         self.wanted = bool(timings or plot)
         self._timings, self._plot, self._word_cues = timings, plot, word_cues
-        self._timeline = Timeline(tts.voice, [])
+        self._timeline = Timeline(tts.sample_rate, [])
         self._start: list[Array] = []  # of the audio
 
     def noting(self, spoken: Iterable[_Spoken]) -> Iterator[Array]:
-        room = plots.LONGEST_PLOT * self._timeline.voice.sample_rate if self._plot else 0
+        room = plots.LONGEST_PLOT * self._timeline.sample_rate if self._plot else 0
         for samples, sentences in spoken:
             self._timeline.sentences.extend(sentences)
             if room > 0:

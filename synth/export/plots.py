@@ -70,7 +70,7 @@ def plot_speech(audio: Array, timeline: Timeline, path: Path) -> None:
     from matplotlib.figure import Figure
 
     require_figure_path(path)
-    rate, seconds = timeline.voice.sample_rate, min(timeline.seconds, LONGEST_PLOT)
+    rate, seconds = timeline.sample_rate, min(timeline.seconds, LONGEST_PLOT)
     if timeline.seconds > LONGEST_PLOT:
         log.warning("the plot shows only the first %d s", LONGEST_PLOT)
     audio = audio[: LONGEST_PLOT * rate]

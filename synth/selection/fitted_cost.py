@@ -70,7 +70,9 @@ class FittedCost:
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
         """Return the costs of joining units `left` to units `right`."""
-        costs = checked_matrix(self.cost, self.left.take(left, 0), self.right.take(right, 0), phones)
+        costs = checked_matrix(
+            self.cost, self.left.take(left, 0), self.right.take(right, 0), phones
+        )
         if self._is_extreme:
             natural, scale = self._calibration
             return (costs.astype(float) - natural) * scale

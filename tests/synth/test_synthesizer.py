@@ -1,3 +1,4 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, pairwise
 
@@ -113,3 +114,13 @@ def test_every_unit_belongs_to_its_word_and_a_pause_is_shared(tts):
     assert utterance.phones == "PAU OW1 PAU AY1 S IY1 PAU".split()
     assert utterance.word_of_unit.tolist() == [0] * 4 + [1] * 3 + [2] * 5
     assert utterance.word_units.tolist() == [[1, 3], [5, 7], [7, 11]]
+
+
+def test_a_pickled_speech_is_whole_and_leaves_its_voice_out(voice_copy):
+    speech = Synthesizer(voice_copy).synthesize("Two words. And three more.")
+    pickled = pickle.dumps(speech)
+    assert len(pickled) < speech.audio.nbytes + 20_000
+    voice_copy.joinpath("voice.json").unlink()
+    copy = pickle.loads(pickled)
+    assert np.array_equal(copy.audio, speech.audio)
+    assert (copy.words, copy.units, copy.cost) == (speech.words, speech.units, speech.cost)
