@@ -1,7 +1,7 @@
 """The compressed formats that FFmpeg writes, through PyAV. It is slow to import.
 
-The settings are the best that still run at several hundred times real time, so that coding does
-not take much longer than speaking. benchmarks/coders.py measures them.
+The settings are chosen for sound and size, which benchmarks/coders.py measures. Despite their
+names, LAME's quick level 7 and AAC's "fast" search measure as well on speech as the slower ones.
 """
 
 from contextlib import suppress
@@ -24,20 +24,15 @@ class _Codec(NamedTuple):
 
 _CODECS = {
     "mp3": _Codec("mp3", "libmp3lame", {"compression_level": "7"}, 80),
-    "opus": _Codec("ogg", "libopus", {"compression_level": "0", "application": "audio"}, 64),
-    "aac": _Codec("adts", "aac", {"aac_coder": "fast", "aac_tns": "0", "aac_pns": "0"}, 64),
+    "opus": _Codec("ogg", "libopus", {}, 32),
+    # PNS lets each decoder make up its own noise, so a book's peaks could not be checked.
+    "aac": _Codec("adts", "aac", {"aac_coder": "fast", "aac_pns": "0"}, 64),
     "flac": _Codec("flac", "flac", {"frame_size": "1024"}),  # LiveKit drops the first frame
     "mulaw": _Codec("mulaw", "pcm_mulaw", {}),
     "ulaw": _Codec("mulaw", "pcm_mulaw", {}),
     "alaw": _Codec("alaw", "pcm_alaw", {}),
 }
-_VARIABLE_MP3 = {"flags": "+qscale", "global_quality": str(4 * 118)}  # LAME's -V 4
-# With few bits, the quick settings sound poor or overshoot. These take up to five times as long.
-_FEW_BITS = 48  # kbit/s
-_THRIFTY_OPTIONS = {
-    "opus": {"compression_level": "5", "application": "voip"},
-    "aac": {"aac_coder": "twoloop"},
-}
+_VARIABLE_MP3 = {"flags": "+qscale", "global_quality": str(3 * 118)}  # LAME's -V 3
 _FILE_OPTIONS = {"fflags": "+bitexact"}  # the same speech gives the same bytes
 # Hold back less than the pause that ends a sentence, and write no header that must be mended.
 _STREAM_OPTIONS = {"flush_packets": "1", "metadata_header_padding": "0"}
@@ -60,12 +55,11 @@ class Track:
         options, bit_rate = codec.options, encoding.bit_rate or codec.bit_rate
         if encoding.kind == "mp3" and variable and not encoding.bit_rate:
             options, bit_rate = options | _VARIABLE_MP3, 0
-        elif bit_rate <= _FEW_BITS:
-            options = _THRIFTY_OPTIONS.get(encoding.kind, options)
         stream = container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
         self.stream = cast(av.AudioStream, stream)
         self.stream.codec_context.bit_rate = 1000 * bit_rate
         self._container, self._position = container, 0
+        self._is_mp3 = encoding.kind == "mp3"
 
     def write(self, samples: Array) -> None:
         """Add int16 samples, at the encoding's sample rate."""
@@ -73,10 +67,27 @@ class Track:
             frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
             frame.sample_rate, frame.pts = self.stream.codec_context.sample_rate, self._position
             self._position += len(samples)
-            self._container.mux(self.stream.encode(frame))
+            self._encode(frame)
 
     def finish(self) -> None:
-        self._container.mux(self.stream.encode(None))
+        self._encode(None)
+
+    def _encode(self, frame: av.AudioFrame | None) -> None:
+        for packet in self.stream.encode(frame):
+            if self._is_mp3:
+                _give_whole_delay(packet)
+            self._container.mux(packet)
+
+
+def _give_whole_delay(packet: "av.Packet[av.AudioStream]") -> None:
+    """An MP3's header tells players to skip the coder's delay, and takes it from the first packet.
+
+    FFmpeg 9 spreads the delay over two packets at 24 kHz or less, so the speech would come late.
+    """
+    if packet.pts and packet.pts < 0 and packet.has_sidedata("skip_samples"):
+        skip = packet.get_sidedata("skip_samples")
+        skip.update((-packet.pts).to_bytes(4, "little") + bytes(skip)[4:])
+        packet.set_sidedata(skip)
 
 
 class FFmpegCoder:

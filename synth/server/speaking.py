@@ -24,8 +24,7 @@ _MOST_SAMPLED = 50  # words
 
 # Effort is counted in the seconds of plain speech that take as long to make.
 _CONVERTING = 1.3  # what this and each format add for a second of speech
-_CODING = {"mp3": 1.3, "opus": 1.3, "aac": 2.5, "flac": 0.4}
-_SLOWEST_CODING = 5  # times as long, at a low bit rate
+_CODING = {"mp3": 1.3, "opus": 8, "aac": 2.5, "flac": 0.4}
 _EFFORT_BEFORE_AUDIO = 18  # about 15 ms
 
 
@@ -73,8 +72,6 @@ def look_ahead(
 ) -> tuple[bool, Iterator[Sentence]]:
     """Return whether all can be spoken and coded in a moment, and the same sentences."""
     coding = _CODING.get(encoding.kind, 0) * max(encoding.sample_rate / tts.sample_rate, 1)
-    if encoding.bit_rate:
-        coding *= _SLOWEST_CODING
     seen, effort = [], 0.0
     for sentence in sentences:
         seen.append(sentence)

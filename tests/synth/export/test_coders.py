@@ -9,6 +9,7 @@ from scipy.signal import correlate
 
 from costs.errors import UniselError
 from synth.export.audio import encode, stream_audio
+from synth.export.coders import FFmpegCoder
 from synth.export.encoding import FORMATS, Encoding
 
 RAW = {"pcm": "PCM_16", "mulaw": "ULAW", "ulaw": "ULAW", "alaw": "ALAW"}
@@ -40,11 +41,12 @@ def streamed(pieces, rate, encoding):
     return b"".join(stream_audio(pieces, rate, encoding))
 
 
-def assert_holds(audio, right, rate):
+def assert_holds(audio, right, encoding):
     """A stream cannot tell its decoder to drop the coder's delay, nor what fills the last frame."""
-    assert 0 <= len(audio) - len(right) < 0.3 * rate
+    assert 0 <= len(audio) - len(right) < 0.3 * encoding.sample_rate
     delay = correlate(audio, right, "valid").argmax()
-    assert np.corrcoef(audio[delay : delay + len(right)], right)[0, 1] > 0.97
+    least = 0.9 if encoding.kind == "opus" else 0.97  # it keeps a hiss's spectrum, not its samples
+    assert np.corrcoef(audio[delay : delay + len(right)], right)[0, 1] > least
 
 
 @pytest.mark.parametrize("write", [whole, streamed])
@@ -55,7 +57,7 @@ def test_any_pieces_decode_to_the_speech(tts, sentences, kind, write, own_rate):
     cuts = sorted([0, 0, 1, *np.random.default_rng(0).integers(len(audio), size=9)])
     encoding = Encoding.choose(kind, own_rate)
     heard = decoded(write(np.split(audio, cuts), own_rate, encoding), encoding)
-    assert_holds(heard, soxr.resample(audio, own_rate, encoding.sample_rate), encoding.sample_rate)
+    assert_holds(heard, soxr.resample(audio, own_rate, encoding.sample_rate), encoding)
 
 
 @pytest.mark.parametrize("kind", [kind for kind in FORMATS if kind != "ogg"])
@@ -84,6 +86,34 @@ def test_the_bit_rate_sets_the_size(tts, sentences, kind, bit_rate):
     seconds = 3 * sum(map(len, sentences)) / tts.sample_rate
     size = len(whole(3 * sentences, tts.sample_rate, encoding))
     assert size * 8 / 1000 / seconds == pytest.approx(bit_rate, rel=0.25)
+
+
+@pytest.mark.parametrize(("kind", "most"), [("opus", 36), ("mp3", 70), ("aac", 80)])
+def test_the_default_sizes_in_kilobits(tts, sentences, kind, most):
+    seconds = 3 * sum(map(len, sentences)) / tts.sample_rate
+    size = len(whole(3 * sentences, tts.sample_rate, Encoding.choose(kind, tts.sample_rate)))
+    assert most / 2 < size * 8 / 1000 / seconds < most
+
+
+@pytest.mark.parametrize("kind", ["mp3", "opus"])
+@pytest.mark.parametrize("rate", [8000, 24_000, 48_000])
+def test_a_whole_file_starts_and_ends_on_time(kind, rate):
+    click = np.zeros(6000, np.float32)
+    click[2990:3011] = 0.5 * np.hanning(21)
+    encoding = Encoding(kind, rate)
+    heard = decoded(whole([click], rate, encoding), encoding)
+    assert (len(heard), heard.argmax()) == (6000, pytest.approx(3000, abs=3))
+
+
+@pytest.mark.parametrize("live", [True, False])
+@pytest.mark.parametrize("kind", ["mp3", "opus", "aac", "flac", "mulaw", "alaw"])
+def test_ffmpeg_knows_every_option(kind, live, caplog):
+    """It passes over an unknown one. PyAV keeps those of a coder, and logs those of a container."""
+    coder = FFmpegCoder(io.BytesIO(), Encoding.choose(kind, 24_000), live=live)
+    coder.write(np.zeros(24_000, np.int16))
+    assert not coder._track.stream.codec_context.options
+    coder.finish()
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
