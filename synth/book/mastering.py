@@ -6,6 +6,7 @@ import av
 import numpy as np
 
 from costs.audio import HIGHEST_SAMPLE
+from costs.errors import UniselError
 from costs.kernel import Array
 from costs.pitch import HOP_SECONDS
 from synth.export.audio import stream_audio
@@ -16,7 +17,7 @@ _SPEECH_LEVEL = -19.0  # dB RMS, leaving out pauses. With them, prose comes to a
 _LOWEST_LEVEL = -22.0  # with pauses, of which a very short chapter has too many
 _LOUDEST_SPEECH = -15.0  # however short the chapter, or its peaks would be crushed
 _HIGHEST_PEAK = -3.1
-_CEILINGS = (-4.5, -6.0, -7.5, -9.0)  # for peaks before coding, which raises them
+_CEILINGS = np.arange(-4.5, -16, -1.5)  # for peaks before coding, which can raise them by 7 dB
 _PAUSE_BELOW = -25.0  # the mean power, in dB
 _ROUNDS = 4
 
@@ -30,8 +31,8 @@ def mastered(audio: Array, sample_rate: int, encoding: Encoding) -> bytes:
         levelled = _levelled(audio, sample_rate, ceiling)
         coded = b"".join(stream_audio([levelled], sample_rate, encoding))
         if _peak_of(coded, encoding.kind) ** 2 < _power(_HIGHEST_PEAK):
-            break
-    return coded
+            return coded
+    raise UniselError("the coder distorts this speech too much: choose a higher --bit-rate")
 
 
 def _peak_of(coded: bytes, kind: str) -> float:

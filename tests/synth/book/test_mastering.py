@@ -4,7 +4,10 @@ import av
 import numpy as np
 import pytest
 
+from costs.errors import UniselError
+from synth.book import mastering
 from synth.book.mastering import mastered
+from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 
 
@@ -26,9 +29,31 @@ def test_any_level_is_mastered_to_the_same(tts, gain):
     assert_meets_acx(decoded(io.BytesIO(coded)))
 
 
-def test_peaks_that_the_coder_raises_are_held_down_too():
+@pytest.mark.parametrize("kind", ["aac", "mp3"])
+@pytest.mark.parametrize("bit_rate", [16, 32, 64])
+def test_peaks_that_the_coder_raises_are_held_down_too(kind, bit_rate):
     seconds = np.arange(96_000) / 24_000
     # Short bursts of a square wave, which overshoots once its upper harmonics are gone.
     audio = np.sign(np.sin(2 * np.pi * 700 * seconds)) * np.where(seconds % 0.5 < 0.01, 1, 0.05)
-    coded = mastered(audio.astype(np.float32), 24_000, Encoding("aac", 24_000, 16))
+    coded = mastered(audio.astype(np.float32), 24_000, Encoding(kind, 24_000, bit_rate))
     assert_meets_acx(decoded(io.BytesIO(coded)))
+
+
+def test_no_coder_gets_a_high_peak_through(monkeypatch):
+    def overshooting_by(decibels):
+        def code(pieces, *arguments):
+            (audio,) = pieces
+            audio = audio.copy()
+            audio[12_000:12_240] *= 10 ** (decibels / 20)
+            return stream_audio([audio.clip(-1, 1)], *arguments)
+
+        monkeypatch.setattr(mastering, "stream_audio", code)
+
+    seconds = np.arange(96_000, dtype=np.float32) / 24_000
+    audio = np.sin(2 * np.pi * 700 * seconds) * np.where(seconds % 0.5 < 0.01, 1, 0.05)
+    arguments = audio.astype(np.float32), 24_000, Encoding("aac", 24_000)
+    overshooting_by(8)
+    assert_meets_acx(decoded(io.BytesIO(mastered(*arguments))))
+    overshooting_by(20)
+    with pytest.raises(UniselError, match="higher --bit-rate"):
+        mastered(*arguments)
