@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from synth.conversions import open_model
 from voices.catalogue import open_voice
 
 
@@ -111,4 +112,4 @@ def test_a_voice_is_as_good_a_target_as_its_recordings(unisel, corpus, recording
         assert (
             unisel("vc", "train", "--source", corpus, "--target", target, "-o", models[-1])[0] == 0
         )
-    assert len({model.read_bytes() for model in models}) == 1
+    assert len({open_model(model).to_bytes() for model in models}) == 1

@@ -142,6 +142,6 @@ def test_a_voice_of_an_unknown_language_is_refused(voice_copy):
 
 def test_a_build_replaces_an_old_voice(old, corpus):
     (old / "COPYING").write_text("Free to use.")
-    build_voice(corpus, old, jobs=1)
+    build_voice(corpus, old, jobs=1, replace=True)
     assert titles_while_opening(old) == []
     assert (old / "COPYING").read_text() == "Free to use."
