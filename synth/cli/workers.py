@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from threadpoolctl import threadpool_limits
 
 from costs.errors import SystemFault
+from costs.orphans import end_with
 from synth.synthesizer import Synthesizer
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Workers:
             _tts = self._tts
             self._tts.synthesize("Ready.")
             context = get_context(START_METHOD)
-            self._pool = ProcessPoolExecutor(self._jobs, context, _start, (self._make,))
+            self._pool = ProcessPoolExecutor(self._jobs, context, _start, (self._make, os.getpid()))
             self._pool.submit(int).result()  # fork now, before a progress bar starts its thread
         return self
 
@@ -93,22 +93,13 @@ def _batches(items: Iterable[Item], seconds: Callable[[Item], float]) -> Iterato
         yield batch
 
 
-def _start(make: Callable[[], Synthesizer]) -> None:
+def _start(make: Callable[[], Synthesizer], parent: int) -> None:
     global _tts
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends the work tidily
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with(parent)
     _tts = _tts or make()  # before the limit, as in the parent, since threads change rounding
     threadpool_limits(1)
-
-
-def _end_with_parent() -> None:
-    """A parent that is killed cannot end its workers, and they would wait for work for ever."""
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _work_on(work: Work[Item, Result], items: list[Item]) -> list[Result]:

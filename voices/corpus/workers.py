@@ -1,17 +1,15 @@
 """Doing one task for each recording, in worker processes."""
 
 import os
-import threading
-import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from joblib import Parallel, delayed
 from joblib.parallel import LokyBackend
 
+from costs.orphans import end_with
 from costs.progress import Progress
 
-_WATCH_SECONDS = 0.5
 Done = TypeVar("Done")
 
 
@@ -28,19 +26,8 @@ class Workers(NamedTuple):
     ) -> Iterable[Done]:
         """Yield the task's result for each tuple of arguments, in order."""
         backend = LokyBackend(
-            inner_max_num_threads=1, initializer=_die_with, initargs=(os.getpid(),)
+            inner_max_num_threads=1, initializer=end_with, initargs=(os.getpid(),)
         )
         # Large arrays would otherwise be left in temporary files until the last task ends.
         parallel = Parallel(self.jobs, backend, return_as="generator", max_nbytes=None)
         return self.progress(parallel(delayed(task)(*each) for each in arguments), title, total)
-
-
-def _die_with(parent: int) -> None:
-    """End this worker when the build is killed, since it would wait for work for ever."""
-
-    def watch() -> None:
-        while os.getppid() == parent:  # an orphan is given to another process
-            time.sleep(_WATCH_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
