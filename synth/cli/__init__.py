@@ -49,8 +49,11 @@ def _run(arguments: Sequence[str] | None) -> int:
         import_module(f"synth.cli.{name}").add_to(commands)
     options = parser.parse_args(arguments)
 
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Pipes and files get UTF-8, even on Windows. A terminal shows what it can.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings = logging.StreamHandler()
     warnings.setFormatter(logging.Formatter("unisel: warning: %(message)s"))
     logging.getLogger("unisel").addHandler(warnings)

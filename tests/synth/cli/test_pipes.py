@@ -140,3 +140,9 @@ def test_ssml_is_read_in_the_encoding_that_it_declares(unisel, tmp_path):
     markup = '<?xml version="1.0" encoding="ISO-8859-1"?><speak>Café</speak>'
     (file := tmp_path / "a.xml").write_bytes(markup.encode("latin-1"))
     assert "cafe" in unisel("text", "--ssml", "--file", file)[1]
+
+
+def test_a_pipe_gets_utf_8_whatever_the_systems_encoding(start_unisel, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as on Windows
+    process = start_unisel("text", "--phones", "--language", "letters:ee")
+    assert process.communicate("ŋɔ".encode())[0].decode().split() == ["ŋ", "ɔ1"]
