@@ -24,6 +24,8 @@ _SELECTION = ("target_model", "target_cost", "search")
 _BEAMS = (1, 4, 16, 64)
 _SWEPT_LINES = 20
 _ROUNDING = 1e-5
+# Windows counts a process's time in steps of 16 ms, which is longer than most stages take.
+_cpu_clock = time.perf_counter if sys.platform == "win32" else time.process_time
 _WARM_UP = "Ready."  # loads the lexicon and the kernels
 SAMPLE_LINES = (
     "Every sound in this sentence was cut from some other one.",
@@ -63,9 +65,9 @@ def beam_sweep(make: Callable[..., Synthesizer], lines: Sequence[str]) -> list[d
         for beam in _BEAMS:
             tts = make(pruning=Pruning(candidates=2 * beam, beam=beam))
             for _ in range(2):  # the first round loads the kernels, the words and the audio
-                began = time.process_time()
+                began = _cpu_clock()
                 spoken = [tts.synthesize(line) for line in lines[:_SWEPT_LINES]]
-            cpu_s = max(time.process_time() - began, time.get_clock_info("process_time").resolution)
+            cpu_s = _cpu_clock() - began
             speeds.append(sum(speech.timeline.seconds for speech in spoken) / cpu_s)
             costs.append([speech.cost for speech in spoken])
     best = np.min(costs, axis=0)
@@ -91,7 +93,7 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
     samples = joins = columns = 0
     last = 0.0
     # Another language may be read by another process, whose work only the wall clock sees.
-    clock = time.process_time if tts.language.request == ENGLISH else time.perf_counter
+    clock = _cpu_clock if tts.language.request == ENGLISH else time.perf_counter
 
     def done(stage: str) -> None:
         nonlocal last
@@ -111,7 +113,6 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
 
     audio_s, synth_s = samples / tts.sample_rate, sum(spent.values())
     select_s = sum(spent[stage] for stage in _SELECTION)
-    tick = time.get_clock_info("process_time").resolution  # a short run can take no time at all
     return {
         "sentences": len(lines),
         "audio_s": audio_s,
@@ -119,9 +120,9 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
         **{f"{stage}_cpu_s": seconds for stage, seconds in spent.items()},
         "select_cpu_s": select_s,
         "synth_cpu_s": synth_s,
-        "select_x_real_time": audio_s / max(select_s, tick),
-        "synth_x_real_time": audio_s / max(synth_s, tick),
-        "joins_per_s": joins / max(spent["search"], tick),
+        "select_x_real_time": audio_s / select_s,
+        "synth_x_real_time": audio_s / synth_s,
+        "joins_per_s": joins / spent["search"],
         "search_us_per_column": 1e6 * spent["search"] / columns,
         **_peak_memory(),
     }
