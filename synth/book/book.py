@@ -25,4 +25,3 @@ class Book:
     author: str = ""
     language: str = ""
     cover: Cover | None = None
-    identity: str = ""  # the same after the book is edited, and another for any other book

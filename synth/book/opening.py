@@ -9,7 +9,6 @@ from costs.errors import UniselError
 from synth.book import chapters, covers
 from synth.book.book import Book, Chapter, Cover
 from synth.book.epub import Epub
-from voices.cache import digest
 from voices.files import os_errors_as
 from voices.language.documents import Document, read_document
 
@@ -38,8 +37,7 @@ def open_book(
     else:
         text = read_document(path, encoding)
         picture = picture or _if_usable(partial(_named_cover, text, path))
-    own_title = text.about.get("title") or chapters.own_title(text) or path.stem
-    title = chapters.tidy(title or own_title)
+    title = chapters.tidy(title or text.about.get("title") or chapters.own_title(text) or path.stem)
     if len(listed) < 2:
         listed = max(listed, chapters.from_headings(text), key=len)
     return Book(
@@ -49,8 +47,6 @@ def open_book(
         chapters.tidy(author or text.about.get("author", "")),
         chapters.tidy(text.about.get("language", "")),
         picture,
-        # Neither is enough alone: volumes share a title, and a file's name may be used again.
-        identity=digest(f"{path.resolve()}\n{own_title}"),
     )
 
 

@@ -64,7 +64,7 @@ def _run(options: common.Options) -> None:
         author=options.author,
         cover=options.cover,
     )
-    batch = None if one_file else _batch(output, book, inputs, options.force)
+    batch = None if one_file else _batch(output, book, options.file, inputs, options.force)
 
     engine = options.voice, options.join_cost, options.convert
     make = partial(Synthesizer, *engine, lexicon=options.lexicon, bans=options.ban or ())
@@ -94,19 +94,21 @@ def _is_one_file(output: Path) -> bool:
     return False
 
 
-def _batch(folder: Path, book: "Book", inputs: list[Path], force: bool) -> "Batch":
+def _batch(folder: Path, book: "Book", path: Path, inputs: list[Path], force: bool) -> "Batch":
     """Replace or clear this book's earlier chapters, and no other book's."""
-    from synth.book.binding import is_chapter_of, mp3_names
+    from synth.book.binding import mp3_names
+    from synth.book.identity import Identity
     from synth.export.batch import Batch
 
+    identity = Identity(path, book.title, book.text)
     return Batch(
         folder,
         mp3_names(book),
         inputs,
         clear=r".*\.mp3",
         force=force,
-        owner=book.identity,
-        adopts=partial(is_chapter_of, book),
+        owner=identity.mark,
+        is_ours=identity.matches,
     )
 
 

@@ -52,8 +52,7 @@ class Batch:
     """Will write files with these `names` to `folder`.
 
     An earlier run's other files stay, unless their names match the regular expression `clear`.
-    Only runs with the same `owner` count as earlier ones. Of a file that is recorded with no owner,
-    `adopts` says whether it is this one's.
+    The files are recorded with their `owner`, and `is_ours` tells from that which runs count.
 
     Making one changes nothing. It refuses a folder where one of the `inputs` would be lost, or,
     without `force`, any other file that an earlier run did not leave just so.
@@ -68,7 +67,7 @@ class Batch:
         clear: str = "",
         force: bool = False,
         owner: str = "",
-        adopts: Callable[[Path], bool] = lambda path: False,
+        is_ours: Callable[[str], bool] = lambda owner: not owner,
     ) -> None:
         self._folder, self._names, self._force, self._owner = folder, set(names), force, owner
         require_outside_voices(folder / RECORD)
@@ -77,11 +76,7 @@ class Batch:
             # Asked of the file system, to which A.wav and a.wav may be one name.
             taken = {name for name in self._names if listed and os.path.lexists(folder / name)}
             owners = {file: who for file, who in self._recorded().items() if file.name in listed}
-            recorded = {
-                file
-                for file, who in owners.items()
-                if who == owner or (not who and adopts(folder / file.name))
-            }
+            recorded = {file for file, who in owners.items() if is_ours(who)}
             named = {file.name for file in recorded}
             touched = {n for n in named if n in self._names or re.fullmatch(clear, n)}
             plain = [folder / name for name in touched if self._is_plain_file(name)]
