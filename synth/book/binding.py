@@ -24,7 +24,9 @@ _LONGEST_NAME = 120  # bytes of a title in a file's name
 
 def write_m4b(path: Path, book: Book, pieces: Iterable[CodedPiece]) -> None:
     tags = _tags(book) | {"title": book.title, "media_type": _AUDIOBOOK}
-    with _writing(path, "mp4", {"brand": "M4B "}, tags, book.cover) as file:
+    # FFmpeg 9 would count chapters in ticks so fine that one of over a minute overflows.
+    options = {"brand": "M4B ", "movie_timescale": "1000"}
+    with _writing(path, "mp4", options, tags, book.cover) as file:
         marks: list[Any] = []
         for number, own in groupby(pieces, attrgetter("chapter")):
             start = file.samples
@@ -63,17 +65,6 @@ def write_mp3s(folder: Path, book: Book, pieces: Iterable[CodedPiece]) -> Iterat
             for piece in own:
                 file.add(piece.data, "mp3")
         yield path
-
-
-def is_chapter_of(book: Book, path: Path) -> bool:
-    """Is it an MP3 with this book's title and author in its tags?"""
-    with (
-        suppress(OSError, av.FFmpegError, UnicodeError),
-        av.open(f"file:{path}", "r", "mp3") as mp3,
-    ):
-        tags = mp3.metadata
-        return (tags.get("album"), tags.get("artist", "")) == (book.title, book.author)
-    return False
 
 
 def _tags(book: Book) -> dict[str, str]:

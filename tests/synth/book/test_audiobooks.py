@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -7,6 +8,10 @@ import scipy.signal
 import soundfile
 
 from synth.book import narration
+from synth.book.binding import write_m4b
+from synth.book.book import Book, Chapter
+from synth.export.audio import stream_audio
+from synth.export.encoding import Encoding
 
 TITLES = ["One: Tea", "Two/Rain?", "Three"]
 
@@ -48,6 +53,16 @@ def test_an_m4b_has_chapters_tags_and_a_cover(book, write_epub, picture):
         assert 1 < sounding[0] < 1.4
         assert 1.3 < (end - start) / rate - sounding[-1] < 1.9
     assert end == pytest.approx(len(audio), abs=rate / 100)
+
+
+def test_chapters_of_an_hour_keep_their_marks(tmp_path):
+    minute = b"".join(stream_audio([np.zeros(480_000, np.int16)], 8000, Encoding("aac", 8000, 16)))
+    book = Book("", [Chapter(0, "Long"), Chapter(1, "Short")], "Tale")
+    pieces = [SimpleNamespace(chapter=number, data=minute) for number in [0] * 60 + [1]]
+    write_m4b(path := tmp_path / "a.m4b", book, pieces)
+    with av.open(path) as file:
+        ends = {c["metadata"]["title"]: c["end"] * c["time_base"] / 60 for c in file.chapters()}
+    assert ends == pytest.approx({"Long": 60, "Short": 61}, abs=0.4)
 
 
 def test_a_folder_gets_tagged_mp3s_at_the_bit_rate(book, write_epub, tmp_path, picture):
@@ -112,7 +127,10 @@ def test_a_mistake_gets_a_message_and_changes_nothing(book, tmp_path, arguments,
     assert {path.relative_to(tmp_path).as_posix(): path.read_text() for path in found} == files
 
 
-def write_tale(path, title="Tale", chapters=("Chapter 1", "Chapter 2"), words="It rained."):
+RAIN = "It rained all that day, and the river rose until the old mill stood in a lake."
+
+
+def write_tale(path, title="Tale", chapters=("Chapter 1", "Chapter 2"), words=RAIN):
     path.parent.mkdir(exist_ok=True)
     about = f"---\ntitle: {title}\n---\n" if title else ""
     path.write_text(about + "".join(f"# {chapter}\n\n{words}\n\n" for chapter in chapters))
@@ -134,7 +152,9 @@ def forget_the_owners(folder):
     [
         ("other/tale.md", ("", ""), False),  # both are called "tale"
         ("tale.md", ("Tale", "Other"), False),
-        ("other.md", ("Tale", "Other"), True),
+        ("tale.md", ("", ""), False),  # the file's name is used again
+        ("other.md", ("Tale", "Tale"), False),  # two volumes
+        ("other.md", ("Tale", "Tale"), True),
     ],
 )
 def test_another_books_chapters_stay(book, tmp_path, file, titles, released):
@@ -156,15 +176,12 @@ def test_another_books_chapters_stay(book, tmp_path, file, titles, released):
     assert book(other, "-o", out)[0] == 0
 
 
-@pytest.mark.parametrize("released", [False, True])
-def test_a_books_own_old_chapters_go_when_a_preface_is_added(book, tmp_path, released):
+@pytest.mark.parametrize(("file", "title"), [("tale.md", "A Better Title"), ("moved.md", "Tale")])
+def test_a_books_own_old_chapters_go_when_a_preface_is_added(book, tmp_path, file, title):
     book(write_tale(tmp_path / "tale.md"), "-o", out := tmp_path / "out")
-    if released:
-        forget_the_owners(out)
     book(write_tale(tmp_path / "poems.md", "Poems", ("Rain", "Snow")), "-o", out)
     (out / "00 Mine.mp3").write_text("mine")
-    longer = write_tale(tmp_path / "tale.md", chapters=("Preface", "Chapter 1", "Chapter 2"))
+    longer = write_tale(tmp_path / file, title, ("Preface", "Chapter 1", "Chapter 2"))
     assert book(longer, "-o", out)[0] == 0
-    assert book(longer, "-o", out, "--title", "A Better Title", "--author", "Ann")[0] == 0
     own = {"01 Preface.mp3", "02 Chapter 1.mp3", "03 Chapter 2.mp3"}
     assert mp3s(out).keys() == {"00 Mine.mp3", "01 Rain.mp3", "02 Snow.mp3", *own}
