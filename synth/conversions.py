@@ -127,6 +127,7 @@ def train_conversion(
         theirs, checksums = _voice_sounds(their_voice, ()), _voice_checksums(their_voice)
     else:
         theirs, checksums = _checked_sounds(Path(target)), _folder_checksums(Path(target))
+    speakers = [checksums]
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = _voice_sounds(opened, exclude)
@@ -134,12 +135,13 @@ def train_conversion(
     else:
         ours = _folder_sounds(Path(source), exclude)
         label, source_id = f"the recordings in {Path(source).resolve().name}", ""
+        speakers.append(_folder_checksums(Path(source)))
 
     def check_destination(model: vc.Model | None) -> bool:
         """Return whether something will be replaced."""
         with os_errors_as(f"cannot write {path}"):
             is_taken = path.is_file() and path.stat().st_size > 0
-            if is_taken and not force and is_another_model(path, label, checksums, model):
+            if is_taken and not force and is_another_model(path, label, speakers, model):
                 raise UniselError(
                     f"there is a conversion {path} already, which does not match these recordings:"
                     " choose another name, or replace it with --force"
@@ -151,7 +153,7 @@ def train_conversion(
     replaces_one = check_destination(model)
     with new_file(path) as draft:
         draft.write_bytes(model.to_bytes())
-        add_record(draft, checksums)
+        add_record(draft, speakers)
     if replaces_one:
         log.warning("replaced the conversion %s", path)
     return model

@@ -1,13 +1,13 @@
 """Whether training would remake the conversion that it replaces, or would destroy another.
 
-A model's file has a record of a few of its target's recordings. It holds only hashes, so a model
+A model's file has a record of a few of its speakers' recordings. It holds only hashes, so a model
 that is passed on gives away no names.
 """
 
 import json
 import math
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,27 +15,31 @@ import vc
 from costs.errors import UniselError
 from voices.cache import digest
 
-_RECORD = "target.json"
+_RECORD = "recordings.json"
 _MOST_RECORDED = 12
-#: For the name of each of a target's recordings, a function that returns its checksum.
+#: For the name of each of a speaker's recordings, a function that returns its checksum.
 Checksums = Mapping[str, Callable[[], str]]
 
 
-def add_record(path: Path, target: Checksums) -> None:
+def add_record(path: Path, speakers: Sequence[Checksums]) -> None:
     """Add the record to a model's file."""
-    record = {digest(name): target[name]() for name in sorted(target, key=digest)[:_MOST_RECORDED]}
+    samples = [
+        {digest(name): own[name]() for name in sorted(own, key=digest)[:_MOST_RECORDED]}
+        for own in speakers
+    ]
     with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr(zipfile.ZipInfo(_RECORD), json.dumps(record, indent=1))
+        archive.writestr(zipfile.ZipInfo(_RECORD), json.dumps(samples, indent=1))
 
 
-def is_another_model(path: Path, source: str, target: Checksums, new: vc.Model | None) -> bool:
+def is_another_model(
+    path: Path, source: str, speakers: Sequence[Checksums], new: vc.Model | None
+) -> bool:
     """Does the file hold a model of another source or target, or something that cannot be read?
 
-    The target is the same if at least half of its recorded recordings are still there. With no
-    record, only the `new` model can tell, and until there is one the answer is no.
+    A file with no record passes before training, and is compared with the `new` model afterwards.
     """
     with (
-        suppress(UniselError, ValueError, zipfile.BadZipFile),
+        suppress(UniselError, ValueError, TypeError, zipfile.BadZipFile),
         path.open("rb") as file,
         zipfile.ZipFile(path) as archive,
     ):
@@ -44,13 +48,19 @@ def is_another_model(path: Path, source: str, target: Checksums, new: vc.Model |
             return True
         if _RECORD not in archive.namelist():
             return new is not None and not _heard_the_same(old, new)
-        record = dict(json.loads(archive.read(_RECORD)))
-        known = [name for name in target if digest(name) in record]
-        return 2 * sum(record[digest(name)] == target[name]() for name in known) < len(record)
+        samples = map(dict, json.loads(archive.read(_RECORD)))
+        return not all(map(_has_half_of, speakers, samples))
     return True
+
+
+def _has_half_of(speaker: Checksums, sample: dict[str, str]) -> bool:
+    known = [name for name in speaker if digest(name) in sample]
+    return 2 * sum(sample[digest(name)] == speaker[name]() for name in known) >= len(sample)
 
 
 def _heard_the_same(one: vc.Model, other: vc.Model) -> bool:
     """The same audio gives the same length of speech and the same pitch, but for rounding."""
-    measures = ((model.facts.target_seconds, *model.target_pitch) for model in (one, other))
+    measures = (
+        (m.facts.target_seconds, *m.target_pitch, m.source_pitch.mean) for m in (one, other)
+    )
     return all(math.isclose(a, b, rel_tol=0.005) for a, b in zip(*measures, strict=True))

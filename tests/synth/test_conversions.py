@@ -122,7 +122,8 @@ def test_a_model_is_replaced_only_from_the_same_recordings(
     if not has_record:  # as release 0.2.0 wrote it
         file.write_bytes(open_model("m").to_bytes())
     before = file.read_bytes()
-    for source, them in ((corpus, other), (other, target)):
+    namesake = shutil.copytree(other, tmp_path / "elsewhere" / corpus.name)
+    for source, them in ((corpus, other), (other, target), (namesake, target)):
         code, _, errors = train(source, them)
         assert (code, file.read_bytes()) == (1, before)
         assert "--force" in errors
