@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from costs.formats import field, parsing
 from voices import catalogue
 from voices.language.languages import ENGLISH
 from voices.store.manifest import ALIGNMENTS, FORMAT
@@ -79,7 +80,9 @@ def alphabet_of(voice: str) -> Alphabet:
         return Alphabet(frozenset([LATIN]), frozenset(string.ascii_lowercase))
     folder = catalogue.folder_of(voice)
     with FORMAT.reading(folder), (folder / ALIGNMENTS).open("rb") as lines:
-        text = "".join(json.loads(line)["text"] for line in islice(lines, _SAMPLED_RECORDINGS))
+        with parsing():
+            rows = [json.loads(line) for line in islice(lines, _SAMPLED_RECORDINGS)]
+        text = "".join(field(row, "text", str) for row in rows)
     counts = Counter(filter(None, map(script_of, text)))
     scripts = (script for script, n in counts.items() if n >= _LEAST_SHARE * counts.total())
     return Alphabet(frozenset(scripts), frozenset(text.lower()))

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 import soundfile
 
+from costs.errors import UniselError
 from synth.speechd.messages import IndexMark, read_message
+from synth.speechd.scripts import alphabet_of
 from synth.speechd.settings import Settings
 from synth.speechd.sounds import sounds
 from synth.speechd.speakers import Speakers
@@ -92,3 +94,11 @@ def test_another_voice_keeps_its_pace_and_its_marks_at_the_messages_rate(speaker
     assert marks["c"] - marks["b"] == pytest.approx(third.start - first.start, abs=0.01)
     rest = samples / tts.sample_rate - marks["c"]
     assert rest == pytest.approx(last.end + 0.1 - third.start, abs=0.01)
+
+
+@pytest.mark.parametrize("line", ['{"text": "Наш', '{"text": 7}', "[]"])
+def test_a_voice_with_damaged_transcripts_gets_a_message(speakers, tmp_path, line):
+    copy = shutil.copytree(VOICES.path_of("ru"), tmp_path / "ru")
+    (copy / "alignments.jsonl").write_text(line, "utf-8")
+    with pytest.raises(UniselError, match="is damaged"):
+        alphabet_of(str(copy))
