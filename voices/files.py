@@ -96,7 +96,16 @@ def new_folder(path: Path) -> Iterator[Path]:
         with drafting(destination) as draft:
             draft.mkdir()
             yield draft
+            _flush_to_disk(draft)
             put_folder_in_place(draft, destination)
+
+
+def _flush_to_disk(folder: Path) -> None:
+    """Otherwise a power cut could leave files of the right size and date, but full of zeros."""
+    for path in folder.iterdir():
+        if path.is_file() and not path.is_symlink() and os.access(path, os.W_OK):
+            with path.open("r+b") as file:  # Windows flushes only what is open for writing
+                os.fsync(file)
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
