@@ -74,9 +74,10 @@ class Selector:
         candidates = Candidates(self._voice, self._index, windows)
         with blamed_on(type(self._target_cost).__qualname__, "target cost"):
             costs = as_cost_matrix(self._target_cost.matrix(targets, candidates), candidates.shape)
-            costs = np.ascontiguousarray(costs, np.float32)
-            if not np.isfinite(costs.sum()):
-                raise ValueError("matrix must be finite")
+            with np.errstate(over="ignore"):
+                costs = np.ascontiguousarray(costs, np.float32)
+                if not np.isfinite(costs.sum()):
+                    raise ValueError("matrix must be finite, and its sum within float32's range")
         join_costs = self._search.usual_join_costs(len(costs))
         most = self._pruning.candidates
         lattice = build_lattice(candidates, costs, join_costs, most, self._banned_ranks)
