@@ -1,7 +1,7 @@
 """How numba kernels are compiled, and the type of the arrays that they take.
 
-Three of numba's private names are used, all in this file: `_nrt`, `_cache` and `_numba_type_`. So
-pyproject.toml allows only the versions of numba that have been tested.
+This file uses three of numba's private names: `_nrt`, `_cache` and `_numba_type_`. The cache and
+the lanes' code use parts of `numba.core`. So pyproject.toml allows only the tested versions.
 """
 
 from collections.abc import Callable
