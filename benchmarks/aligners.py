@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from benchmarks.harness import Harness, print_table
-from costs.audio_files import read_audio
-from costs.errors import UniselError
+from costs.audio.reading import read_audio
+from costs.common.errors import UniselError
 from voices.corpus import sphinx
 from voices.corpus.hmm import training
 from voices.corpus.hmm.features import cepstra

@@ -1,7 +1,7 @@
 """How much of uncut chapters, each with its text as one file, a build keeps."""
 
 from benchmarks.harness import Harness, print_table
-from costs.audio_files import seconds_of
+from costs.audio.reading import seconds_of
 from voices.builder import build_voice
 
 

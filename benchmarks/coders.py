@@ -13,8 +13,8 @@ import soundfile
 from scipy.signal import correlate, stft
 
 from benchmarks.harness import Harness, print_table
-from costs.audio import resample
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
 from synth import Synthesizer
 from synth.export.audio import Encoding, encode, stream_audio
 

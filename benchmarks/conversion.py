@@ -7,7 +7,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import JUDGED_TITLES, UNISEL, Harness, print_table, run
-from costs.audio_files import read_audio
+from costs.audio.reading import read_audio
 from synth.conversions import open_model
 from vc import Converter
 

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import Harness, print_table
-from costs.audio import resample
-from costs.audio_files import read_audio
-from costs.kernel import Array
-from costs.progress import silent
+from costs.audio.reading import read_audio
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.progress import silent
 from voices.corpus.alignment import align_together
 from voices.corpus.layouts import Entry, read_corpus
 from voices.corpus.prepare import Finding, Reading, examine

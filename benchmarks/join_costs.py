@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import UNISEL, Harness, print_table, run
 from benchmarks.rough_joins import SENTENCES, natural
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 
 HEADER = [
     "cost",

@@ -13,9 +13,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Harness, print_table
-from costs import distances, lanes, products
-from costs.kernel import Array, bare_kernel
-from costs.lanes import WIDEST
+from costs import distances
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes, products
+from costs.kernel.lanes import WIDEST
 from synth import Synthesizer
 from synth.selection import builtin_targets, viterbi
 from voices import network
@@ -73,7 +74,7 @@ def peak() -> float:
 
 def widest_registers(kernel: Any, arguments: tuple[Any, ...]) -> str:
     """Compile afresh, since cached code cannot be read, and look at its packed multiply-adds."""
-    import costs.lanes_code  # noqa: F401
+    import costs.kernel.lanes_code  # noqa: F401
 
     compiled, signature = kernel._inner, tuple(map(numba.typeof, arguments))
     compiled.compile(signature)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.harness import TOOLS, UNISEL, Harness, cells, print_table, run
-from costs.registry import DEFAULT_JOIN_COST
+from costs.plugins.registry import DEFAULT_JOIN_COST
 
 RUSSIAN = Path("/usr/share/festival/voices/russian/msu_ru_nsh_clunits")  # Debian's festvox-ru
 

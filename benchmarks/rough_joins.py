@@ -8,7 +8,7 @@ from pathlib import Path
 from scipy.stats import spearmanr
 
 from benchmarks.harness import UNISEL, Harness, print_table, run
-from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
+from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth import Weights
 from voices.catalogue import BUILT_IN
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
-from costs.registry import DEFAULT_JOIN_COST
+from costs.plugins.registry import DEFAULT_JOIN_COST
 from voices.corpus.layouts import read_corpus
 from voices.language.english.script import SENTENCES
 

@@ -21,7 +21,7 @@ from wyoming.client import AsyncClient
 from wyoming.tts import Synthesize
 
 from benchmarks.harness import UNISEL, Harness, print_table
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth import Synthesizer
 
 CLIENTS, SECONDS = 32, 60

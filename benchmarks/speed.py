@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import HELD_OUT, ONE_THREAD, PEER, UNISEL, Harness, print_table, run
-from costs.registry import DEFAULT_JOIN_COST
+from costs.plugins.registry import DEFAULT_JOIN_COST
 
 ROUNDS = 3  # each figure is the median of these, with the engine and the peer taking turns
 Row = tuple[str, str, str, str]

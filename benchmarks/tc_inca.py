@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import UNISEL, Harness, print_table, run
-from costs.audio import to_float
-from costs.kernel import Array
+from costs.audio.samples import to_float
+from costs.common.arrays import Array
 from costs.phones import PAUSE
 from costs.pitch import track_pitch
 from vc import training

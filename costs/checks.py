@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 
+from costs.common.arrays import Array
 from costs.join_cost import (
     Edges,
     JoinCost,
@@ -14,10 +15,9 @@ from costs.join_cost import (
     edge_length,
     touching_frames,
 )
-from costs.kernel import Array
 from costs.phones import PAUSE, Phone
+from costs.plugins.state import learn, restore
 from costs.spectra import decibels
-from costs.state import learn, restore
 
 _PAIRS = 24  # of each phone
 # One phone of each class, as an English voice names them.

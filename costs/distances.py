@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel, kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel, lanes
 
 WIDTH = 32  # lanes across the right-hand rows
 _BINS = 16  # lanes along a spectrum

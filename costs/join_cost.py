@@ -8,10 +8,10 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 
 from costs import distances
-from costs.kernel import Array
+from costs.common.arrays import Array
 from costs.phones import Phone
+from costs.plugins.state import PlugIn
 from costs.spectra import FRAME_SECONDS, frame_length
-from costs.state import PlugIn
 
 LONGEST_EDGE = 10  # seconds
 _LARGEST_FACTOR = 1_000_000

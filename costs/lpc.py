@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from costs.spectra import POWER_FLOOR, fft_size, windowed
 
 # A floor of white noise 60 dB down, without which band-limited audio has no stable predictor.

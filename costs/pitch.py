@@ -5,9 +5,9 @@ This is the idea of RAPT (Talkin, 1995). It needs no setting for the speaker.
 
 import numpy as np
 
-from costs import lanes
-from costs.audio import resample
-from costs.kernel import Array, bare_kernel
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
 from costs.spectra import centred_frames, decibels
 
 HOP_SECONDS = 0.01

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _RESAMPLES = 400
 

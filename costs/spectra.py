@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 FRAME_SECONDS = 0.02
 PRE_EMPHASIS = 0.97

@@ -14,12 +14,12 @@ import numpy as np
 import soundfile
 from tqdm import tqdm
 
-from costs.audio import resample
+from costs.audio.samples import resample
+from costs.common.files import new_folder
 from recipes.piper import Piper, transcribe
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.corpus.layouts import PROMPTS
-from voices.files import new_folder
 from voices.language import words_of
 from voices.script import script
 from voices.store import packed

@@ -17,7 +17,7 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from recipes.wordnet import WordNet
 from voices.language.english import homographs as hg
 from voices.language.english import word_classes as wc

@@ -11,10 +11,10 @@ import numpy as np
 import soundfile
 from tqdm import tqdm
 
+from costs.common.files import new_folder
 from recipes.piper import Piper, transcribe
 from synth.conversions import BUILT_IN_FILE, train_conversion
 from vc import Settings
-from voices.files import new_folder
 from voices.language import words_of
 from voices.script import script
 

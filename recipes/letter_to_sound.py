@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from voices.language.english.letter_to_sound import LETTERS, MODEL, predict
 from voices.language.english.lexicon import CMUDICT, look_up
 from voices.language.english.phones import PHONE_IDS, PHONES

@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from voices.language import Word
 from voices.language.english.phones import is_vowel
 from voices.language.utterance import without_stress

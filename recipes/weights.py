@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.harness import Harness, print_table
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth import Synthesizer, Weights
 
 SPEAKERS = ("lj", "slt", "bdl")

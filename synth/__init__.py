@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from costs.errors import UniselError
+    from costs.common.errors import UniselError
     from synth.evaluation.speech_comparison import compare_speech
     from synth.evaluation.splice_comparison import compare_splices
     from synth.selection.target_cost import TargetCost
@@ -28,7 +28,7 @@ _HOMES = {
     "TargetCost": "synth.selection.target_cost",
     "Speech": "synth.speech",
     "Synthesizer": "synth.synthesizer",
-    "UniselError": "costs.errors",
+    "UniselError": "costs.common.errors",
     "compare_speech": "synth.evaluation.speech_comparison",
     "compare_splices": "synth.evaluation.splice_comparison",
 }

@@ -13,19 +13,19 @@ from pathlib import Path
 import numpy as np
 
 import vc
-from costs.audio import resample, to_float
-from costs.audio_files import AUDIO_SUFFIXES, read_audio
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.reading import AUDIO_SUFFIXES, read_audio
+from costs.audio.samples import resample, to_float
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import checksum, new_file, os_errors_as, require_folder_for
+from costs.common.progress import Progress, silent
 from costs.pitch import HOP_SECONDS
-from costs.progress import Progress, silent
 from synth.retraining import Checksums, add_record, is_another_model
 from vc import cepstra
 from vc.speaker import Sound, level_cepstra
 from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, matching, visible_files
-from voices.files import checksum, new_file, os_errors_as, require_folder_for
 from voices.installed import Installed
 from voices.store.derive import in_threads
 from voices.store.voice import Voice

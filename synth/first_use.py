@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth.selection.weights import Weights
 from voices import cache
 from voices.language.inventory import Inventory

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.audio import resample
+from costs.audio.samples import resample
+from costs.common.files import os_errors_as, sizes_and_dates
 from synth.speech import Speech
 from synth.timeline import Timeline
 from voices.catalogue import BUILT_IN, VOICES, language_of
-from voices.files import os_errors_as, sizes_and_dates
 from voices.language.reading import Sentence
 from voices.store.manifest import MANIFEST
 from voices.store.voice import Voice

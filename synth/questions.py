@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from costs.phones import PAUSE_ID
 from voices.language.context import COLUMN, MAIN_STRESS, VOWEL
 from voices.language.inventory import CONTENT_WORD

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import vc
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.cache import digest
 
 _RECORD = "recordings.json"

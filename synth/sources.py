@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from voices.store.voice import Voice
 
 Source = tuple[str, float, float]  # a recording's name, and the seconds of a start and end in it

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.export.audio import save_audio
 from synth.timeline import SpokenMark, SpokenPhone, SpokenUnit, SpokenWord, Timeline
 

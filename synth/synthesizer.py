@@ -10,10 +10,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
 from costs.join_cost import JoinCost
-from costs.progress import Progress, silent
-from costs.registry import DEFAULT_JOIN_COST, JOIN_COSTS
+from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.conversions import converter_for, voice_cepstra
 from synth.first_use import compiling_meanwhile
 from synth.guests import Guests

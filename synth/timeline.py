@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.selection.lattice import Lattice
 from synth.sources import Sources
 from synth.utterance import SPOKEN_HALVES, Utterance

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from costs.phones import PAUSE_ID
 from synth.questions import rising_phones
 from synth.sources import Sources

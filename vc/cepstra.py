@@ -9,8 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from costs.filtering import filter_by_curves
-from costs.kernel import Array, kernel
+from costs.audio.filtering import filter_by_curves
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from costs.pitch import HOP_SECONDS
 
 RATE = 16_000  # of the analysis, whatever the audio's own

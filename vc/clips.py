@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.pitch import HOP_SECONDS
 from costs.spectra import centred_frames, decibels
 

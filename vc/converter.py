@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from costs.audio import HIGHEST_SAMPLE, resample
-from costs.kernel import Array
+from costs.audio.psola import psola
+from costs.audio.samples import HIGHEST_SAMPLE, resample
+from costs.common.arrays import Array
 from costs.pitch import HOP_SECONDS, track_pitch
-from costs.psola import psola
 from vc import clips
 from vc.cepstra import ORDER, RATE, cepstra_of, filter_by_cepstra, warp_matrix
 from vc.model import Model

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 
 _ROWS, _COLUMNS = 128, 768  # of a tile of distances, which should stay in the cache
 

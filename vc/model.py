@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, NamedTuple, Self
 import numpy as np
 from numpy.lib.format import read_array
 
-from costs.formats import Damage, Format, field, parsing, require
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.formats import Damage, Format, field, parsing, require
 from costs.pitch import FULL_RANGE
 from vc.cepstra import ORDER
 from vc.pitch import Pitch

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.audio.pitch_marks import bridge_unvoiced
+from costs.common.arrays import Array
 from costs.pitch import FULL_RANGE
-from costs.pitch_marks import bridge_unvoiced
 
 _RANGE = (0.6, 1.9)  # times the lower and the upper quartile
 _LEAST_DEVIATION = 0.03

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _FITTED_FRAMES = 10_000  # at most; more do not improve a mixture of this size
 _EM_ROUNDS = 15

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.audio import resample
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.pitch import HOP_SECONDS, track_pitch
 from vc import clips
 from vc.cepstra import RATE, mel_cepstra

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from vc.matching import Frames, context_cost, nearest
 from vc.regression import Regression
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
 from costs.pitch import FULL_RANGE, HOP_SECONDS
-from costs.progress import Progress, silent
 from vc.cepstra import ORDER, warp_matrix
 from vc.matching import Frames, context_cost, nearest
 from vc.model import Facts, Model

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from costs.audio_files import sample_rate_of
-from costs.errors import SystemFault, UniselError
-from costs.progress import Progress, silent
+from costs.audio.reading import sample_rate_of
+from costs.common.errors import SystemFault, UniselError
+from costs.common.files import new_folder, os_errors_as
+from costs.common.progress import Progress, silent
 from voices.cache import loose_folder
 from voices.catalogue import VOICES
 from voices.corpus.alignment import align_together, learns
@@ -21,7 +22,6 @@ from voices.corpus.transcription import Transcriber, with_missing_texts
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
 from voices.corpus.wrong_language import language_hint, require_language
-from voices.files import new_folder, os_errors_as
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language

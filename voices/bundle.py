@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib import format as npy
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _ALIGNMENT = 64  # bytes; a record starts at a multiple, and numpy pads its header to one
 

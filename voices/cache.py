@@ -17,11 +17,11 @@ from typing import NamedTuple, TypeVar
 
 import platformdirs
 
-from costs.errors import SystemFault, UniselError
-from costs.kernel import Array
-from costs.scratch import is_writable, scratch_folder
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault, UniselError
+from costs.common.files import new_folder, os_errors_as, sizes_and_dates
+from costs.common.scratch import is_writable, scratch_folder
 from voices.bundle import map_bundle, save_bundle
-from voices.files import new_folder, os_errors_as, sizes_and_dates
 
 log = logging.getLogger("unisel")
 

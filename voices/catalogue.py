@@ -4,9 +4,9 @@ import logging
 import os
 from pathlib import Path
 
-from costs.progress import Progress, silent
+from costs.common.files import os_errors_as
+from costs.common.progress import Progress, silent
 from voices.cache import evict_derived_from
-from voices.files import os_errors_as
 from voices.installed import Installed
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory

@@ -8,11 +8,11 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from costs.errors import UniselError
-from costs.progress import Progress, silent
+from costs.common.errors import UniselError
+from costs.common.files import checksum, os_errors_as
+from costs.common.progress import Progress, silent
 from voices.builder import build_voice
 from voices.catalogue import VOICES
-from voices.files import checksum, os_errors_as
 from voices.store.summary import Summary
 
 log = logging.getLogger("unisel")

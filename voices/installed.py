@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from voices.network import Network
 
 #: Takes a batch's outputs and what they should be to the gradient of the loss.

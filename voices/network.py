@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs import lanes
-from costs.formats import field
-from costs.kernel import Array, bare_kernel
-from costs.products import STRIP, in_strips
+from costs.common.arrays import Array
+from costs.common.formats import field
+from costs.kernel import bare_kernel, lanes
+from costs.kernel.products import STRIP, in_strips
 
 _BLOCK = 256  # inputs at a time, so that a whole voice's hidden layers take no memory
 

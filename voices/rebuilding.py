@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import correlate
 
-from costs.audio import resample, to_float
-from costs.audio_files import sample_rate_of, stream_audio
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.reading import sample_rate_of, stream_audio
+from costs.audio.samples import resample, to_float
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import map_array
 from voices.corpus.layouts import read_corpus
 from voices.corpus.level import levelled
 from voices.corpus.prepare import LONGEST_TAKE
 from voices.corpus.windows import excerpts
-from voices.files import map_array
 from voices.store.manifest import read_manifest
 
 _MOST_COMPARED = 12  # recordings, spread over the voice

@@ -10,7 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.text_files import read_unicode
 from costs.phones import PAUSE_ID
 from voices.language import Language, Word, find_language, words_of
 from voices.language.english import script as english
@@ -22,7 +23,6 @@ from voices.language.token import SENTENCE_ENDS
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import phones_of, with_pauses
 from voices.store.summary import coverage
-from voices.text_files import read_unicode
 
 _COMMONNESS_POWER = 0.25  # a common feature is worth more than a rare one, but only a little
 _REPEAT_WORTH = 0.5  # of each further example of a feature, against the one before

@@ -14,8 +14,8 @@ from costs.builtin.spectral import (
     KullbackLeiblerLpc,
     Mahalanobis,
 )
+from costs.common.arrays import Array
 from costs.join_cost import Edges, JoinCost, NaturalJoins, pairwise_costs
-from costs.kernel import Array
 from costs.lpc import lpc_order
 from costs.phones import Phone
 from costs.spectra import fft_size

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
 
 _WIDTH = 64  # lanes
 _FOLDS = 3

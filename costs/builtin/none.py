@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from costs.common.arrays import Array
 from costs.join_cost import Edges, JoinCost
-from costs.kernel import Array
 
 
 class NoSpectrum(JoinCost):

@@ -11,8 +11,9 @@ import numpy as np
 
 from costs.builtin.combined import FiveDistances
 from costs.builtin.mixture import fit_mixture, surprise
+from costs.common.arrays import Array
 from costs.join_cost import NaturalJoins
-from costs.kernel import Array, bare_kernel
+from costs.kernel import bare_kernel
 from costs.phones import CLASSES, Phone
 
 _FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all

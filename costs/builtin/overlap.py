@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
+from costs.common.arrays import Array
 from costs.join_cost import Distance, Edges, NaturalJoins
-from costs.kernel import Array
 from costs.spectra import mel_filters
 
 _WINDOW_SECONDS = 0.04  # long enough to tell the harmonics apart, so that a step in pitch shows

@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 
 from costs import distances, lpc
+from costs.common.arrays import Array
 from costs.join_cost import Distance, Edges, JoinCost, NaturalJoins
-from costs.kernel import Array
 from costs.spectra import mfcc, power_spectra
 
 

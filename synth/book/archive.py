@@ -9,7 +9,7 @@ from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 
 MOST_UNPACKED = 4 * 2**30  # bytes in all, with pictures and sound
 MOST_TEXT = 50 * 2**20  # bytes of markup; ten hours of speech are less than one MB

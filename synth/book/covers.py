@@ -5,7 +5,7 @@ import warnings
 
 from PIL import Image
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.book.book import Cover
 
 MOST_BYTES = 50 * 2**20

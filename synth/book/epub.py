@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import Element
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.book import contents, covers
 from synth.book.archive import MOST_TEXT, Archive
 from synth.book.book import Chapter, Cover

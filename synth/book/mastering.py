@@ -5,9 +5,9 @@ import io
 import av
 import numpy as np
 
-from costs.audio import HIGHEST_SAMPLE
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.samples import HIGHEST_SAMPLE
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.pitch import HOP_SECONDS
 from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
 from synth.book import chapters, covers
 from synth.book.book import Book, Chapter, Cover
 from synth.book.epub import Epub
-from voices.files import os_errors_as
 from voices.language.documents import Document, read_document
 
 log = logging.getLogger("unisel")

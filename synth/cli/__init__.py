@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Sequence[str] | None) -> int:
     # The imports take a while, in which Ctrl-C must be quiet too.
-    from costs.errors import UniselError
+    from costs.common.errors import UniselError
 
     parser = argparse.ArgumentParser(prog="unisel", description="Unit-selection text-to-speech.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

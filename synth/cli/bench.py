@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from costs.registry import DEFAULT_JOIN_COST
+from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.cli import common
 from synth.cli.languages import lines_to_speak
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, beam_sweep, benchmark

@@ -7,9 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.files import new_file, require_outputs
 from synth.cli import common
-from voices.files import new_file, require_outputs
 
 if TYPE_CHECKING:
     from synth.book.book import Book

@@ -8,16 +8,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from costs.errors import UniselError
-from costs.progress import Step
-from costs.registry import DEFAULT_JOIN_COST
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
+from costs.common.progress import Step
+from costs.common.text_files import decode
+from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
 from voices.catalogue import BUILT_IN
-from voices.files import os_errors_as
 from voices.language.documents import read_document
 from voices.language.ssml import declared_encoding
-from voices.text_files import decode
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace

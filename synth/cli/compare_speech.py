@@ -5,7 +5,7 @@ import json
 import math
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.cli import common
 from synth.cli.languages import lines_to_speak
 from synth.cli.tables import print_table

@@ -2,6 +2,7 @@
 
 import json
 
+from costs.common.files import require_outputs
 from synth.cli import common
 from synth.cli.tables import print_table
 from synth.evaluation import listening
@@ -14,7 +15,6 @@ from synth.evaluation.splice_comparison import (
 )
 from synth.export import plots
 from voices.catalogue import open_voice
-from voices.files import require_outputs
 
 _STAND_IN = (
     "Natural joins with their phase broken, against same-vowel splices of like pitch and energy."

@@ -3,9 +3,9 @@
 import logging
 from pathlib import Path
 
-from costs import registry
-from costs.errors import UniselError
-from costs.state import default_settings
+from costs.common.errors import UniselError
+from costs.plugins import registry
+from costs.plugins.state import default_settings
 from synth.cli import common, compare_speech, compare_splices, preferences
 
 log = logging.getLogger("unisel")

@@ -4,13 +4,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.text_files import read_unicode
 from synth.cli import common
 from voices.catalogue import language_of
 from voices.language.languages import ENGLISH, find_language
 from voices.language.reading import require_words
 from voices.language.user_lexicon import UserLexicon
-from voices.text_files import read_unicode
 
 if TYPE_CHECKING:
     from voices.script import Script

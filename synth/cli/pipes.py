@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.text_files import decode_pieces
 from synth.lulls import LULL_SECONDS, Inbox, with_lulls
 from synth.synthesizer import LONG_TEXT
-from voices.text_files import decode_pieces
 
 
 def arriving_text(encoding: str | None) -> str | Iterator[str]:

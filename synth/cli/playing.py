@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from synth.export.audio import Encoding, encode, send_audio
 
 _PLAYERS = (  # each reads a WAV stream from its standard input

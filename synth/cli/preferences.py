@@ -2,7 +2,7 @@
 
 import json
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.cli import common
 from synth.cli.tables import print_table
 from synth.evaluation import listening, preferences

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.audio import to_float, to_pcm
-from costs.errors import UniselError
-from costs.kernel import Array
-from costs.progress import silent
+from costs.audio.samples import to_float, to_pcm
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as, require_outputs
+from costs.common.progress import silent
 from synth.cli import common, pipes, playing
 from synth.cli.workers import Workers
 from synth.export import audio, plots, timings
@@ -24,7 +25,6 @@ from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.catalogue import language_of
-from voices.files import os_errors_as, require_outputs
 from voices.language.naming import PUNCTUATION_LEVELS, scan_naming
 from voices.language.reading import Sentence, require_words
 from voices.language.user_lexicon import read_lexicon

@@ -11,7 +11,7 @@ from socket import socket
 from typing import Any
 from urllib.parse import urlsplit
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.cli import common
 from voices.catalogue import language_of
 from voices.language.user_lexicon import read_lexicon

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.cli import common
 
 _NEXT_STEPS = """It takes effect when speech-dispatcher next starts, as it does when you log in.

@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import vc
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth import conversions
 from synth.cli import common, vc_convert
 from voices.catalogue import BUILT_IN

@@ -10,15 +10,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import vc
-from costs.audio_files import AUDIO_SUFFIXES, read_audio
-from costs.errors import SystemFault, UniselError
-from costs.kernel import Array
+from costs.audio.reading import AUDIO_SUFFIXES, read_audio
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault, UniselError
+from costs.common.files import os_errors_as, require_outputs
 from synth import conversions
 from synth.cli import common
 from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from synth.export.batch import Batch, Finished
 from voices.corpus.file_index import visible_files
-from voices.files import os_errors_as, require_outputs
 
 log = logging.getLogger("unisel")
 

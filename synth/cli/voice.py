@@ -6,7 +6,7 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.cli import common, record, sharing
 from synth.cli.languages import add_language_option, add_source_option, script_for
 from voices import catalogue

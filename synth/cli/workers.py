@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from costs.errors import SystemFault
-from costs.orphans import end_with
+from costs.common.errors import SystemFault
+from costs.common.orphans import end_with
 from synth.synthesizer import Synthesizer
 
 if TYPE_CHECKING:

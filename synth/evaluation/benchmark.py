@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from costs.progress import Progress
+from costs.common.progress import Progress
 from synth.selection.weights import Pruning
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 
 BANDS = 32
 HOP_SECONDS = 0.005

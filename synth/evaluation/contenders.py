@@ -4,9 +4,9 @@ import logging
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from costs.join_cost import JoinCost
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 
 log = logging.getLogger("unisel")
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import new_folder
 from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import joining, waveform
 from voices.cache import digest
-from voices.files import new_folder
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 

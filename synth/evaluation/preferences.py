@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.evaluation.sheets import Row, read_sheet
 
 log = logging.getLogger("unisel")

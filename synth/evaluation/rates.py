@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 
 class Estimate(NamedTuple):

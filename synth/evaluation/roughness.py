@@ -9,10 +9,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from costs.audio import to_float
-from costs.kernel import Array
+from costs.audio.samples import to_float
+from costs.common.arrays import Array
+from costs.common.progress import Progress, silent
 from costs.phones import PAUSE_ID
-from costs.progress import Progress, silent
 from synth.evaluation import cochlea
 from synth.speech import Speech
 from synth.utterance import Utterance

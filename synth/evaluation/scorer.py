@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.registry import blamed_on, import_file
+from costs.common.errors import UniselError
+from costs.plugins.registry import blamed_on, import_file
 from synth.speech import Speech
 
 

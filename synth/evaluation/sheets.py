@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from costs.errors import UniselError
-from voices.text_files import read_unicode
+from costs.common.errors import UniselError
+from costs.common.text_files import read_unicode
 
 Columns = tuple[str, ...]  # their titles, in lower case
 Meaning = TypeVar("Meaning")

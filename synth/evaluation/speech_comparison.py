@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.kernel import Array
-from costs.progress import Progress, silent
-from costs.registry import JOIN_COSTS
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
+from costs.plugins.registry import JOIN_COSTS
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
 from synth.evaluation.rates import Estimate, Rate
 from synth.evaluation.roughness import Roughness, heard_joins

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from costs import state
-from costs.errors import UniselError
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
 from costs.join_cost import (
     Edges,
     JoinCost,
@@ -20,10 +21,9 @@ from costs.join_cost import (
     edge_length,
     pairwise_costs,
 )
-from costs.kernel import Array
 from costs.phones import Phone
-from costs.progress import Progress, silent
-from costs.registry import blamed_on
+from costs.plugins import state
+from costs.plugins.registry import blamed_on
 from costs.roc import Roc, percent_margin
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
 from synth.evaluation.listening import read_answers

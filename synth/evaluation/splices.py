@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.selection.edges import edges_at, examples
 from voices.store.voice import Voice
 

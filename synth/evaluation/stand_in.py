@@ -12,8 +12,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from costs.common.arrays import Array
 from costs.join_cost import Edges, Side
-from costs.kernel import Array
 from synth.evaluation.splices import Joins, splices
 from synth.selection.edges import edges_at
 from voices.store.voice import Voice

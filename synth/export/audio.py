@@ -11,11 +11,11 @@ from typing import IO, Protocol
 import numpy as np
 import soxr
 
-from costs.audio import to_float, to_pcm
-from costs.kernel import Array
+from costs.audio.samples import to_float, to_pcm
+from costs.common.arrays import Array
+from costs.common.files import new_file, os_errors_as
 from synth.export.encoding import Encoding, format_of
 from synth.export.wav import PcmCoder, WavCoder
-from voices.files import new_file, os_errors_as
 
 __all__ = ["Encoding", "as_pcm", "encode", "format_of", "save_audio", "send_audio", "stream_audio"]
 _CHUNK_SECONDS = 1  # of a stream; a listener need not wait until a long sentence is all coded

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from costs.errors import UniselError
-from voices.drafts import drafting
-from voices.files import new_file, os_errors_as, require_outputs, require_outside_voices
+from costs.common.drafts import drafting
+from costs.common.errors import UniselError
+from costs.common.files import new_file, os_errors_as, require_outputs, require_outside_voices
 
 log = logging.getLogger("unisel")
 

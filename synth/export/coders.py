@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, cast
 import av
 from av.container import OutputContainer
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.export.encoding import Encoding
 
 

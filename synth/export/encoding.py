@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 
 FORMATS = ("wav", "flac", "ogg", "opus", "mp3", "aac", "pcm", "mulaw", "ulaw", "alaw")
 SAMPLE_RATES = (8000, 192_000)

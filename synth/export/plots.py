@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import new_file, require_folder_for
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.roc import Roc
 from costs.spectra import centred_frames
 from synth.timeline import Timeline
-from voices.files import new_file, require_folder_for
 
 log = logging.getLogger("unisel")
 

@@ -9,10 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.files import new_file, require_folder_for
 from costs.phones import PAUSE
 from synth.timeline import Cued, Timeline
-from voices.files import new_file, require_folder_for
 
 SUFFIXES = (".json", ".TextGrid", ".srt", ".vtt")
 _LINE = 42  # characters, as broadcasters keep subtitles

@@ -5,7 +5,7 @@ from typing import IO
 
 import soundfile
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _BLOCK = 65_536  # samples; one huge write can crash libsndfile
 

@@ -7,8 +7,8 @@ which cannot leave a length open as a pipe needs.
 import struct
 from typing import IO
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 
 _MOST_BYTES = 2**32 - 200  # the header counts in 32 bits
 _UNKNOWN_BYTES = 0x7FFFF000  # as SoX writes to a pipe

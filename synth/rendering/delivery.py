@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.audio import HIGHEST_SAMPLE
-from costs.kernel import Array, kernel
+from costs.audio.samples import HIGHEST_SAMPLE
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from costs.pitch import HOP_SECONDS
 from synth.rendering.pauses import pause_filling
 from synth.utterance import Utterance

@@ -5,8 +5,8 @@ Few corpora have questions enough for the search to find a rise, and ARCTIC has 
 
 import numpy as np
 
-from costs.kernel import Array
-from costs.pitch_marks import bridge_unvoiced
+from costs.audio.pitch_marks import bridge_unvoiced
+from costs.common.arrays import Array
 
 _RISE_SEMITONES = 6  # above the pitch at which the rise starts
 _MOST_SEMITONES = 9  # of change; beyond it, little is left of each period

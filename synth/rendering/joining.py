@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costs import lanes
-from costs.audio import FULL_SCALE, HIGHEST_SAMPLE
-from costs.kernel import Array, bare_kernel
+from costs.audio.samples import FULL_SCALE, HIGHEST_SAMPLE
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
 
 # On each side of a join. Periods that are lined up can blend slowly, but a burst must stay sharp.
 FADE_SECONDS = 0.012

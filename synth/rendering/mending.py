@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from costs.filtering import filter_by_curves
-from costs.kernel import Array
+from costs.audio.filtering import filter_by_curves
+from costs.common.arrays import Array
 from costs.pitch import HOP_SECONDS
 from costs.spectra import MEL_BANDS
 from synth.selection.weights import Weights

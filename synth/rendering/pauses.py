@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _SILENCE = np.zeros(1024, np.float32)
 _SILENCE.flags.writeable = False  # as the room tone is, so that one compiled kernel serves both

@@ -10,10 +10,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.audio.psola import psola
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from costs.phones import PAUSE, PhoneSet
 from costs.pitch import HOP_SECONDS
-from costs.psola import psola
 from synth.rendering import delivery, intonation
 from synth.selection.weights import Weights
 from synth.utterance import Utterance

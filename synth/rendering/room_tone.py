@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costs.audio import to_float
-from costs.kernel import Array
+from costs.audio.samples import to_float
+from costs.common.arrays import Array
 from costs.phones import PAUSE_ID
 from voices.store.voice import Voice
 

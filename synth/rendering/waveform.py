@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array, bare_kernel, kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel
 from synth.rendering.joining import overlap_add
 from synth.rendering.pauses import pause_filling
 

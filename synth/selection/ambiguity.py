@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from voices.store.units import HALVES
 from voices.store.voice import Voice
 

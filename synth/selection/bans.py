@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.errors import UniselError
-from voices.columns import as_pairs
+from costs.common.columns import as_pairs
+from costs.common.errors import UniselError
+from costs.common.text_files import read_unicode
 from voices.store.voice import Voice
-from voices.text_files import read_unicode
 
 _ROUNDING = 0.0006  # seconds; a start that was rounded to milliseconds still means its own unit
 _LINE = re.compile(r"(.*?[^\s,;])[\s,;]+\"?(\d{1,6}(?:[.,]\d+)?)\"?(?: ?s)?")

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel
-from costs.registry import Registry
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
+from costs.plugins.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
 from synth.selection.unit_index import BLOCK, STEPS, SYMBOLS
 from synth.selection.weights import Weights

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from costs.audio import FULL_SCALE, to_float
+from costs.audio.samples import FULL_SCALE, to_float
+from costs.common.arrays import Array
+from costs.common.progress import Progress, silent
 from costs.join_cost import Edges, JoinCost, Side, touching_frames
-from costs.kernel import Array, kernel
+from costs.kernel import kernel
 from costs.phones import Phone
 from costs.pitch import HOP_SECONDS
-from costs.progress import Progress, silent
 from costs.spectra import decibels, frame_length
 from voices.store.voice import Voice
 

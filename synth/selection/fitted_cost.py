@@ -7,13 +7,14 @@ from typing import cast
 
 import numpy as np
 
-from costs import join_cost, spectra, state
-from costs.fingerprint import fingerprint
+from costs import join_cost, spectra
+from costs.common.arrays import Array
+from costs.common.progress import Progress
 from costs.join_cost import Distance, JoinCost, Side, checked_embed, checked_matrix, edge_length
-from costs.kernel import Array
 from costs.phones import Phone
-from costs.progress import Progress
-from costs.registry import blamed_on
+from costs.plugins import state
+from costs.plugins.fingerprint import fingerprint
+from costs.plugins.registry import blamed_on
 from synth.selection import edges
 from synth.selection.viterbi import Embeddings
 from voices.store.units import first_half, second_half

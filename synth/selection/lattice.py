@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
 from synth.selection.target_cost import Candidates
 
 # Times the dearest cost. It is not infinite, so that a phone whose every unit is banned is spoken.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costs.kernel import Array
-from costs.registry import blamed_on
+from costs.common.arrays import Array
+from costs.plugins.registry import blamed_on
 from synth.selection import viterbi
 from synth.selection.fitted_cost import FittedCost
 from synth.selection.lattice import Lattice

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from costs import state
+from costs.common.progress import Progress, silent
 from costs.join_cost import JoinCost, as_cost_matrix, check_factors
-from costs.progress import Progress, silent
-from costs.registry import blamed_on
+from costs.plugins import state
+from costs.plugins.registry import blamed_on
 from synth.selection.fitted_cost import FittedCost, cached_for
 from synth.selection.lattice import Lattice, build_lattice
 from synth.selection.search import Search

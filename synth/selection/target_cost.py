@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
-from costs.state import PlugIn
+from costs.common.arrays import Array
+from costs.plugins.state import PlugIn
 from synth.selection.unit_index import UnitIndex, half_symbols
 from synth.selection.weights import Weights
 from synth.utterance import SPOKEN_HALVES, Utterance

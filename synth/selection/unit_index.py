@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array, bare_kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel
 from costs.phones import PAUSE_ID, PhoneSet, difference
 from synth.selection import ambiguity
 from voices.language.context import COLUMN

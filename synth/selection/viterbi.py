@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs import lanes
+from costs.common.arrays import Array
 from costs.distances import WIDTH, distances_by_number
-from costs.kernel import Array, bare_kernel
+from costs.kernel import bare_kernel, lanes
 from synth.selection.lattice import Lattice
 from synth.utterance import Selection
 from voices.store import units as measures

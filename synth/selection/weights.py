@@ -6,7 +6,7 @@ from math import ceil
 from numbers import Integral, Real
 from typing import Any, Self
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 
 _HEAVIEST = 1000  # far beyond any use
 _WIDEST = 10_000  # candidates or paths; a column's joins take memory as their product

@@ -10,12 +10,12 @@ import anyio
 import uvicorn
 from fastapi import FastAPI
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
 from synth.server.app import make_app
 from synth.server.engines import Engines
 from synth.server.guard import Access
 from synth.server.queueing import Queue
-from voices.files import os_errors_as
 
 __all__ = ["Access", "Engines", "Queue", "bind", "listen", "make_app", "serve"]
 _SWITCH_SECONDS = 0.001  # the longest that a thread keeps the interpreter while another waits

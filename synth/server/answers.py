@@ -14,7 +14,7 @@ from typing import NamedTuple
 from fastapi import Request, Response
 from starlette.types import Receive, Scope, Send
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.export.audio import Encoding, as_pcm, open_coder, stream_audio
 from synth.server.engine_warnings import collect_warnings
 from synth.server.engines import Engine

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 from synth import conversions
 from synth.server import traits
 from synth.server.errors import RequestError

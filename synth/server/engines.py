@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.fingerprint import fingerprint
-from costs.progress import Progress, Step, silent
-from costs.registry import JOIN_COSTS
+from costs.common.files import checksum
+from costs.common.progress import Progress, Step, silent
+from costs.plugins.fingerprint import fingerprint
+from costs.plugins.registry import JOIN_COSTS
 from synth.export.audio import Encoding, stream_audio
 from synth.selection.bans import banned_units
 from synth.server.choices import Choice, Choices
@@ -18,7 +19,6 @@ from synth.server.errors import blamed_on_client
 from synth.server.traits import version_of
 from synth.synthesizer import Synthesizer
 from voices.cache import cache_folder, digest
-from voices.files import checksum
 from voices.language.identification import other_language
 from voices.language.user_lexicon import UserLexicon
 from voices.store.manifest import MANIFEST

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from fastapi.responses import JSONResponse
 
-from costs.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError
 
 server_log = logging.getLogger("uvicorn.error")
 

@@ -11,8 +11,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
-from costs.audio import to_float
-from costs.kernel import Array
+from costs.audio.samples import to_float
+from costs.common.arrays import Array
 from synth.export import plots
 from synth.export.audio import Encoding, encode
 from synth.rendering.waveform import fade_ends

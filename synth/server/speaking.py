@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from synth.export.encoding import Encoding
 from synth.phrases import split_at_first_pause
 from synth.server.errors import blamed_on_client

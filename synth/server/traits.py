@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from costs.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError
 from synth import conversions
 from voices import catalogue
 from voices.store.manifest import MANIFEST

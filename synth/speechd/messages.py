@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.speechd.cast import Cast
 from synth.speechd.scripts import LATIN, written_words
 from synth.speechd.settings import Settings

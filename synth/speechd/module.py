@@ -10,8 +10,8 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from costs.errors import SystemFault, UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault, UniselError
 from synth.speechd.cast import Cast
 from synth.speechd.messages import IndexMark, read_message
 from synth.speechd.protocol import Wire

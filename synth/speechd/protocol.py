@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from typing import IO
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _ESCAPE, _FLIPPED_BIT = 0x7D, 0x20
 _PIPE_BYTES = 4096

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
 
-from costs.errors import UniselError
-from voices.files import new_file, os_errors_as
+from costs.common.errors import UniselError
+from costs.common.files import new_file, os_errors_as
 
 SYSTEM_CONFIGURATION = Path("/etc/speech-dispatcher/speechd.conf")
 _SIGN = "# Written by `unisel speechd install`."

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from costs.formats import field, parsing
+from costs.common.formats import field, parsing
 from voices import catalogue
 from voices.language.languages import ENGLISH
 from voices.store.manifest import ALIGNMENTS, FORMAT

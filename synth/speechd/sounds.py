@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from costs.audio import resample, to_pcm
-from costs.kernel import Array
+from costs.audio.samples import resample, to_pcm
+from costs.common.arrays import Array
 from synth.phrases import split_at_first_pause
 from synth.speechd.messages import IndexMark, Message
 from synth.synthesizer import Synthesizer

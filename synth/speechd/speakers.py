@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.errors import UniselError
-from costs.progress import Progress, silent
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
 from synth import conversions
 from synth.speechd.cast import Cast
 from synth.speechd.messages import read_message

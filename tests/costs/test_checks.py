@@ -3,7 +3,7 @@ import pytest
 
 from costs import check_join_cost
 from costs.builtin.spectral import Euclidean
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 from costs.roc import Roc
 
 

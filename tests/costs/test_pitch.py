@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from costs.audio import resample, to_float
+from costs.audio.samples import resample, to_float
 from costs.pitch import track_pitch
 
 

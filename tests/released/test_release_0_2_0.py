@@ -15,7 +15,7 @@ import pytest
 import soundfile
 from fastapi.testclient import TestClient
 
-from costs.audio import to_float
+from costs.audio.samples import to_float
 from synth import Synthesizer
 from synth.server.recorder import recorder_app
 from voices.catalogue import VOICES, open_voice

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.audio import resample, to_pcm
+from costs.audio.samples import resample, to_pcm
 from costs.pitch import track_pitch
 from synth import Synthesizer
 from voices.catalogue import describe

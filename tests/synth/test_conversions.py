@@ -5,7 +5,7 @@ import pytest
 import soundfile
 import soxr
 
-from costs.audio import to_float
+from costs.audio.samples import to_float
 from costs.pitch import track_pitch
 from synth import Synthesizer
 from synth.conversions import BUILT_IN_FILE, CONVERSIONS, open_model

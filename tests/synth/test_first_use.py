@@ -9,7 +9,7 @@ from voices.store.built_in import BUILT_IN_FOLDER
 
 COMPILED_HERE = """
 from numba.core import event
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth import Synthesizer
 
 tts = Synthesizer()

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vc
-from costs.audio import to_float
-from costs.errors import UniselError
+from costs.audio.samples import to_float
+from costs.common.errors import UniselError
 from costs.pitch import track_pitch
 from costs.spectra import centred_frames, mfcc
 from vc.speaker import Speaker

@@ -5,9 +5,9 @@ import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.audio import to_float
+from costs.audio.psola import psola
+from costs.audio.samples import to_float
 from costs.pitch import track_pitch
-from costs.psola import psola
 from vc import clips
 from vc.cepstra import ORDER, cosines, filter_by_cepstra, mel_cepstra, warp_matrix
 from vc.pitch import Pitch, pitch_ratios

@@ -7,8 +7,8 @@ import pytest
 import soundfile
 import soxr
 
-from costs.audio import to_pcm
-from costs.errors import UniselError
+from costs.audio.samples import to_pcm
+from costs.common.errors import UniselError
 from synth import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES

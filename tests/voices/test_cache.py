@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from costs.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError
 from voices.cache import cache_folder, cached, cached_arrays, entries
 from voices.store.voice import Voice
 

@@ -5,9 +5,9 @@ from statistics import median
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.progress import Progress, silent
 from costs.phones import PAUSE
-from costs.progress import Progress, silent
 from voices.corpus import sphinx
 from voices.corpus.hmm import training
 from voices.corpus.hmm.model import Model

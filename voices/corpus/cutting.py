@@ -8,9 +8,10 @@ from pathlib import Path
 
 from scipy.io import wavfile
 
-from costs.audio_files import sample_rate_of, seconds_of, stream_audio
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import checksum
 from voices.cache import digest
 from voices.corpus import recogniser
 from voices.corpus.hmm.features import cepstra
@@ -23,7 +24,6 @@ from voices.corpus.remembered import remembered
 from voices.corpus.sphinx import MISMATCH
 from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windows
 from voices.corpus.workers import Workers
-from voices.files import checksum
 from voices.language import Word, words_of
 from voices.language.inventory import Inventory
 from voices.language.reading import sentences

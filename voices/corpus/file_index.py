@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from voices.files import os_errors_as
+from costs.common.files import os_errors_as
 
 log = logging.getLogger("unisel")
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
-from costs.errors import UniselError
-from voices.files import os_errors_as
-from voices.text_files import decode, read_text
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
+from costs.common.text_files import decode, read_text
 
 SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()

@@ -9,9 +9,9 @@ and takes a small part of the time that aligning does.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from costs.audio import resample
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.phones import PAUSE, Phone
 from costs.spectra import centred_frames, fft_size, frame_length, power_spectra
 from voices.language.front_end import Language

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from costs.phones import PAUSE, Phone, difference
 from voices.corpus.label_files import SILENCES, read_phones
 from voices.corpus.warping import warp

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from costs.audio_files import AUDIO_SUFFIXES
-from costs.errors import UniselError
+from costs.audio.reading import AUDIO_SUFFIXES
+from costs.common.errors import UniselError
+from costs.common.text_files import read_text
 from voices.corpus.file_index import FileIndex, matching, visible_files
 from voices.corpus.label_files import grid_transcript, has_phones
 from voices.corpus.transcripts import Transcripts, read_metadata, read_prompts
-from voices.text_files import read_text
 
 log = logging.getLogger("unisel")
 

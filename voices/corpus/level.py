@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.spectra import centred_frames, decibels, frame_length
 
 SPEECH_LEVEL = -20  # dB below full scale

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.audio import resample
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.spectra import centred_frames, fft_size, mel_filters, power_spectra
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.audio import resample, to_pcm
-from costs.audio_files import read_audio
-from costs.errors import SystemFault, UniselError, is_system_fault
-from costs.kernel import Array
+from costs.audio.reading import read_audio
+from costs.audio.samples import resample, to_pcm
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault, UniselError, is_system_fault
+from costs.common.files import checksum
 from voices.cache import digest
 from voices.corpus import sphinx
 from voices.corpus.hmm.features import cepstra
@@ -21,7 +22,6 @@ from voices.corpus.layouts import Entry
 from voices.corpus.level import levelled
 from voices.corpus.remembered import remembered
 from voices.corpus.screening import Take
-from voices.files import checksum
 from voices.language import Language, Word
 from voices.language.inventory import Inventory
 from voices.store.derive import Analysis, analyse

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from costs.audio import resample
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from voices.corpus.level import levelled
 from voices.corpus.passages import Heard
 from voices.corpus.sphinx import FRAME_SECONDS, RATE, decode, variants_of

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import new_file
 from voices.cache import digest
-from voices.files import new_file
 
 
 def remembered(path: Path, audio: Array, key: str, work: Callable[[], Sequence[Any]]) -> list[Any]:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from costs.audio import resample, to_pcm
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.audio.samples import resample, to_pcm
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from costs.phones import PAUSE
 from costs.spectra import centred_frames, decibels
 from voices.language.languages import ENGLISH, find_language

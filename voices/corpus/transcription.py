@@ -7,12 +7,14 @@ from pathlib import Path
 
 import platformdirs
 
-from costs.audio import resample
-from costs.audio_files import sample_rate_of, seconds_of, stream_audio
-from costs.errors import UniselError
-from costs.kernel import Array
-from costs.progress import Progress
-from costs.scratch import is_writable
+from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import new_file, os_errors_as
+from costs.common.progress import Progress
+from costs.common.scratch import is_writable
+from costs.common.text_files import read_text
 from voices.cache import digest
 from voices.corpus import whisper
 from voices.corpus.cutting import LONGEST_UNCUT
@@ -20,9 +22,7 @@ from voices.corpus.layouts import Corpus, Entry
 from voices.corpus.level import levelled
 from voices.corpus.prepare import blame_on_file
 from voices.corpus.windows import LONGEST_RECORDING, windows
-from voices.files import new_file, os_errors_as
 from voices.language import Language
-from voices.text_files import read_text
 
 log = logging.getLogger("unisel")
 

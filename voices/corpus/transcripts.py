@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.audio_files import AUDIO_SUFFIXES
-from costs.errors import UniselError
-from voices.text_files import read_text
+from costs.audio.reading import AUDIO_SUFFIXES
+from costs.common.errors import UniselError
+from costs.common.text_files import read_text
 
 _PROMPT = re.compile(r'\(\s*([^"“]*[^"“\s])\s*["“](.*)["”]\s*\)')
 # Column titles, the most wanted first.

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 
 _STEPS = ((1, 1), (0, 1), (1, 0))  # on in both sequences, or in only one; the earlier wins a tie
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 
 DEFAULT_MODEL = "openai/whisper-small"
 RATE = 16_000

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 LONGEST_RECORDING = 12 * 3600  # seconds
 _STEP = 0.05  # seconds

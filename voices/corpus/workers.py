@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from joblib import Parallel, delayed
 from joblib.parallel import LokyBackend
 
-from costs.orphans import end_with
-from costs.progress import Progress
+from costs.common.orphans import end_with
+from costs.common.progress import Progress
 
 Done = TypeVar("Done")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.corpus.layouts import Entry
 from voices.language.front_end import Language
 from voices.language.identification import other_language

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from costs.phones import PAUSE
 from voices.language.inventory import CONTENT_WORD, Inventory
 from voices.language.token import SENTENCE_ENDS

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib import import_module
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.front_end import Language
 
 ENTRY_POINT_GROUP = "unisel.languages"
@@ -53,7 +53,7 @@ def _language(front_end: str, code: str) -> Language:
 def _installed(name: str, code: str) -> Language | None:
     from importlib.metadata import entry_points
 
-    from costs.registry import blamed_on
+    from costs.plugins.registry import blamed_on
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
         with blamed_on(name, "front end"):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.errors import UniselError
-from voices.columns import as_pairs
+from costs.common.columns import as_pairs
+from costs.common.errors import UniselError
+from costs.common.text_files import read_unicode
 from voices.language.utterance import Pronunciation
-from voices.text_files import read_unicode
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")
 _WORD_TITLE = "(?:word|spelling)s?"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from heapq import merge
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.cues import Cue
 from voices.language.front_end import Language
 from voices.language.token import Token, Unspoken

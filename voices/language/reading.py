@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.cues import Cue
 from voices.language.front_end import Language
 from voices.language.languages import ENGLISH, find_language

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.front_end import Language
 from voices.language.languages import ENGLISH, find_language
 from voices.language.lexicon_file import Entry, read_entries

@@ -4,7 +4,7 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.audio_files import read_audio
+from costs.audio.reading import read_audio
 from voices.cache import loose_folder
 from voices.corpus.alignment import align_together, learns
 from voices.corpus.layouts import Entry

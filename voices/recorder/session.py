@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import soundfile
 
-from costs.errors import UniselError
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
 from voices.corpus.layouts import Entry, read_corpus
 from voices.recorder.check import Checker, Verdict
 from voices.recorder.takes import TAKE_NAME, Takes

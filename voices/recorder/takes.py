@@ -14,9 +14,9 @@ from pathlib import Path
 import soundfile
 from filelock import FileLock, Timeout
 
-from costs.errors import UniselError
-from costs.kernel import Array
-from voices.files import new_file, os_errors_as, require_outside_voices
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import new_file, os_errors_as, require_outside_voices
 
 UNUSED = ".unused"
 _SKIPPED, _LOCK = ".skipped", ".recording-lock"

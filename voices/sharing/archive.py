@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from costs.errors import UniselError
-from costs.formats import Damage, Format, parsing
+from costs.common.errors import UniselError
+from costs.common.formats import Damage, Format, parsing
 from voices.sharing.limits import require_at_most
 from voices.store.ownership import LICENCE_NAME
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.progress import Progress, silent
+from costs.common.errors import UniselError
+from costs.common.files import new_file, os_errors_as, require_outputs, save_arrays
+from costs.common.progress import Progress, silent
 from voices import catalogue
-from voices.files import new_file, os_errors_as, require_outputs, save_arrays
 from voices.sharing import archive
 from voices.sharing.limits import within_limits
 from voices.store import packed

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from costs.errors import UniselError
-from costs.formats import Damage, field, parsing, require
-from costs.kernel import Array
-from costs.progress import Progress, silent
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import checksum, map_array, new_folder, os_errors_as
+from costs.common.formats import Damage, field, parsing, require
+from costs.common.progress import Progress, silent
 from voices.catalogue import VOICES
-from voices.files import checksum, map_array, new_folder, os_errors_as
 from voices.language.inventory import Inventory
 from voices.sharing import archive
 from voices.sharing.limits import CONTROL_CHARACTERS, within_limits

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.store.recording import Recording
 
 MOST_RECORDINGS = 50_000

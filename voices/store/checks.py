@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.formats import field, require
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.files import checksum
+from costs.common.formats import field, require
 from costs.phones import PAUSE
-from voices.files import checksum
 from voices.language.context import COLUMN, FEATURES, feature_sizes
 from voices.language.inventory import Inventory
 from voices.language.utterance import PUNCTUATION, phones_of

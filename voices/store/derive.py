@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.progress import Progress, silent
 from costs.pitch import HOP_SECONDS
-from costs.progress import Progress, silent
 from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model

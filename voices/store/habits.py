@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from voices.language.utterance import Pronunciation, Word, is_nucleus
 from voices.store.voice import Voice
 

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from costs.errors import UniselError
-from costs.formats import Damage, Format, field, parsing, require
+from costs.common.errors import UniselError
+from costs.common.formats import Damage, Format, field, parsing, require
 
 FORMAT = Format(
     "voice", version=2, if_damaged="the voice {name} is damaged ({cause}): copy or build it again"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.formats import parsing
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.formats import parsing
 from voices.store.units import MEASURES, MeasuredUnits
 
 _FEWEST_STEPS = 64  # in a measure's standard deviation; the search itself uses 24

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from costs.kernel import Array
-from costs.progress import Progress
+from costs.common.arrays import Array
+from costs.common.progress import Progress
 from voices.cache import cached_arrays, digest
 from voices.store.derive import analyse, derive_arrays, in_threads
 from voices.store.reader import StoredVoice

@@ -5,9 +5,9 @@ from typing import cast
 
 import numpy as np
 
-from costs.audio_files import open_container
-from costs.formats import Damage
-from costs.kernel import Array
+from costs.audio.reading import open_container
+from costs.common.arrays import Array
+from costs.common.formats import Damage
 
 _DECODED_RATE = 48_000
 

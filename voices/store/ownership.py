@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from costs.errors import SystemFault, UniselError
-from voices.files import checksum
+from costs.common.errors import SystemFault, UniselError
+from costs.common.files import checksum
 from voices.store.manifest import ALIGNMENTS, MANIFEST, MODEL_PREFIX, read_manifest
 
 # For when the manifest cannot say.

@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 import soundfile
 
-from costs.audio import FULL_SCALE, HIGHEST_SAMPLE, resample, to_float
-from costs.audio_files import OPUS_RATES
-from costs.formats import Damage, Format, parsing, require
-from costs.kernel import Array
-from costs.progress import Progress, silent
+from costs.audio.reading import OPUS_RATES
+from costs.audio.samples import FULL_SCALE, HIGHEST_SAMPLE, resample, to_float
+from costs.common.arrays import Array
+from costs.common.files import sizes_and_dates
+from costs.common.formats import Damage, Format, parsing, require
+from costs.common.progress import Progress, silent
 from voices.cache import cached, digest, has_entry
-from voices.files import sizes_and_dates
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model

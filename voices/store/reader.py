@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.formats import field, parsing
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.files import map_array, sizes_and_dates
+from costs.common.formats import field, parsing
 from voices.cache import cached
-from voices.files import map_array, sizes_and_dates
 from voices.language.inventory import Inventory
 from voices.store import checks, schema
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, read_manifest

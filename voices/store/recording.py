@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from costs.formats import field, parsing, require
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.formats import field, parsing, require
 from costs.phones import PAUSE
 from voices.language.utterance import PAUSE_WORD, Word
 

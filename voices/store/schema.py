@@ -8,8 +8,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from costs.errors import UniselError
-from costs.formats import Damage, field
+from costs.common.errors import UniselError
+from costs.common.formats import Damage, field
 from costs.phones import PAUSE
 from voices.cache import digest
 from voices.language.context import FEATURES, feature_sizes

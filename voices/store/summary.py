@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from costs import formats
-from costs.kernel import Array
+from costs.common import formats
+from costs.common.arrays import Array
 from costs.phones import PAUSE_ID, PhoneSet
 from voices.store.units import HALVES
 

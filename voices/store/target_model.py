@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from costs.formats import field
-from costs.kernel import Array
-from costs.progress import Progress
+from costs.common.arrays import Array
+from costs.common.formats import field
+from costs.common.progress import Progress
 from voices import learning
 from voices.language.context import feature_sizes
 from voices.language.inventory import Inventory

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from costs.audio import resample, to_float
-from costs.kernel import Array
+from costs.audio.samples import resample, to_float
+from costs.common.arrays import Array
 from costs.phones import PAUSE, Phone
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.spectra import centred_frames, decibels, frame_length, mfcc

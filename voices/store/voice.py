@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.progress import Progress, silent
 from costs.phones import PhoneSet
-from costs.progress import Progress, silent
 from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
 from voices.language.front_end import Language

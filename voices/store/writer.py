@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from costs.kernel import Array
-from voices.files import checksum, save_arrays
+from costs.common.arrays import Array
+from costs.common.files import checksum, save_arrays
 from voices.language.inventory import Inventory
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST
 from voices.store.recording import Recording

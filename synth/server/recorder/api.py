@@ -11,8 +11,8 @@ import numpy as np
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
-from costs.errors import SystemFault
-from costs.kernel import Array
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault
 from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import RequestError, blamed_on_client
 from synth.server.guard import Body

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from warnings import catch_warnings
 
-from costs.errors import UniselError
-from costs.progress import Step
+from costs.common.errors import UniselError
+from costs.common.progress import Step
 from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import RequestError
 from synth.synthesizer import Synthesizer

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from costs import distances, lpc, spectra
 from costs.builtin.combined import Average
 from costs.checks import made_up_joins
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 
 PHONES = ("AA", "AA")
 SETTINGS = {16_000: (320, 512, 18), 24_000: (480, 768, 27)}  # frame, FFT, LPC order

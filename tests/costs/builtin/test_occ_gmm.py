@@ -6,7 +6,7 @@ from costs.builtin import mixture
 from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
 from costs.checks import edges_of_clips, made_up_joins
 from costs.join_cost import pairwise_costs
-from costs.state import learn, restore
+from costs.plugins.state import learn, restore
 from voices.language.english.phones import PHONES
 
 PHONE = {phone.name: phone for phone in PHONES}

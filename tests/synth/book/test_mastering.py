@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.book import mastering
 from synth.book.mastering import mastered
 from synth.export.audio import stream_audio

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 import soundfile
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth.cli import pipes, playing
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")

@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.evaluation.preferences import read_preferences, sign_test
 
 KL, PLAIN, JOHN = "kl on lj", "euclidean on lj", "kl on lj as john"

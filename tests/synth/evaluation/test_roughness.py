@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from costs.audio import to_float
+from costs.audio.samples import to_float
 from synth import Synthesizer, Weights, compare_speech
 from synth.evaluation import cochlea
 from synth.evaluation.roughness import Roughness, heard_joins, kinds_of_cut

@@ -7,7 +7,7 @@ import soundfile
 import soxr
 from scipy.signal import correlate
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.export.audio import encode, stream_audio
 from synth.export.coders import FFmpegCoder
 from synth.export.encoding import FORMATS, Encoding

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from costs.errors import SystemFault
+from costs.common.errors import SystemFault
 from synth.export.encoding import FORMATS
 from synth.export.timings import SUFFIXES
 

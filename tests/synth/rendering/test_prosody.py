@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from costs.audio import resample
+from costs.audio.samples import resample
 from costs.pitch import track_pitch
 from costs.spectra import centred_frames, mfcc
 from synth import Synthesizer, Weights

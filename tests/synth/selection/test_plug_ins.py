@@ -7,7 +7,7 @@ import soundfile
 
 from costs import check_join_cost
 from costs.builtin.spectral import Euclidean
-from costs.registry import JOIN_COSTS
+from costs.plugins.registry import JOIN_COSTS
 from synth import Synthesizer, UniselError
 from synth.evaluation.benchmark import SAMPLE_LINES
 from synth.selection.builtin_targets import Predicted

@@ -14,7 +14,7 @@ import openai
 import pytest
 import soundfile
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth import Synthesizer
 from synth.server import queueing
 from synth.server.choices import Choices

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy.stats import binomtest
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth import Synthesizer
 
 PLAIN, JOHN = "euclidean on voice", "euclidean on voice as john"

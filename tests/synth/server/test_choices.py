@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
+from costs.common.files import checksum
 from synth import conversions
 from synth.server import Access, Engines, make_app
 from synth.server.choices import Choices
 from synth.server.errors import RequestError
 from voices import catalogue
-from voices.files import checksum
 
 pytestmark = pytest.mark.usefixtures("new_home")
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from costs.audio import to_pcm
-from costs.errors import SystemFault, UniselError
+from costs.audio.samples import to_pcm
+from costs.common.errors import SystemFault, UniselError
 from synth import Synthesizer, conversions
 from synth.server import Access, Engines, make_app
 from voices import catalogue

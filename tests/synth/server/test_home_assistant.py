@@ -19,7 +19,7 @@ from wyoming.ping import Ping
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
 from wyoming.tts import SynthesizeVoice as Voice
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth.server.queueing import MOST_REQUESTS
 
 ANY_PORT = "tcp://127.0.0.1:0"

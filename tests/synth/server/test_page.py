@@ -8,7 +8,7 @@ import pytest
 import soundfile
 from playwright.sync_api import expect
 
-from costs.audio import to_pcm
+from costs.audio.samples import to_pcm
 from synth import Synthesizer
 
 TEXT = "A bad word is mended."

@@ -13,7 +13,7 @@ import soundfile
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
-from costs.audio import resample, to_float
+from costs.audio.samples import resample, to_float
 from synth.server.recorder import recorder_app
 from voices.catalogue import VOICES, describe
 from voices.corpus.layouts import read_corpus

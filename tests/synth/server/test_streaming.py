@@ -17,8 +17,8 @@ import soundfile
 import soxr
 import uvicorn
 
-from costs.audio import to_pcm
-from costs.errors import UniselError
+from costs.audio.samples import to_pcm
+from costs.common.errors import UniselError
 from synth import Speech, Synthesizer
 from synth.server import Access, Engines, answers, bind, listen, make_app, queueing, speaking
 

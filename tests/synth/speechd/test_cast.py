@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth.speechd.messages import IndexMark, read_message
 from synth.speechd.scripts import alphabet_of
 from synth.speechd.settings import Settings

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from costs.audio import to_pcm
-from costs.errors import SystemFault
+from costs.audio.samples import to_pcm
+from costs.common.errors import SystemFault
 from synth.speechd import module
 from synth.speechd.protocol import Wire
 from synth.speechd.speakers import Speakers

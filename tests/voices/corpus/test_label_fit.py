@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from costs.audio import to_float
-from costs.errors import UniselError
+from costs.audio.samples import to_float
+from costs.common.errors import UniselError
 from voices.corpus.label_fit import check_fit
 from voices.language import find_language
 from voices.language.utterance import phones_of

@@ -1,7 +1,7 @@
 import pytest
 import textgrid
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.corpus.labels import read_labels
 from voices.language import find_language, read
 

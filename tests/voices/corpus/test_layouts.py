@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.corpus.label_files import read_phones
 from voices.corpus.layouts import read_corpus
 

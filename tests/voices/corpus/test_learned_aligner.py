@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.audio import to_float
-from costs.errors import UniselError
+from costs.audio.samples import to_float
+from costs.common.errors import UniselError
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER, open_voice
 from voices.corpus.hmm import training

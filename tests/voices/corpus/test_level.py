@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from costs.audio import to_float
-from costs.errors import UniselError
+from costs.audio.samples import to_float
+from costs.common.errors import UniselError
 from voices.corpus.level import levelled
 
 RATE = 24_000

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.audio_files import read_audio, stream_audio
+from costs.audio.reading import read_audio, stream_audio
 from voices.builder import build_voice
 from voices.corpus.passages import Heard, find_passages
 from voices.corpus.windows import excerpts, windows

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language import Word, find_language, read, words_of
 from voices.language.identification import other_language
 from voices.language.reading import sentences

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language import read, words_of
 from voices.language.english.alphabets import from_ipa
 from voices.language.reading import sentences

@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth import Synthesizer
 from voices.language import words_of
 from voices.language.english import lexicon

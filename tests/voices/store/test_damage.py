@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
+from costs.common.files import checksum
 from synth import Synthesizer
 from synth.conversions import open_model
 from vc import Model
 from voices.builder import build_voice
-from voices.files import checksum
 from voices.sharing import export_voice, install_voice
 from voices.store.reader import read_voice
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.builder import build_voice
 from voices.catalogue import describe
 from voices.store.voice import Voice

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.audio import resample, to_float
-from costs.progress import silent
+from costs.audio.samples import resample, to_float
+from costs.common.progress import silent
 from synth import Synthesizer
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.store import packed

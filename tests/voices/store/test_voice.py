@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from synth import Synthesizer
 from voices.store.voice import Voice
 

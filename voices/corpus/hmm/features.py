@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.fft import dct
 
-from costs.audio import resample
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
 from costs.spectra import MEL_BANDS, centred_frames, fft_size, mel_filters, power_spectra
 
 FRAME_SECONDS = 0.01  # frame t is centred on the time t * FRAME_SECONDS

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.kernel import Array, kernel
-from costs.progress import Progress
+from costs.common.arrays import Array
+from costs.common.progress import Progress
+from costs.kernel import kernel
 from voices.corpus.hmm import training
 from voices.corpus.hmm.features import FRAME_SECONDS, with_changes
 from voices.corpus.hmm.model import STATES, Model

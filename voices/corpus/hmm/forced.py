@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 from costs.phones import PAUSE, PAUSE_ID
 from voices.corpus.hmm.model import STATES
 from voices.language.inventory import Inventory

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import coo_array
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from costs.phones import PhoneSet
 from voices.language import ipa
 

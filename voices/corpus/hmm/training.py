@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.audio import to_float
-from costs.kernel import Array
-from costs.progress import Progress, silent
+from costs.audio.samples import to_float
+from costs.common.arrays import Array
+from costs.common.progress import Progress, silent
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.corpus.hmm.features import FRAME_SECONDS, cepstra, with_changes
 from voices.corpus.hmm.forced import Graph, best_path

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from costs.errors import UniselError
-from voices.files import os_errors_as
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
+from costs.common.text_files import read_text
 from voices.language.documents.document import Document
 from voices.language.documents.gaps import Layout
 from voices.language.documents.plain import from_plain_text
-from voices.text_files import read_text
 
 __all__ = ["Document", "Layout", "read_document"]
 

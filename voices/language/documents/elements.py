@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.documents.document import Block, Document, Kind, Run
 from voices.language.documents.plain import SCENE_BREAK
 

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 import webencodings
 
+from costs.common.text_files import decode
 from voices.language.documents.document import Document
 from voices.language.documents.elements import Builder
-from voices.text_files import decode
 
 _DECLARED = re.compile(rb"(?i)<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w:.-]+)")
 _REFERENCE_OR_TEXT = re.compile(r"(&#?\w+;?)|&?[^&]*")

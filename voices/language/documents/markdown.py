@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.documents.document import Document
 from voices.language.documents.elements import Builder
 from voices.language.documents.html import parse_html

@@ -14,7 +14,7 @@ from zlib import crc32
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 from voices.language.english import word_classes as wc
 from voices.language.english.sorted_lines import DATA, entries
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel, kernel
-from costs.products import STRIP, in_strips, multiply, product
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel, lanes
+from costs.kernel.products import STRIP, in_strips, multiply, product
 from voices.language.english.phones import is_vowel
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"

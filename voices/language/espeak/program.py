@@ -8,7 +8,7 @@ import subprocess
 import threading
 from contextlib import suppress
 
-from costs.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError
 
 PROGRAM = "espeak-ng"
 _MISSING = (

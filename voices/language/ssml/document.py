@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 from xml.parsers import expat
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language.cues import Cue, Style
 from voices.language.ssml import attributes, readings
 from voices.language.token import Token

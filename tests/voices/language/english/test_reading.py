@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language import read
 from voices.language.english import numbers
 from voices.language.english.phones import PHONE_IDS

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from costs.errors import SystemFault
+from costs.common.errors import SystemFault
 from voices.builder import build_voice
 from voices.language import words_of
 from voices.language.espeak.front_end import ESpeak

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from costs.errors import UniselError
+from costs.common.errors import UniselError
 from voices.language import find_language, words_of
 from voices.language.espeak.front_end import ESpeak
 from voices.language.espeak.program import Program

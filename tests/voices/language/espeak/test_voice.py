@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.errors import UniselError
-from costs.registry import JOIN_COSTS
+from costs.common.errors import UniselError
+from costs.plugins.registry import JOIN_COSTS
 from synth import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import open_voice

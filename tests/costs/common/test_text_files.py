@@ -1,7 +1,7 @@
 import pytest
 
-from costs.errors import UniselError
-from voices.text_files import decode, decode_pieces
+from costs.common.errors import UniselError
+from costs.common.text_files import decode, decode_pieces
 
 
 @pytest.mark.parametrize("named", [None, "cp1252", "utf-16"])

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from costs.kernel import Array, bare_kernel, kernel
-from costs.products import in_strips, product
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel
+from costs.kernel.products import in_strips, product
 
 #: Takes (n,) frequencies in Hz to (curves, n) log amplitudes, of which a change is a weighted sum.
 Curves = Callable[[Array], Array]

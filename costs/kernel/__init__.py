@@ -1,4 +1,4 @@
-"""How numba kernels are compiled, and the type of the arrays that they take.
+"""Kernels: the inner loops, written in Python and compiled by numba.
 
 This file uses three of numba's private names: `_nrt`, `_cache` and `_numba_type_`. The cache and
 the lanes' code use parts of `numba.core`. So pyproject.toml allows only the tested versions.
@@ -10,9 +10,9 @@ from functools import cached_property, update_wrapper
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
-from numpy.typing import NDArray
+from costs.common.arrays import Array
 
-Array = NDArray[Any]
+__all__ = ["Array", "bare_kernel", "kernel"]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Enough freedom to vectorise sums, while infinity and NaN keep their meaning.
@@ -22,7 +22,7 @@ _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and cache it on disk. It does not check bounds.
 
-    It may use `costs.lanes`, and call other kernels.
+    It may use `costs.kernel.lanes`, and call other kernels.
     """
     return cast(Function, update_wrapper(_Kernel(function, makes_arrays=True), function))
 
@@ -49,13 +49,13 @@ class _Kernel:
 
     @cached_property
     def _compiled(self) -> Any:
-        from costs.kernel_cache import KernelCache
+        from costs.kernel.cache import KernelCache
 
         compiled = _jitted(self._function, _nrt=self._makes_arrays)
         with suppress(RuntimeError):  # numba has no folder to write in, so each run must compile
             compiled._cache = KernelCache(self._function)
             return compiled
-        import_module("costs.lanes_code")  # as the cache does before it lets numba compile
+        import_module("costs.kernel.lanes_code")  # as the cache does before it lets numba compile
         return compiled
 
     @cached_property
@@ -68,7 +68,7 @@ class _Kernel:
         """numba asks for this when compiled code calls a kernel."""
         import numba
 
-        import_module("costs.lanes_code")
+        import_module("costs.kernel.lanes_code")
         return numba.typeof(self._inner)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from costs.builtin.spectral import Euclidean
-from costs.fingerprint import fingerprint
-from costs.state import learn, restore, settings
+from costs.plugins.fingerprint import fingerprint
+from costs.plugins.state import learn, restore, settings
 
 
 class Learner(Euclidean):
@@ -70,7 +70,7 @@ def test_a_function_as_a_setting_has_the_same_fingerprint_in_another_process(tmp
     monkeypatch.syspath_prepend(tmp_path)
     program = (
         f"import sys; sys.path.append({str(tmp_path)!r}); import shaped;"
-        " from costs.fingerprint import fingerprint; print(fingerprint(shaped.Shaped()))"
+        " from costs.plugins.fingerprint import fingerprint; print(fingerprint(shaped.Shaped()))"
     )
     other = subprocess.check_output([sys.executable, "-c", program], text=True).strip()
     assert len(other) == 64

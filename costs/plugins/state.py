@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from costs.kernel import Array
+from costs.common.arrays import Array
 
 _LAYOUT = "learned_layout"
 

@@ -14,9 +14,9 @@ import numpy as np
 import soundfile
 import soxr
 
-from costs.audio import resample
-from costs.errors import SystemFault, UniselError, is_system_fault
-from costs.kernel import Array
+from costs.audio.samples import resample
+from costs.common.arrays import Array
+from costs.common.errors import SystemFault, UniselError, is_system_fault
 
 if TYPE_CHECKING:
     from av import AudioStream

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from zipfile import BadZipFile
 from zlib import error as InflateError
 
-from costs.errors import SystemFault, UniselError, is_system_fault
+from costs.common.errors import SystemFault, UniselError, is_system_fault
 
 # What json, zipfile, lzma and numpy raise on bad bytes. numpy parses a header as Python source.
 _BAD_BYTES = (

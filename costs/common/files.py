@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.errors import SystemFault, UniselError
-from costs.kernel import Array
-from voices.drafts import drafting, is_draft, put_folder_in_place
+from costs.common.arrays import Array
+from costs.common.drafts import drafting, is_draft, put_folder_in_place
+from costs.common.errors import SystemFault, UniselError
 
 # The files by which a stored voice and a packed one are known. One alone could be a user's.
 _VOICE_SIGNS = (("voice.json", "alignments.jsonl"), ("summary.json", "model.npz", "00.opus"))

@@ -6,8 +6,8 @@ just that rate shows where each of its cycles starts, even where a period has no
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel, kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel, lanes
 from costs.pitch import HOP_SECONDS
 
 _WIDTH = 32  # lanes

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs.products import in_strips, product
+from costs.kernel.products import in_strips, product
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.int8])

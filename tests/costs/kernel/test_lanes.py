@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costs import lanes
-from costs.kernel import kernel
-from costs.lanes import WIDEST
+from costs.kernel import kernel, lanes
+from costs.kernel.lanes import WIDEST
 
 WIDTH = 32
 
@@ -55,7 +54,7 @@ def test_the_last_of_the_widest_lanes_has_a_bit():
 
 
 def test_a_read_past_the_end_is_caught_when_bounds_are_checked():
-    import costs.lanes_code  # noqa: F401
+    import costs.kernel.lanes_code  # noqa: F401
 
     checked = numba.njit(boundscheck=True)(negatives.__wrapped__)
     assert checked(np.ones(WIDEST, np.float32)) == 0

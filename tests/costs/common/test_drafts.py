@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from voices.files import new_file, new_folder
+from costs.common.files import new_file, new_folder
 
 WRITER = """
 import pathlib, sys
-from voices.files import new_file, new_folder
+from costs.common.files import new_file, new_folder
 with new_file(pathlib.Path(sys.argv[1], "file")) as file:
     with new_folder(pathlib.Path(sys.argv[1], "folder")) as folder:
         file.write_text("new")

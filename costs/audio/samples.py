@@ -3,7 +3,8 @@
 import numpy as np
 import soxr
 
-from costs.kernel import Array, kernel
+from costs.common.arrays import Array
+from costs.kernel import kernel
 
 FULL_SCALE = 32768  # of 16-bit samples
 HIGHEST_SAMPLE = 0.99  # of full scale, which leaves room for rounding

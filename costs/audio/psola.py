@@ -7,9 +7,10 @@ audio plays straight on for as long as it stays near the wanted timing.
 
 import numpy as np
 
-from costs.kernel import Array, bare_kernel, kernel
+from costs.audio.pitch_marks import pitch_marks
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, kernel
 from costs.pitch import HOP_SECONDS
-from costs.pitch_marks import pitch_marks
 
 _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
 # How far the audio may drift from the wanted timing: in those steps, and in periods.

@@ -19,7 +19,7 @@ def test_a_light_command_imports_no_numba(command):
 
 def test_a_cached_kernel_runs_without_numbas_compiler():
     program = (
-        "import sys, numpy; from costs.audio import to_pcm;"
+        "import sys, numpy; from costs.audio.samples import to_pcm;"
         "print(to_pcm(numpy.float32([0.5]))[0], 'numba.np.arraymath' in sys.modules)"
     )
     outputs = [subprocess.check_output([sys.executable, "-c", program], text=True) for _ in "ab"]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costs import lanes
-from costs.kernel import Array, bare_kernel
+from costs.common.arrays import Array
+from costs.kernel import bare_kernel, lanes
 
 STRIP = 64  # outputs that are summed at once
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from costs.state import PlugIn, settings
+from costs.plugins.state import PlugIn, settings
 
 
 def fingerprint(plug_in: PlugIn) -> str | None:

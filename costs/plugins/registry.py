@@ -23,9 +23,9 @@ from costs.builtin.spectral import (
     KullbackLeiblerLpc,
     Mahalanobis,
 )
-from costs.errors import SystemFault, UniselError, is_system_fault
+from costs.common.errors import SystemFault, UniselError, is_system_fault
 from costs.join_cost import JoinCost
-from costs.state import PlugIn, default_settings
+from costs.plugins.state import PlugIn, default_settings
 
 Kind = TypeVar("Kind", bound=PlugIn)
 
@@ -124,7 +124,7 @@ def blamed_on(name: str, noun: str = "join cost") -> Iterator[None]:
         import traceback
 
         frames = traceback.extract_tb(error.__traceback__)
-        ours = (str(Path(__file__).parents[1] / package) for package in ("costs", "synth"))
+        ours = (str(Path(__file__).parents[2] / package) for package in ("costs", "synth"))
         plumbing = ("<", str(Path(inspect.__file__).parent / "importlib"), *ours)
         theirs = [frame for frame in frames if not frame.filename.startswith(plumbing)]
         where = f" ({theirs[0].filename}, line {theirs[0].lineno})" if theirs else ""

@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from costs.errors import is_system_fault
+from costs.common.errors import is_system_fault
 
 
 @cache

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import webencodings
 
-from costs.errors import UniselError
-from voices.files import os_errors_as
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as
 
 _SAVE_IT = "save it as UTF-8"
 _SAVE_OR_NAME_IT = f"{_SAVE_IT}, or name its encoding, such as --encoding cp1252 or utf-16-le"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from costs.audio_files import read_audio, sample_rate_of
-from costs.errors import UniselError
+from costs.audio.reading import read_audio, sample_rate_of
+from costs.common.errors import UniselError
 
 RATE = 24_000
 _TIMES = np.arange(4 * RATE) / RATE

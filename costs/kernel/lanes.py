@@ -6,7 +6,7 @@ stay in registers. Inside a kernel they act like a short array with a fixed widt
 in float32, except that integers of one type are compared exactly. What each function means is
 written here in numpy, and `lanes_code` gives numba the same in instructions for any processor.
 
->>> from costs import lanes
+>>> from costs.kernel import lanes
 >>> error = lanes.load(np.arange(8, dtype=np.int8), 2, 4) - 3
 >>> lanes.where(error > 0, error * error, 0).tolist()
 [0.0, 0.0, 1.0, 4.0]

@@ -24,7 +24,7 @@ from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
-_BEHIND_EVERY_KERNEL = ("kernel.py", "kernel_cache.py", "lanes_code.py")
+_BEHIND_EVERY_KERNEL = ("__init__.py", "cache.py", "lanes_code.py")
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 
@@ -46,7 +46,7 @@ class KernelCache(NullCache):
             if seal == self._seal(signature, code):
                 rtsys.initialize(context)  # the runtime that allocates arrays
                 return self._format.rebuild(context, pickle.loads(code))
-        import_module("costs.lanes_code")  # for the compiler, which comes next
+        import_module("costs.kernel.lanes_code")  # for the compiler, which comes next
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -1,0 +1,1 @@
+"""Reading audio, and changing its rate, pitch, timing and spectrum."""

@@ -1,0 +1,1 @@
+"""Plumbing that every package needs. Nothing here is about speech."""
