@@ -19,7 +19,7 @@ from costs.kernel import bare_kernel, lanes, products
 from costs.kernel.lanes import WIDEST
 from synth import Synthesizer
 from synth.selection import builtin_targets, viterbi
-from voices import network
+from voices.store.model import network
 
 HEADER = ["kernel", "share of the time", "G multiply-adds/s", "of the peak", "widest registers"]
 SENTENCES = 400

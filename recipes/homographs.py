@@ -24,7 +24,7 @@ from voices.language.english import word_classes as wc
 from voices.language.english.homographs import Item, Weights
 from voices.language.english.neighbours import items_of
 from voices.language.english.scanning import scan
-from voices.language.token import Unspoken
+from voices.language.text.token import Unspoken
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

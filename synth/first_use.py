@@ -18,10 +18,10 @@ import numpy as np
 
 from costs.audio.samples import to_pcm
 from synth.selection.weights import Weights
-from voices import cache
 from voices.language.inventory import Inventory
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.cache import entries as cache
 from voices.store.derive import Analysis, derive_voice, with_contexts
 from voices.store.recording import Recording
 from voices.store.units import HALVES, MEASURES, MeasuredUnits

@@ -1,7 +1,7 @@
 """Cutting a sentence in two, so that its start can be heard before the rest is made."""
 
 from voices.language.front_end import Language
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 _HALF_PAUSE = 0.1  # seconds; a sentence's two ends would make a longer pause than a comma does
 _HALF_HITCH = 0.02  # where no speaker would pause

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import vc
 from costs.common.errors import UniselError
-from voices.cache import digest
+from voices.store.cache.entries import digest
 
 _RECORD = "recordings.json"
 _MOST_RECORDED = 12

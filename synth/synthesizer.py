@@ -30,17 +30,17 @@ from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
 from vc import Model
 from voices.catalogue import BUILT_IN, folder_of, language_of, open_voice
-from voices.language.arriving import scan_pieces
 from voices.language.context import contexts
-from voices.language.cues import MOST_SEMITONES, SPEEDS
 from voices.language.documents import Layout
 from voices.language.front_end import Language
 from voices.language.identification import warning_of_other_languages
-from voices.language.naming import scan_naming
-from voices.language.reading import Sentence, require_words, sentences
 from voices.language.ssml import scan_ssml
-from voices.language.styles import restyled
-from voices.language.token import Token
+from voices.language.text.arriving import scan_pieces
+from voices.language.text.cues import MOST_SEMITONES, SPEEDS
+from voices.language.text.naming import scan_naming
+from voices.language.text.reading import Sentence, require_words, sentences
+from voices.language.text.styles import restyled
+from voices.language.text.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits

@@ -10,7 +10,7 @@ from costs.common.arrays import Array
 from synth.selection.lattice import Lattice
 from synth.sources import Sources
 from synth.utterance import SPOKEN_HALVES, Utterance
-from voices.language.cues import Cue
+from voices.language.text.cues import Cue
 from voices.language.utterance import Word
 from voices.store.units import HALVES
 from voices.store.voice import Voice

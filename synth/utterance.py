@@ -11,7 +11,7 @@ from costs.phones import PAUSE_ID
 from synth.questions import rising_phones
 from synth.sources import Sources
 from voices.language.context import COLUMN
-from voices.language.cues import Cue, Style
+from voices.language.text.cues import Cue, Style
 from voices.language.utterance import Word, phones_of, with_pauses
 from voices.store.units import HALVES, first_half
 

@@ -12,12 +12,12 @@ from costs.audio.reading import sample_rate_of
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import new_folder, os_errors_as
 from costs.common.progress import Progress, silent
-from voices.cache import loose_folder
 from voices.catalogue import VOICES
 from voices.corpus.alignment import align_together, learns
 from voices.corpus.cutting import cut_long_entries
 from voices.corpus.layouts import NO_TRANSCRIPT, Entry, read_corpus
 from voices.corpus.prepare import Reading, analyse_entry, examine
+from voices.corpus.rebuilding import is_built_from
 from voices.corpus.transcription import Transcriber, with_missing_texts
 from voices.corpus.verdicts import judge
 from voices.corpus.workers import Workers
@@ -26,7 +26,7 @@ from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.language.user_lexicon import LexiconSource, read_lexicon
-from voices.rebuilding import is_built_from
+from voices.store.cache.entries import loose_folder
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest

@@ -18,8 +18,8 @@ from voices.language.english import script as english
 from voices.language.identification import other_language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH
-from voices.language.reading import sentences
-from voices.language.token import SENTENCE_ENDS
+from voices.language.text.reading import sentences
+from voices.language.text.token import SENTENCE_ENDS
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import phones_of, with_pauses
 from voices.store.summary import coverage

@@ -16,7 +16,7 @@ from synth.book.book import Book
 from synth.book.mastering import mastered
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 log = logging.getLogger("unisel")
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from synth.cli import common
-from voices import cache
+from voices.store.cache import entries as cache
 
 
 def add_to(commands: common.Commands) -> None:

@@ -9,7 +9,7 @@ from costs.common.text_files import read_unicode
 from synth.cli import common
 from voices.catalogue import language_of
 from voices.language.languages import ENGLISH, find_language
-from voices.language.reading import require_words
+from voices.language.text.reading import require_words
 from voices.language.user_lexicon import UserLexicon
 
 if TYPE_CHECKING:

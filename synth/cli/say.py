@@ -25,8 +25,8 @@ from synth.synthesizer import Synthesizer, require_style
 from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.catalogue import language_of
-from voices.language.naming import PUNCTUATION_LEVELS, scan_naming
-from voices.language.reading import Sentence, require_words
+from voices.language.text.naming import PUNCTUATION_LEVELS, scan_naming
+from voices.language.text.reading import Sentence, require_words
 from voices.language.user_lexicon import read_lexicon
 
 _SHORT_TEXT = 1000  # characters

@@ -6,9 +6,9 @@ from itertools import accumulate, chain
 from synth.cli import common
 from synth.cli.languages import add_language_option
 from voices.language import Language, find_language
-from voices.language.reading import require_words, sentences
 from voices.language.ssml import scan_ssml
-from voices.language.token import Token
+from voices.language.text.reading import require_words, sentences
+from voices.language.text.token import Token
 from voices.language.user_lexicon import read_lexicon
 from voices.language.utterance import Word
 

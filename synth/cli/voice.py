@@ -10,7 +10,7 @@ from costs.common.errors import UniselError
 from synth.cli import common, record, sharing
 from synth.cli.languages import add_language_option, add_source_option, script_for
 from voices import catalogue
-from voices.advice import advice_for, flaw_warnings
+from voices.corpus.advice import advice_for, flaw_warnings
 from voices.store.summary import Summary
 
 _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"

@@ -14,7 +14,7 @@ from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import joining, waveform
-from voices.cache import digest
+from voices.store.cache.entries import digest
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 

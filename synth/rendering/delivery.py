@@ -10,7 +10,7 @@ from costs.kernel import kernel
 from costs.pitch import HOP_SECONDS
 from synth.rendering.pauses import pause_filling
 from synth.utterance import Utterance
-from voices.language.cues import Style
+from voices.language.text.cues import Style
 
 _OPENING_PAUSE = 0.1  # seconds
 _PHRASE_PAUSE = 0.2

@@ -18,9 +18,9 @@ from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import blamed_on_client
 from synth.server.traits import version_of
 from synth.synthesizer import Synthesizer
-from voices.cache import cache_folder, digest
 from voices.language.identification import other_language
 from voices.language.user_lexicon import UserLexicon
+from voices.store.cache.entries import cache_folder, digest
 from voices.store.manifest import MANIFEST
 
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon

@@ -27,7 +27,7 @@ from synth.server.engines import Engine, Engines
 from synth.server.errors import RequestError, as_refusal, blamed_on_server, server_log
 from synth.server.guard import Body
 from synth.server.queueing import PATIENCE_SECONDS, Queue
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 Fields = TypeVar("Fields", bound=BaseModel)
 _WIDTH, _CHANNELS = 2, 1  # bytes in a sample; mono

@@ -11,8 +11,8 @@ from synth.export.encoding import Encoding
 from synth.phrases import split_at_first_pause
 from synth.server.errors import blamed_on_client
 from synth.synthesizer import Synthesizer
-from voices.language import reading
-from voices.language.reading import NothingToSay, Sentence
+from voices.language.text import reading
+from voices.language.text.reading import NothingToSay, Sentence
 
 log = logging.getLogger("unisel")
 

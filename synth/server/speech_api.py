@@ -13,7 +13,7 @@ from synth.server.answers import Audio, SpokenAnswer
 from synth.server.engines import Engine, Engines
 from synth.server.errors import RequestError, blamed_on_client
 from synth.server.queueing import Queue
-from voices.language.cues import MOST_SEMITONES, SPEEDS
+from voices.language.text.cues import MOST_SEMITONES, SPEEDS
 
 _MODELS = ("unisel", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # one engine; any name will do
 _MEDIA_TYPES = {

@@ -15,11 +15,11 @@ from synth.speechd.scripts import LATIN, written_words
 from synth.speechd.settings import Settings
 from synth.speechd.wording import Voiced, has_meaning, named, worded
 from synth.synthesizer import Synthesizer
-from voices.language.cues import Cue, Style
-from voices.language.reading import Sentence, sentences
 from voices.language.ssml import scan_ssml
-from voices.language.styles import restyled
-from voices.language.token import Token, Unspoken
+from voices.language.text.cues import Cue, Style
+from voices.language.text.reading import Sentence, sentences
+from voices.language.text.styles import restyled
+from voices.language.text.token import Token, Unspoken
 from voices.language.utterance import Word
 
 _TAG = re.compile(r"""<(/?[A-Za-z!?][\w:-]*)((?:[^<>"']|"[^<"]*"|'[^<']*')*+)>""")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from voices.language.cues import SPEEDS
-from voices.language.naming import PUNCTUATION_LEVELS
+from voices.language.text.cues import SPEEDS
+from voices.language.text.naming import PUNCTUATION_LEVELS
 
 _SLOWEST = 0.5
 _MOST_SEMITONES = 8

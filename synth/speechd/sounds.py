@@ -7,7 +7,7 @@ from costs.common.arrays import Array
 from synth.phrases import split_at_first_pause
 from synth.speechd.messages import IndexMark, Message
 from synth.synthesizer import Synthesizer
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 _CHUNK_SECONDS = 0.05  # speech-dispatcher plays a chunk only when it has read all of it
 _OPENING_SECONDS, _CLOSING_SECONDS = 0.005, 0.1  # of the pauses at a message's two ends

@@ -15,11 +15,11 @@ from synth.speechd import stand_ins
 from synth.speechd.cast import Cast, Passage
 from synth.speechd.scripts import JAPANESE, Written, script_of, written_words
 from synth.synthesizer import Synthesizer
-from voices.language.cues import Cue
 from voices.language.languages import ENGLISH
-from voices.language.naming import name_at, scan_naming
 from voices.language.ssml.document import PLACEHOLDER
-from voices.language.token import Token, Unspoken
+from voices.language.text.cues import Cue
+from voices.language.text.naming import name_at, scan_naming
+from voices.language.text.token import Token, Unspoken
 from voices.language.utterance import Word
 
 _BLANKS = {" ": "space", "\xa0": "space", "\t": "tab", "\n": "new line", "\r": "return"}

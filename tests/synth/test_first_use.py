@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from synth.first_use import compiling_meanwhile
-from voices import cache
 from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.cache import entries as cache
 
 COMPILED_HERE = """
 from numba.core import event

@@ -13,7 +13,7 @@ from synth import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES
 from voices.corpus import sphinx
-from voices.rebuilding import is_built_from
+from voices.corpus.rebuilding import is_built_from
 from voices.store.voice import Voice
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from voices import cache
 from voices.builder import build_voice
 from voices.catalogue import VOICES, open_voice
+from voices.store.cache import entries as cache
 
 
 @pytest.fixture

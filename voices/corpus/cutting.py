@@ -12,7 +12,6 @@ from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum
-from voices.cache import digest
 from voices.corpus import recogniser
 from voices.corpus.hmm.features import cepstra
 from voices.corpus.hmm.following import follow
@@ -26,8 +25,9 @@ from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windo
 from voices.corpus.workers import Workers
 from voices.language import Word, words_of
 from voices.language.inventory import Inventory
-from voices.language.reading import sentences
+from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon
+from voices.store.cache.entries import digest
 
 LONGEST_UNCUT = 30  # seconds; or `LONGEST_TAKE` for a recording with labels
 _WINDOW = 30  # seconds that are heard at once

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from voices.language import Word
-from voices.language.token import SENTENCE_ENDS
+from voices.language.text.token import SENTENCE_ENDS
 
 _ANCHOR = 3  # words in a row, by which a place in the text is looked up
 _SURE_RUN = 4  # words in a row that show that the reader has jumped there

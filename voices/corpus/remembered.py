@@ -10,7 +10,7 @@ from typing import Any
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import new_file
-from voices.cache import digest
+from voices.store.cache.entries import digest
 
 
 def remembered(path: Path, audio: Array, key: str, work: Callable[[], Sequence[Any]]) -> list[Any]:

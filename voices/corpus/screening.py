@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from costs.common.arrays import Array
-from voices.advice import flaw_warnings
+from voices.corpus.advice import flaw_warnings
 from voices.corpus.likeness import Voiceprint, strangers
 from voices.corpus.quality import Quality, measure_quality
 from voices.corpus.windows import timed_name, windows

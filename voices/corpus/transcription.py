@@ -15,7 +15,6 @@ from costs.common.files import new_file, os_errors_as
 from costs.common.progress import Progress
 from costs.common.scratch import is_writable
 from costs.common.text_files import read_text
-from voices.cache import digest
 from voices.corpus import whisper
 from voices.corpus.cutting import LONGEST_UNCUT
 from voices.corpus.layouts import Corpus, Entry
@@ -23,6 +22,7 @@ from voices.corpus.level import levelled
 from voices.corpus.prepare import blame_on_file
 from voices.corpus.windows import LONGEST_RECORDING, windows
 from voices.language import Language
+from voices.store.cache.entries import digest
 
 log = logging.getLogger("unisel")
 

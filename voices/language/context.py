@@ -11,7 +11,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.phones import PAUSE
 from voices.language.inventory import CONTENT_WORD, Inventory
-from voices.language.token import SENTENCE_ENDS
+from voices.language.text.token import SENTENCE_ENDS
 from voices.language.utterance import PUNCTUATION, Pronunciation, Word, is_nucleus
 
 _FALLING_QUESTION = len(PUNCTUATION)  # a phrase's end; "?" stands for a rising one

@@ -10,7 +10,7 @@ from costs.phones import Phone, PhoneSet
 from voices.language import ipa
 from voices.language.lexicon_file import Entry, split_line
 from voices.language.syllables import by_sonority
-from voices.language.token import Token
+from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 log = logging.getLogger("unisel")
 

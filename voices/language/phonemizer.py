@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from anyascii import anyascii
 
-from voices.language.clauses import Piece, clauses
-from voices.language.cues import Cue
 from voices.language.front_end import Language
-from voices.language.token import Token, Unspoken
+from voices.language.text.clauses import Piece, clauses
+from voices.language.text.cues import Cue
+from voices.language.text.token import Token, Unspoken
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word, is_nucleus
 

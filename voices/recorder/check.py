@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from costs.audio.reading import read_audio
-from voices.cache import loose_folder
 from voices.corpus.alignment import align_together, learns
 from voices.corpus.layouts import Entry
 from voices.corpus.prepare import Finding, Reading, examine
 from voices.corpus.quality import faults_of
 from voices.corpus.word_fit import word_faults
 from voices.language import Language, words_of
+from voices.store.cache.entries import loose_folder
 
 _REMEMBERED_TAKES = 50
 

@@ -18,9 +18,9 @@ from voices.sharing.limits import within_limits
 from voices.store import packed
 from voices.store.built_in import packed_model
 from voices.store.manifest import MODEL_PREFIX
+from voices.store.model.target_model import TargetModel
 from voices.store.ownership import licence_files
 from voices.store.schema import schema_of
-from voices.store.target_model import TargetModel
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")

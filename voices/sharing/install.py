@@ -24,12 +24,12 @@ from voices.sharing.limits import CONTROL_CHARACTERS, within_limits
 from voices.store import checks, packed
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MODEL_PREFIX
+from voices.store.model.target_model import TargetModel
 from voices.store.ownership import LICENCE_NAME, own_files, users_files
 from voices.store.reader import check_voice
 from voices.store.recording import Recording
 from voices.store.schema import is_current, stored_inventory
 from voices.store.summary import Summary
-from voices.store.target_model import TargetModel
 from voices.store.units import HALVES, MEASURES
 
 log = logging.getLogger("unisel")

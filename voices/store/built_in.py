@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from voices.language.inventory import Inventory
+from voices.store.model.target_model import TargetModel
 from voices.store.schema import is_current
-from voices.store.target_model import TargetModel
 
 BUILT_IN = "lj"
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "data" / BUILT_IN

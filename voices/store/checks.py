@@ -17,8 +17,8 @@ from voices.language.context import COLUMN, FEATURES, feature_sizes
 from voices.language.inventory import Inventory
 from voices.language.utterance import PUNCTUATION, phones_of
 from voices.store.manifest import MODEL_PREFIX
+from voices.store.model.target_model import OUTPUTS, TargetModel
 from voices.store.recording import Recording
-from voices.store.target_model import OUTPUTS, TargetModel
 from voices.store.units import HALVES, MEASURES
 
 SAMPLE_RATES = range(8000, 96_001)

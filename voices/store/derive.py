@@ -15,9 +15,9 @@ from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.manifest import MODEL_PREFIX
+from voices.store.model.target_model import TargetModel
 from voices.store.recording import Recording
 from voices.store.summary import Summary, coverage
-from voices.store.target_model import TargetModel
 from voices.store.units import MeasuredUnits, first_half, measure_units, second_half
 from voices.store.writer import VoiceWriter
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from costs.common.arrays import Array
 from costs.common.progress import Progress
-from voices.cache import cached_arrays, digest
+from voices.store.cache.entries import cached_arrays, digest
 from voices.store.derive import analyse, derive_arrays, in_threads
 from voices.store.reader import StoredVoice
 

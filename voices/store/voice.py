@@ -13,16 +13,16 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.common.progress import Progress, silent
 from costs.phones import PhoneSet
-from voices.cache import cached_arrays, digest
 from voices.language.context import COLUMN
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
+from voices.store.cache.entries import cached_arrays, digest
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.migration import derive_again
+from voices.store.model.target_model import TargetModel
 from voices.store.reader import read_voice
 from voices.store.recording import Recording, recordings_from
 from voices.store.summary import Summary
-from voices.store.target_model import TargetModel
 from voices.store.units import HALVES, first_half
 
 

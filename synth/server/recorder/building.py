@@ -13,10 +13,10 @@ from costs.common.progress import Step
 from synth.server.engine_warnings import collect_warnings
 from synth.server.errors import RequestError
 from synth.synthesizer import Synthesizer
-from voices.advice import advice_for
 from voices.builder import build_voice
 from voices.catalogue import VOICES
-from voices.rebuilding import is_built_from
+from voices.corpus.advice import advice_for
+from voices.corpus.rebuilding import is_built_from
 from voices.recorder.session import Session
 
 _server_log = logging.getLogger("uvicorn.error")

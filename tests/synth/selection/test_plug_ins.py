@@ -11,7 +11,7 @@ from costs.plugins.registry import JOIN_COSTS
 from synth import Synthesizer, UniselError
 from synth.evaluation.benchmark import SAMPLE_LINES
 from synth.selection.builtin_targets import Predicted
-from voices import cache
+from voices.store.cache import entries as cache
 
 TEXT = "Swapping the cost should change how these words are joined."
 PLUG_IN = """

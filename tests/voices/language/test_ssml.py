@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from costs.common.errors import UniselError
 from voices.language import read, words_of
 from voices.language.english.alphabets import from_ipa
-from voices.language.reading import sentences
 from voices.language.ssml import declared_encoding, scan_ssml
-from voices.language.styles import restyled
+from voices.language.text.reading import sentences
+from voices.language.text.styles import restyled
 from voices.language.user_lexicon import UserLexicon
 
 

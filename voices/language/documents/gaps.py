@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from voices.language.documents.document import Block, Document, Kind
 from voices.language.documents.plain import BlockFinder
-from voices.language.reading import Sentence
+from voices.language.text.reading import Sentence
 
 # Seconds, on top of the pause between any two sentences.
 PARAGRAPH_GAP = 0.4

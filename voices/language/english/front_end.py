@@ -14,7 +14,7 @@ from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
 from voices.language.front_end import Language
 from voices.language.lexicon_file import Entry
-from voices.language.token import Token
+from voices.language.text.token import Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from voices.language.cues import Cue
 from voices.language.english import lexicon
 from voices.language.english.markup import Unmarked
 from voices.language.english.tokens import WATCHED, rules_for
 from voices.language.english.tokens.layout import unwrapped
 from voices.language.english.tokens.rules import HEAD
 from voices.language.english.tokens.words import say_letters
-from voices.language.token import SENTENCE_ENDS, Token, Unspoken
+from voices.language.text.cues import Cue
+from voices.language.text.token import SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import PUNCTUATION, Word
 

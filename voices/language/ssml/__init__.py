@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 
-from voices.language.cues import Cue, Mark
 from voices.language.documents.gaps import PARAGRAPH_GAP
 from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
-from voices.language.token import CUT, Token
+from voices.language.text.cues import Cue, Mark
+from voices.language.text.token import CUT, Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

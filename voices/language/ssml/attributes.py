@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from voices.language.cues import Style
 from voices.language.front_end import Language
+from voices.language.text.cues import Style
 
 LONGEST_BREAK = 60  # seconds, for all the breaks between two words
 _ELEMENTS = {

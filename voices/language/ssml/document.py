@@ -8,9 +8,9 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from costs.common.errors import UniselError
-from voices.language.cues import Cue, Style
 from voices.language.ssml import attributes, readings
-from voices.language.token import Token
+from voices.language.text.cues import Cue, Style
+from voices.language.text.token import Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

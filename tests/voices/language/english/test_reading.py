@@ -9,7 +9,7 @@ from voices.language import read
 from voices.language.english import numbers
 from voices.language.english.phones import PHONE_IDS
 from voices.language.english.scanning import scan
-from voices.language.reading import LONGEST_SENTENCE, require_words
+from voices.language.text.reading import LONGEST_SENTENCE, require_words
 
 
 def said(text):

@@ -8,8 +8,8 @@ from costs.common.errors import UniselError
 from voices.language import find_language, words_of
 from voices.language.espeak.front_end import ESpeak
 from voices.language.espeak.program import Program
-from voices.language.reading import sentences
 from voices.language.ssml import scan_ssml
+from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon
 
 

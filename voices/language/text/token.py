@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from voices.language.cues import Cue
+from voices.language.text.cues import Cue
 from voices.language.utterance import Word
 
 SENTENCE_ENDS = (".", "?", "!")

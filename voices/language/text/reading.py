@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from costs.common.errors import UniselError
-from voices.language.cues import Cue
 from voices.language.front_end import Language
 from voices.language.languages import ENGLISH, find_language
-from voices.language.token import CUT, SENTENCE_ENDS, Token, Unspoken
+from voices.language.text.cues import Cue
+from voices.language.text.token import CUT, SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
 

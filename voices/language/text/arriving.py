@@ -4,8 +4,8 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
-from voices.language.cues import Cue
-from voices.language.token import CUT, SENTENCE_ENDS, Token
+from voices.language.text.cues import Cue
+from voices.language.text.token import CUT, SENTENCE_ENDS, Token
 from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from voices import learning
-from voices.network import first_inputs
+from voices.store.model import learning
+from voices.store.model.network import first_inputs
 
 RANDOM = np.random.default_rng(0)
 INPUTS = RANDOM.integers(0, [3, 5, 4], (2000, 3)) + first_inputs([3, 5, 4])

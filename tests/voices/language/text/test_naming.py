@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from synth import UniselError
 from voices.language import find_language
-from voices.language.naming import scan_naming
-from voices.language.reading import sentences
+from voices.language.text.naming import scan_naming
+from voices.language.text.reading import sentences
 from voices.language.user_lexicon import read_lexicon
 
 ENGLISH = find_language("en")

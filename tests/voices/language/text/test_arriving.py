@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voices.language import arriving, words_of
-from voices.language.arriving import scan_pieces
+from voices.language import words_of
 from voices.language.english.scanning import scan
-from voices.language.reading import sentences
+from voices.language.text import arriving
+from voices.language.text.arriving import scan_pieces
+from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon
 
 ROWS = (

@@ -21,7 +21,7 @@ from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import new_folder, os_errors_as, sizes_and_dates
 from costs.common.scratch import is_writable, scratch_folder
-from voices.bundle import map_bundle, save_bundle
+from voices.store.cache.bundle import map_bundle, save_bundle
 
 log = logging.getLogger("unisel")
 

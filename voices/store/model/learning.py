@@ -12,7 +12,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.kernel import kernel
-from voices.network import Network
+from voices.store.model.network import Network
 
 #: Takes a batch's outputs and what they should be to the gradient of the loss.
 Gradient = Callable[[Array, Array], Array]

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Iterable, Iterator
 
-from voices.language.cues import Style
-from voices.language.reading import Sentence
+from voices.language.text.cues import Style
+from voices.language.text.reading import Sentence
 
 log = logging.getLogger("unisel")
 

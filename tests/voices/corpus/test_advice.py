@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from voices.advice import USUAL_ERRORS, advice_for
+from voices.corpus.advice import USUAL_ERRORS, advice_for
 from voices.store.summary import Summary
 
 FULL = Summary("", 16_000, 1000, 90, 100_000, 1400, [], {})

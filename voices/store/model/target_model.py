@@ -9,10 +9,10 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.common.formats import field
 from costs.common.progress import Progress
-from voices import learning
 from voices.language.context import feature_sizes
 from voices.language.inventory import Inventory
-from voices.network import Network, first_inputs
+from voices.store.model import learning
+from voices.store.model.network import Network, first_inputs
 from voices.store.units import HALVES, MEASURES
 
 OUTPUTS = HALVES * len(MEASURES)

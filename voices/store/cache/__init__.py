@@ -1,0 +1,1 @@
+"""What is derived from a voice once, and kept in the user's cache."""

@@ -1,0 +1,1 @@
+"""The target model, and the small network that it is made of."""
