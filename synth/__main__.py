@@ -1,5 +1,5 @@
 """`python -m synth` is the `unisel` command."""
 
-from synth.cli import program
+from synth.apps.cli import program
 
 raise SystemExit(program())

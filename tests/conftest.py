@@ -9,7 +9,7 @@ import soundfile
 from hypothesis import settings
 
 from synth import Synthesizer
-from synth.cli import main
+from synth.apps.cli import main
 from voices.builder import build_voice
 from voices.catalogue import BUILT_IN_FOLDER
 from voices.language.utterance import phones_of

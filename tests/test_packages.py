@@ -56,7 +56,7 @@ def test_imports_run_one_way(package):
 
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     product = {path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py")}
-    server = set(ROOT.glob("synth/server/**/*.py"))
+    server = set(ROOT.glob("synth/apps/server/**/*.py"))
     whisper = {ROOT / "voices/corpus/whisper.py"}
     assert libraries_imported_by(product) == declared_names("serve", "transcribe")
     assert libraries_imported_by(product - server - whisper) <= declared_names()
@@ -84,7 +84,7 @@ def test_only_what_has_wheels_is_asked_for(system, machine, python, newest_numba
 
 def test_speaking_imports_no_slow_library(tts, tmp_path):
     arguments = ["say", "A zorblat.", "--voice", str(tts.voice.folder), "-o", f"{tmp_path}/a.wav"]
-    program = f"import sys, synth.cli; assert synth.cli.main({arguments}) == 0; print(*sys.modules)"
+    program = f"import sys, synth.apps.cli; assert synth.apps.cli.main({arguments}) == 0; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"av", "librosa", "sklearn", "scipy.signal", "joblib", "pocketsphinx"} & set(modules)
 

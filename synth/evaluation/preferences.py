@@ -1,6 +1,6 @@
 """The results of blind A/B tests: which of two settings listeners preferred, and how surely.
 
-The server's page runs the tests and writes the sheets (see synth/server/page/sheet.js).
+The server's page runs the tests and writes the sheets (see synth/apps/server/page/sheet.js).
 """
 
 import logging

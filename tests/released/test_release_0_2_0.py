@@ -17,7 +17,7 @@ from fastapi.testclient import TestClient
 
 from costs.audio.samples import to_float
 from synth import Synthesizer
-from synth.server.recorder import recorder_app
+from synth.apps.server.recorder import recorder_app
 from voices.catalogue import VOICES, open_voice
 
 TEXTS = {"take_0002": "Bye for now!", "take_0003": "See you soon.", "take_0004": "Mind the gap."}

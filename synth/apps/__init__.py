@@ -1,0 +1,1 @@
+"""The programs around the engine: the command line, the servers and audiobooks."""

@@ -1,0 +1,278 @@
+"""unisel say"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import tee
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from costs.audio.samples import to_float, to_pcm
+from costs.common.arrays import Array
+from costs.common.errors import UniselError
+from costs.common.files import os_errors_as, require_outputs
+from costs.common.progress import silent
+from synth.apps.cli import common, pipes, playing
+from synth.apps.cli.workers import Workers
+from synth.export import audio, plots, timings
+from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
+from synth.export.encoding import FORMATS
+from synth.selection.bans import read_bans
+from synth.speech import Speech
+from synth.synthesizer import Synthesizer, require_style
+from synth.timeline import Timeline
+from synth.utterance import Utterance
+from voices.catalogue import language_of
+from voices.language.text.naming import PUNCTUATION_LEVELS, scan_naming
+from voices.language.text.reading import Sentence, require_words
+from voices.language.user_lexicon import read_lexicon
+
+_SHORT_TEXT = 1000  # characters
+_MANY_LINES = 200  # fewer are spoken before a progress bar could be read
+
+
+class _Spoken(NamedTuple):
+    samples: Array  # int16
+    utterances: list[Utterance]  # only if timings or a plot need them
+
+
+class _Line(NamedTuple):
+    text: str | list[Sentence]  # SSML is already read
+    stem: Path  # of its files
+
+
+def add_to(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "say", "speak text")
+    common.add_text_options(parser)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "-o", "--output", metavar="FILE", help="an audio file, or - for standard output"
+    )
+    where.add_argument(
+        "--out-dir", type=Path, metavar="DIR", help="with --lines: gets 0000.wav, 0001.wav, ..."
+    )
+    add = parser.add_argument
+    add("--force", action="store_true", help="with --out-dir: replace files that are not its own")
+    add("--format", choices=FORMATS, type=str.lower, help="default: the extension, or wav")
+    add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
+    add("--bit-rate", type=int, metavar="KBPS", help="of mp3, opus or aac, in kbit/s")
+    common.add_engine_options(parser)
+    common.add_search_options(parser)
+    add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
+    add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
+    add(
+        "--punctuation",
+        choices=PUNCTUATION_LEVELS,
+        default="none",
+        help="how much of it to say by name",
+    )
+    add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
+    add("--timings", type=Path, metavar="F", help="a .json, .TextGrid, .srt or .vtt file")
+    add("--word-cues", action="store_true", help="give each word a subtitle of its own")
+    add("--plot", type=Path, metavar="F", help="a .png, .svg or .pdf file")
+    add("--jobs", type=common.positive, default=1, metavar="N", help="processes to speak with")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: common.Options) -> None:
+    _check(options)
+    language = language_of(options.voice)
+    lexicon = read_lexicon(options.lexicon, language)
+    bans = read_bans(options.ban) if options.ban else []
+    make = partial(
+        Synthesizer,
+        options.voice,
+        options.join_cost,
+        options.convert,
+        lexicon=lexicon,
+        bans=bans,
+        **common.search_settings(options),
+    )
+    text = None if _is_live(options) else common.given_text(options)
+    lines = common.numbered_lines(text or "", options.lines) if options.lines else {}
+    if text is not None and not options.ssml:  # before a voice takes time to load
+        for source, part in (lines or {"the text": text}).items():
+            tokens = scan_naming(part, options.punctuation, language, lexicon)
+            require_words(tokens, source, language)
+    batch = _batch(options, len(lines)) if lines else None
+    tts = make(progress=common.progress)
+    options.audio = audio.Encoding.choose(
+        options.format, tts.sample_rate, options.sample_rate, options.bit_rate
+    )
+    with Workers(tts, make, options.jobs) as workers:
+        if batch:
+            _say_lines(options, tts, workers, lines, batch)
+        else:
+            arriving = pipes.arriving_text(options.encoding) if text is None else text
+            _say_text(options, tts, workers, arriving)
+
+
+def _check(options: common.Options) -> None:
+    """Refuse whatever can be refused before any work, and settle the format."""
+    require_style(options.speed, options.pitch)
+    if bool(options.lines) != bool(options.out_dir):
+        raise UniselError("--lines and --out-dir go together; for one file, use --file and -o")
+    if not (options.lines or options.output or sys.stdout.isatty()):
+        raise UniselError(
+            "say where the speech should go, such as -o speech.wav, or -o - to a pipe"
+        )
+    if options.output == "-" and sys.stdout.isatty():
+        raise UniselError("audio is not written to a terminal: leave out -o to hear it")
+    named = Path(options.output or "-")
+    kind = audio.format_of(named, options.format or "wav")
+    if options.format not in (None, kind):
+        raise UniselError(f"--format {options.format} does not agree with the name {named}")
+    options.format = kind if options.output or options.lines else "wav"
+    checks = {"timings": timings.require_timings_suffix, "plot": plots.require_figure_suffix}
+    for name, check in checks.items():
+        if path := getattr(options, name):
+            if options.lines and (path.suffix or path.parent != Path()):
+                raise UniselError(f"with --lines, --{name} takes only an extension, without a name")
+            check(Path(f"0000{_suffix(path)}") if options.lines else path)
+    if not options.lines:
+        outputs = [named if options.output not in (None, "-") else None]
+        outputs += [options.timings, options.plot]
+        require_outputs(filter(None, outputs), common.input_files(options))
+
+
+def _is_live(options: common.Options) -> bool:
+    """Does text come from a pipe while someone may be listening?"""
+    piped = options.text is None and not (options.file or options.lines or sys.stdin.isatty())
+    return piped and _is_heard(options)
+
+
+def _is_heard(options: common.Options) -> bool:
+    if options.output == "-":
+        return not pipes.is_file(sys.stdout)
+    return not options.output or Path(options.output).is_fifo()
+
+
+def _say_text(
+    options: common.Options, tts: Synthesizer, workers: Workers, text: str | Iterator[str]
+) -> None:
+    extras = _Extras(tts, options.timings, options.plot, options.word_cues)
+    sentences = _read(options, tts, text)
+    work = partial(_speak, extras.wanted, isinstance(text, str))
+    spoken = workers.map(work, sentences, lambda s: s.rough_seconds)
+    pieces = extras.noting(spoken)
+    rate = tts.sample_rate
+    # A short text is spoken in a moment, and so its header can give its length.
+    live = _is_heard(options) and not (isinstance(text, str) and len(text) <= _SHORT_TEXT)
+    if not options.output:
+        playing.play(pieces, rate, options.audio.sample_rate)
+    elif options.output == "-":
+        with os_errors_as("cannot write to standard output"):
+            audio.send_audio(sys.stdout.buffer, pieces, rate, options.audio, live=live)
+    elif live:
+        with (
+            os_errors_as(f"cannot write {options.output}"),
+            Path(options.output).open("wb") as pipe,
+        ):
+            audio.send_audio(pipe, pieces, rate, options.audio, live=True)
+    else:
+        _save(options, Path(options.output), pieces, rate)
+    extras.save()
+
+
+def _read(
+    options: common.Options, tts: Synthesizer, text: str | Iterator[str]
+) -> Iterator[Sentence]:
+    style = {"speed": options.speed, "pitch": options.pitch}
+    return tts.read(text, **style, ssml=options.ssml, punctuation=options.punctuation)
+
+
+def _save(options: common.Options, path: Path, pieces: Iterable[Array], rate: int) -> None:
+    audio.save_audio(path, pieces, rate, options.sample_rate, options.format, options.bit_rate)
+
+
+def _batch(options: common.Options, count: int) -> Batch:
+    suffixes = [_suffix(kind) for kind in (options.format, options.timings, options.plot) if kind]
+    names = [stem + suffix for stem in numbered_stems(count) for suffix in suffixes]
+    inputs = common.input_files(options)
+    return Batch(options.out_dir, names, inputs, clear=NUMBERED, force=options.force)
+
+
+def _suffix(extension: str | Path) -> str:
+    return "." + str(extension).lstrip(".")
+
+
+def _say_lines(
+    options: common.Options, tts: Synthesizer, workers: Workers, lines: dict[str, str], batch: Batch
+) -> None:
+    texts: Iterable[str | list[Sentence]] = lines.values()
+    if options.ssml:  # all are read first, so that a fault leaves no files
+        texts = [_read_line(options, tts, line, source) for source, line in lines.items()]
+    progress = common.progress if len(lines) > _MANY_LINES else silent
+    with batch.writing() as draft:
+        stems = numbered_stems(len(lines))
+        jobs = (_Line(text, draft / stem) for text, stem in zip(texts, stems, strict=True))
+        shown = progress(jobs, "speaking", len(lines))
+        try:
+            for files in workers.map(partial(_save_lines, options), shown):
+                batch.publish(files)
+        finally:
+            workers.stop()  # before their folder is taken away
+
+
+def _read_line(options: common.Options, tts: Synthesizer, line: str, source: str) -> list[Sentence]:
+    try:
+        return list(_read(options, tts, line))
+    except UniselError as error:
+        raise UniselError(f"{source}: {error}") from None
+
+
+def _save_lines(
+    options: common.Options, tts: Synthesizer, lines: Iterable[_Line]
+) -> Iterator[list[Finished]]:
+    lines, ahead = tee(lines)
+    texts = (_read(options, tts, text) if isinstance(text, str) else text for text, _ in ahead)
+    for line, speeches in zip(lines, tts.speak_each(texts), strict=True):
+        sound, timed, drawn = (
+            kind and line.stem.with_suffix(_suffix(kind))
+            for kind in (options.format, options.timings, options.plot)
+        )
+        extras = _Extras(tts, timed, drawn, options.word_cues)
+        pieces = extras.noting(_packed(speech, extras.wanted) for speech in speeches)
+        _save(options, sound, pieces, tts.sample_rate)
+        extras.save()
+        yield [Finished.of(path) for path in (sound, timed, drawn) if path]
+
+
+def _speak(
+    recorded: bool, is_whole: bool, tts: Synthesizer, sentences: Iterable[Sentence]
+) -> Iterator[_Spoken]:
+    speeches = tts.speak_all(sentences) if is_whole else map(tts.speak, sentences)
+    return (_packed(speech, recorded) for speech in speeches)
+
+
+def _packed(speech: Speech, recorded: bool) -> _Spoken:
+    return _Spoken(to_pcm(speech.audio), speech.timeline.sentences if recorded else [])
+
+
+class _Extras:
+    """Keeps what timings and a plot need, while the audio passes."""
+
+    def __init__(
+        self, tts: Synthesizer, timings: Path | None, plot: Path | None, word_cues: bool
+    ) -> None:
+        self.wanted = bool(timings or plot)
+        self._timings, self._plot, self._word_cues = timings, plot, word_cues
+        self._timeline = Timeline(tts.sample_rate, [])
+        self._start: list[Array] = []  # of the audio
+
+    def noting(self, spoken: Iterable[_Spoken]) -> Iterator[Array]:
+        room = plots.LONGEST_PLOT * self._timeline.sample_rate if self._plot else 0
+        for samples, sentences in spoken:
+            self._timeline.sentences.extend(sentences)
+            if room > 0:
+                self._start.append(samples)
+                room -= len(samples)
+            yield samples
+
+    def save(self) -> None:
+        if self._timings:
+            timings.save_timings(self._timings, self._timeline, word_cues=self._word_cues)
+        if self._plot:
+            plots.plot_speech(to_float(np.concatenate(self._start)), self._timeline, self._plot)

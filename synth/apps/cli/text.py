@@ -1,0 +1,68 @@
+"""unisel text"""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain
+
+from synth.apps.cli import common
+from synth.apps.cli.languages import add_language_option
+from voices.language import Language, find_language
+from voices.language.ssml import scan_ssml
+from voices.language.text.reading import require_words, sentences
+from voices.language.text.token import Token
+from voices.language.user_lexicon import read_lexicon
+from voices.language.utterance import Word
+
+_ANY_HERTZ = 150  # pitch has no bearing on the words
+
+
+def add_to(commands: common.Commands) -> None:
+    parser = common.add_command(commands, "text", "show the words to be spoken, line by line")
+    common.add_text_options(parser)
+    add_language_option(parser)
+    parser.add_argument("--phones", action="store_true", help="show phones with stress instead")
+    parser.set_defaults(run=_run)
+
+
+def _run(options: common.Options) -> None:
+    text = common.given_text(options)
+    language = find_language(options.language)
+    lexicon, scan = read_lexicon(options.lexicon, language), language.scan
+    lines = text.removesuffix("\n").split("\n")
+    rows: Iterable[Iterable[Word]]
+    if options.ssml:  # a document may have many lines
+        documents = filter(str.strip, lines) if options.lines else [text]
+        scanned = [scan_ssml(document, lexicon, _ANY_HERTZ) for document in documents]
+        require_words(chain(*scanned), language=language)
+        rows = (_words(tokens, language) for tokens in scanned)
+    else:
+        require_words(scan(text, lexicon), language=language)
+        if options.lines:
+            rows = (_words(scan(line, lexicon), language) for line in lines)
+        else:
+            rows = _words_by_line(scan(text, lexicon), lines, language)
+    for words in rows:
+        if options.phones:
+            print(" | ".join(" ".join(word.phones) for word in words))
+        else:
+            print(" ".join(word.text for word in words))
+
+
+def _words(tokens: Iterable[Token], language: Language) -> list[Word]:
+    return [word for sentence in sentences(tokens, language) for word in sentence.words]
+
+
+def _words_by_line(
+    tokens: Iterable[Token], lines: list[str], language: Language
+) -> Iterator[list[Word]]:
+    """Read the lines as one text, as `say` does. A word goes with the line on which it starts."""
+    cued = (pair for s in sentences(tokens, language) for pair in zip(s.words, s.cues, strict=True))
+    line_ends = list(accumulate(len(line) + 1 for line in lines))
+    shown = 0
+    row: list[Word] = []
+    for word, cue in cued:
+        while cue.span[0] >= line_ends[shown]:
+            yield row
+            shown, row = shown + 1, []
+        row.append(word)
+    yield row
+    yield from ([] for _ in lines[shown + 1 :])

@@ -1,0 +1,146 @@
+"""unisel voice"""
+
+import logging
+import shlex
+import sys
+from itertools import islice
+from pathlib import Path
+
+from costs.common.errors import UniselError
+from synth.apps.cli import common, record, sharing
+from synth.apps.cli.languages import add_language_option, add_source_option, script_for
+from voices import catalogue
+from voices.corpus.advice import advice_for, flaw_warnings
+from voices.store.summary import Summary
+
+_FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
+
+
+def add_to(commands: common.Commands) -> None:
+    group = common.add_command(commands, "voice", "build and manage voices")
+    actions = group.add_subparsers(required=True, metavar="ACTION")
+
+    parser = common.add_command(actions, "build", "build a voice from recordings")
+    parser.add_argument(
+        "corpus", type=Path, metavar="CORPUS", help="a folder of audio with transcripts"
+    )
+    where = parser.add_mutually_exclusive_group(required=True)
+    where.add_argument("-o", "--output", type=Path, metavar="VOICE", help="the folder to make")
+    where.add_argument("--name", help="install the voice under this name")
+    add_language_option(parser)
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="ignore recordings whose names match; may be repeated",
+    )
+    common.add_reading_options(parser)
+    parser.add_argument(
+        "--transcribe", action="store_true", help="have Whisper write the missing transcripts"
+    )
+    parser.add_argument(
+        "--whisper", metavar="MODEL", help="transcribe with this model, by hub name or folder"
+    )
+    parser.add_argument(
+        "--aligner",
+        metavar="NAME",
+        help="learned or pocketsphinx (default: pocketsphinx for English, if it is installed)",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help=f"{_FORCE_HELP}; trust --language over the transcripts"
+    )
+    parser.set_defaults(run=_build)
+
+    parser = common.add_command(
+        actions, "get", "download a CMU ARCTIC corpus and install its voice"
+    )
+    parser.add_argument("name", metavar="NAME", help="slt, bdl, clb or rms")
+    parser.add_argument("--from", dest="source", metavar="WHERE", help="a mirror or an archive")
+    parser.add_argument("--sha256", metavar="HEX", help="trust an archive with this checksum")
+    parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
+    parser.set_defaults(run=_get)
+
+    parser = common.add_command(actions, "script", "print sentences to record, most useful first")
+    add_language_option(parser)
+    add_source_option(parser)
+    parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
+    parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
+    parser.set_defaults(run=_script)
+
+    record.add_to(actions)
+    sharing.add_to(actions)
+
+    common.add_command(actions, "list", "list the installed voices").set_defaults(run=_list)
+
+    parser = common.add_command(actions, "info", "describe a voice")
+    parser.add_argument("voice", metavar="VOICE", help="a folder or an installed name")
+    parser.set_defaults(run=lambda options: print(catalogue.describe(options.voice)))
+
+    parser = common.add_command(actions, "remove", "delete an installed voice")
+    parser.add_argument("name", metavar="NAME")
+    parser.set_defaults(run=lambda options: catalogue.remove_voice(options.name))
+
+
+def _build(options: common.Options) -> None:
+    from voices.builder import build_voice  # slow to import
+
+    summary = build_voice(
+        options.corpus,
+        options.output or catalogue.VOICES.place_for(options.name),
+        language=options.language,
+        aligner=options.aligner,
+        exclude=options.exclude,
+        lexicon=options.lexicon,
+        encoding=options.encoding,
+        transcribe=options.whisper or options.transcribe,
+        force=options.force,
+        progress=common.progress,
+    )
+    _report(summary, options.name or str(options.output))
+
+
+def _get(options: common.Options) -> None:
+    from voices.download import MIRROR, get_voice
+
+    source = options.source or MIRROR
+    summary = get_voice(
+        options.name,
+        source=source,
+        sha256=options.sha256,
+        force=options.force,
+        progress=common.progress,
+    )
+    _report(summary, options.name)
+
+
+def _report(summary: Summary, voice: str) -> None:
+    for name, reason in summary.left_out.items():
+        logging.getLogger("unisel").warning("left out %s: %s", name, reason)
+    for name, reason in summary.realigned.items():
+        logging.getLogger("unisel").warning("aligned %s afresh: %s", name, reason)
+    for warning in flaw_warnings(summary.flawed):
+        logging.getLogger("unisel").warning("%s", warning)
+    print(summary, flush=True)
+    print(advice_for(summary), file=sys.stderr)
+    text = "Hello." if summary.language == "en" else "TEXT"
+    print(f'Try: unisel say "{text}" --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
+
+
+def _script(options: common.Options) -> None:
+    for number, sentence in enumerate(
+        islice(script_for(options).ordered(), options.count), start=1
+    ):
+        print(f"{number:04d}|{sentence}" if options.metadata else sentence)
+
+
+def _list(options: common.Options) -> None:
+    for name in catalogue.VOICES.names():
+        try:
+            summary = catalogue.describe(catalogue.VOICES.path_of(name))
+            facts = f"{summary.language}, {summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
+        except UniselError as error:
+            facts = str(error)
+        if name == catalogue.BUILT_IN:
+            facts += ", built in"
+        print(f"{name:12} {facts}")

@@ -1,0 +1,72 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from fastapi.testclient import TestClient
+
+from costs.common.files import checksum
+from synth import conversions
+from synth.apps.server import Access, Engines, make_app
+from synth.apps.server.choices import Choices
+from synth.apps.server.errors import RequestError
+from voices import catalogue
+
+pytestmark = pytest.mark.usefixtures("new_home")
+
+
+def install_voice(voice, name, pitch=1):
+    folder = shutil.copytree(voice.folder, catalogue.VOICES.place_for(name))
+    np.save(folder / "f0.npy", voice.f0 * np.float32(pitch))
+    manifest = json.loads((folder / "voice.json").read_text())
+    manifest["files"]["f0.npy"] = checksum(folder / "f0.npy")
+    (folder / "voice.json").write_text(json.dumps(manifest))
+    return folder
+
+
+def install_conversion(name, **changes):
+    (file := conversions.CONVERSIONS.place_for(name)).parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(replace(conversions.open_model("john"), **changes).to_bytes())
+
+
+def who(choices, voice, convert=None):
+    choice = choices.choose(voice, None, convert)
+    return choice.voice.name, choice.convert and choice.convert.stem
+
+
+def test_a_conversion_as_a_voice_runs_on_the_voice_it_was_trained_from(voice):
+    install_voice(voice, "mine")
+    install_conversion("of-mine", source="the voice mine")
+    install_conversion("of-files", source="the recordings in us")
+    choices = Choices(str(voice.folder), "euclidean", None)
+    assert who(choices, "john") == ("lj", "john")
+    assert who(choices, "of-mine") == ("mine", "of-mine")
+    assert who(choices, "of-files") == ("voice", "of-files")
+    assert who(choices, "john", "none") == ("lj", None)
+
+
+def test_male_names_choose_a_male_voice_and_a_real_one_first(voice):
+    choices = Choices("lj", "euclidean", None)
+    install_voice(voice, "anna")
+    assert [who(choices, name) for name in ("nova", "Onyx")] == [("lj", None), ("lj", "john")]
+    assert who(choices, "onyx", "none") == ("lj", None)
+    install_voice(voice, "bob", pitch=0.5)
+    assert who(choices, "ash") == ("bob", None)
+    assert who(Choices("lj", "euclidean", "john"), "ash") == ("lj", "john")
+
+
+def test_a_language_chooses_its_first_voice(voice):
+    choices = Choices(str(voice.folder), "euclidean", None)
+    assert {choices.speaker_for(tag) for tag in ("en", "en_US", "en-GB")} == {"voice"}
+    with pytest.raises(RequestError, match="choose from en-US"):
+        choices.speaker_for("fr")
+
+
+def test_open_webui_s_lists_leave_out_a_damaged_voice(voice):
+    (install_voice(voice, "broken") / "voice.json").write_text("{")
+    web = TestClient(make_app(Engines("lj", "euclidean", None, {}), Access()), "http://localhost")
+    assert web.get("/v1/audio/voices").json()["voices"] == [
+        {"id": name, "name": name, "language": "en-US"} for name in ("lj", "john")
+    ]
+    assert {"id": "tts-1", "name": "tts-1"} in web.get("/v1/audio/models").json()["models"]
