@@ -84,7 +84,8 @@ def test_only_what_has_wheels_is_asked_for(system, machine, python, newest_numba
 
 def test_speaking_imports_no_slow_library(tts, tmp_path):
     arguments = ["say", "A zorblat.", "--voice", str(tts.voice.folder), "-o", f"{tmp_path}/a.wav"]
-    program = f"import sys, synth.apps.cli; assert synth.apps.cli.main({arguments}) == 0; print(*sys.modules)"
+    program = "import sys; from synth.apps.cli import main;"
+    program += f"assert main({arguments}) == 0; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"av", "librosa", "sklearn", "scipy.signal", "joblib", "pocketsphinx"} & set(modules)
 

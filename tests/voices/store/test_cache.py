@@ -146,6 +146,6 @@ def test_kernels_run_where_numba_can_write_nowhere(tmp_path):
     (tmp_path / "program.py").write_text(
         "from costs.kernel import kernel\n@kernel\ndef twice(x): return 2 * x\nprint(twice(21))"
     )
-    environment = {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(Path(__file__).parents[2])}
+    environment = {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(Path(__file__).parents[3])}
     command = [sys.executable, tmp_path / "program.py"]
     assert subprocess.check_output(command, env=environment, text=True) == "42\n"

@@ -32,7 +32,7 @@ def install(home, voice):
 @pytest.fixture(scope="module")
 def home():
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+        patch.setenv("PYTHONPATH", str(Path(__file__).parents[4]))
         yield Path(folder)  # a short path, as a socket needs
 
 
