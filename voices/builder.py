@@ -30,7 +30,7 @@ from voices.store.cache.entries import loose_folder
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
-from voices.store.ownership import users_files
+from voices.store.ownership import carry_over, files_to_keep
 from voices.store.summary import Summary
 
 log = logging.getLogger("unisel")
@@ -91,7 +91,8 @@ def build_voice(
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
 
     def check_output() -> list[Path]:
-        kept = _files_to_keep(output)
+        _require_voice_or_nothing(output)
+        kept = files_to_keep(output)
         if (output / MANIFEST).exists() and not (
             force or replace or is_built_from(output, corpus, encoding)
         ):
@@ -155,12 +156,10 @@ def build_voice(
             licences=found.licences,
             progress=progress,
         )
-        for path in check_output():
-            if path.name in (licence.name for licence in found.licences):
-                (draft / path.name).unlink()  # the user's own version stays
-            elif (draft / path.name).exists():
-                raise UniselError(f"the voice {output} cannot be built until {path} is moved out")
-            shutil.copy2(path, draft, follow_symlinks=False)
+        kept = check_output()
+        for name in {path.name for path in kept} & {path.name for path in found.licences}:
+            (draft / name).unlink()  # the user's own version stays
+        carry_over(kept, draft)
         replaced = read_manifest(output)["recordings"] if (output / MANIFEST).exists() else None
     if replaced is not None:
         log.warning("replaced the voice %s, which had %d recordings", output, len(replaced))
@@ -176,11 +175,10 @@ def _commonest_rate(entries: list[Entry]) -> int:
     return min(max(commonest, SAMPLE_RATES[0]), SAMPLE_RATES[-1])
 
 
-def _files_to_keep(output: Path) -> list[Path]:
-    """Return what the user keeps in the voice to be replaced; refuse to replace anything else."""
+def _require_voice_or_nothing(output: Path) -> None:
     with os_errors_as(f"cannot write {output}"):
         if not output.exists() or (output.is_dir() and not any(output.iterdir())):
-            return []
+            return
         # `voice remove` leaves a folder of the user's files under the voice's name.
         left_over = output.parent == VOICES.folder and not (output / MANIFEST).exists()
         if not (left_over or _is_voice(output)):
@@ -188,10 +186,6 @@ def _files_to_keep(output: Path) -> list[Path]:
                 f"{output} exists and is not a voice that this unisel reads, so it is not"
                 " replaced: choose another name, or delete it"
             )
-        others = users_files(output)
-    if folders := [path for path in others if path.is_dir()]:
-        raise UniselError(f"the voice {output} cannot be replaced until {folders[0]} is moved out")
-    return others
 
 
 def _is_voice(folder: Path) -> bool:

@@ -157,6 +157,13 @@ def test_a_rebuild_keeps_the_users_own_files(corpus, voice_copy):
     assert (voice_copy / "notes.txt").read_text() == "mine"
 
 
+def test_a_users_folder_in_a_voice_stops_a_rebuild(corpus, voice_copy):
+    (notes := voice_copy / "notes").mkdir()
+    with pytest.raises(UniselError, match="notes would be lost"):
+        build(corpus, "copy", force=True)
+    assert notes.is_dir()
+
+
 def test_only_a_voice_is_replaced(corpus):
     for other in ("corpus", "corpus/etc/txt.done.data"):
         with pytest.raises(UniselError, match="is not a voice"):

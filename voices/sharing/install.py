@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -14,7 +13,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import checksum, map_array, new_folder, os_errors_as
+from costs.common.files import map_array, new_folder, os_errors_as
 from costs.common.formats import Damage, field, parsing, require
 from costs.common.progress import Progress, silent
 from voices.catalogue import VOICES
@@ -25,7 +24,7 @@ from voices.store import checks, packed
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
-from voices.store.ownership import LICENCE_NAME, own_files, users_files
+from voices.store.ownership import LICENCE_NAME, carry_over, files_to_keep, own_files
 from voices.store.reader import check_voice
 from voices.store.recording import Recording
 from voices.store.schema import is_current, stored_inventory
@@ -67,14 +66,16 @@ def install_voice(
         archive.FORMAT.check_header(header, path)
         folder = _own_place(field(header, "name", str)) if name is None else VOICES.place_for(name)
         licences = sorted(p for p in scratch.iterdir() if LICENCE_NAME.fullmatch(p.name))
-        _files_to_keep(folder, licences, force)  # fails now, and not after the slow work
+
+        def check_folder() -> list[Path]:
+            _require_free(folder, force)
+            return files_to_keep(folder, licences)
+
+        check_folder()  # fails now, and not after the slow work
         with new_folder(folder) as draft:
             summary = _unpack(scratch, header, licences, draft, progress)
             check_voice(draft)
-            for kept in _files_to_keep(folder, licences, force):
-                if os.path.lexists(draft / kept.name):
-                    raise _in_the_way(kept)
-                shutil.copy2(kept, draft, follow_symlinks=False)
+            carry_over(check_folder(), draft)
             replaces_one = folder.name in VOICES.names()
     if replaces_one:
         log.warning("replaced the voice %s", folder.name)
@@ -88,28 +89,13 @@ def _own_place(name: str) -> Path:
         raise UniselError(f"{error}; choose a name for this one with --name") from None
 
 
-def _files_to_keep(folder: Path, licences: list[Path], force: bool) -> list[Path]:
-    """Return what the user keeps in the folder, or refuse to replace it."""
+def _require_free(folder: Path, force: bool) -> None:
     with os_errors_as(f"cannot write {folder}"):
-        if not folder.exists():
-            return []
-        if own_files(folder) and not force:
+        if folder.exists() and own_files(folder) and not force:
             raise UniselError(
                 f"there is a voice {folder.name} already: choose another name with --name, or"
                 " replace it with --force"
             )
-        brought = {path.name: checksum(path) for path in licences}
-        kept = []
-        for path in users_files(folder):
-            if path.is_dir() or (path.name in brought and checksum(path) != brought[path.name]):
-                raise _in_the_way(path)
-            if path.name not in brought:
-                kept.append(path)
-        return kept
-
-
-def _in_the_way(path: Path) -> UniselError:
-    return UniselError(f"your {path} would be lost: move it out, or choose another --name")
 
 
 def _unpack(

@@ -1,10 +1,13 @@
 """Which files in a voice's folder are the voice's, and which are its user's."""
 
+import os
 import re
+import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from costs.common.errors import SystemFault, UniselError
-from costs.common.files import checksum
+from costs.common.files import checksum, os_errors_as
 from voices.store.manifest import ALIGNMENTS, MANIFEST, MODEL_PREFIX, read_manifest
 
 # For when the manifest cannot say.
@@ -34,9 +37,33 @@ def own_files(folder: Path) -> list[Path]:
     return sorted(own, key=lambda path: path.name == MANIFEST)
 
 
-def users_files(folder: Path) -> list[Path]:
-    """Return everything else in the folder, which must outlast the voice."""
-    return sorted(set(folder.iterdir()) - set(own_files(folder)))
+def files_to_keep(folder: Path, incoming: Iterable[Path] = ()) -> list[Path]:
+    """Return the user's files, which a new voice in this folder must keep. Refuse to lose any.
+
+    `incoming` are files that the new voice must have as they are. A user's file with the name of
+    one need not be kept if the two are the same, and is in the way if they are not.
+    """
+    with os_errors_as(f"cannot write {folder}"):
+        if not folder.exists():
+            return []
+        checksums = {path.name: checksum(path) for path in incoming}
+        users = sorted(set(folder.iterdir()) - set(own_files(folder)))
+        for path in users:
+            if path.is_dir() or (path.name in checksums and checksum(path) != checksums[path.name]):
+                raise _in_the_way(path)
+    return [path for path in users if path.name not in checksums]
+
+
+def carry_over(files: Iterable[Path], draft: Path) -> None:
+    """Copy the user's files into the draft of the new voice."""
+    for path in files:
+        if os.path.lexists(draft / path.name):
+            raise _in_the_way(path)
+        shutil.copy2(path, draft, follow_symlinks=False)
+
+
+def _in_the_way(path: Path) -> UniselError:
+    return UniselError(f"your {path} would be lost: move it out, or give the voice another name")
 
 
 def licence_files(folder: Path) -> list[Path]:
