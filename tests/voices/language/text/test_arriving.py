@@ -14,7 +14,11 @@ from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon
 
 ROWS = (
-    Path(__file__).parent.joinpath("english/reading.tsv").read_text(encoding="utf-8").splitlines()
+    Path(__file__)
+    .parents[1]
+    .joinpath("english/reading.tsv")
+    .read_text(encoding="utf-8")
+    .splitlines()
 )
 TEXTS = [row.split("\t")[0] for row in ROWS if "\t" in row]
 
