@@ -12,12 +12,12 @@ from costs.audio.reading import read_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.progress import silent
+from costs.common.workers import TaskPool
 from voices.corpus.alignment import align_together
 from voices.corpus.layouts import Entry, read_corpus
 from voices.corpus.prepare import Finding, Reading, examine
 from voices.corpus.screening import Take, screen
 from voices.corpus.verdicts import judge
-from voices.corpus.workers import Workers
 from voices.language import find_language, words_of
 
 TAKES = 100  # of each speaker
@@ -89,7 +89,7 @@ def word_row(speaker: str, entries: list[Entry], reading: Reading) -> list[str]:
     ]
     for kind in ("right", "wrong"):
         (alignments / kind).mkdir(parents=True, exist_ok=True)
-    findings = list(Workers(1, silent).run(examine, tasks, "", len(tasks)))
+    findings = list(TaskPool(1, silent).run(examine, tasks, "", len(tasks)))
     good, bad = findings[: len(entries)], findings[len(entries) :]
     caught = []
     for tenth in range(SPOILED_SHARE):

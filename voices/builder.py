@@ -12,6 +12,7 @@ from costs.audio.reading import sample_rate_of
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import new_folder, os_errors_as
 from costs.common.progress import Progress, silent
+from costs.common.workers import TaskPool
 from voices.catalogue import VOICES
 from voices.corpus.alignment import align_together, learns
 from voices.corpus.cutting import cut_long_entries
@@ -20,7 +21,6 @@ from voices.corpus.prepare import Reading, analyse_entry, examine
 from voices.corpus.rebuilding import is_built_from
 from voices.corpus.transcription import Transcriber, with_missing_texts
 from voices.corpus.verdicts import judge
-from voices.corpus.workers import Workers
 from voices.corpus.wrong_language import language_hint, require_language
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
@@ -113,7 +113,7 @@ def build_voice(
     if not force:
         require_language(corpus, entries, language)
     sample_rate = _commonest_rate(entries)
-    workers = Workers(jobs, progress)
+    workers = TaskPool(jobs, progress)
 
     with new_folder(output) as draft:
         pieces = draft / "pieces"

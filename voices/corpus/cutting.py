@@ -12,6 +12,7 @@ from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum
+from costs.common.workers import TaskPool
 from voices.corpus import recogniser
 from voices.corpus.hmm.features import cepstra
 from voices.corpus.hmm.following import follow
@@ -22,7 +23,6 @@ from voices.corpus.quality import faults_of
 from voices.corpus.remembered import remembered
 from voices.corpus.sphinx import MISMATCH
 from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windows
-from voices.corpus.workers import Workers
 from voices.language import Word, words_of
 from voices.language.inventory import Inventory
 from voices.language.text.reading import sentences
@@ -36,7 +36,7 @@ Script = tuple[Entry, list[Word]]  # a take, and the words of its transcript
 
 
 def cut_long_entries(
-    entries: list[Entry], lexicon: UserLexicon, pieces: Path, reading: Reading, workers: Workers
+    entries: list[Entry], lexicon: UserLexicon, pieces: Path, reading: Reading, workers: TaskPool
 ) -> tuple[list[Script], dict[str, str]]:
     """Return the takes, and the reason for each part that gave none.
 
@@ -75,7 +75,7 @@ def _read(text: str, lexicon: UserLexicon) -> tuple[list[Word], list[str]]:
     return words, [cue.written for sentence in read for cue in sentence.cues]
 
 
-def _follow(entry: Entry, words: list[Word], reading: Reading, workers: Workers) -> list[Heard]:
+def _follow(entry: Entry, words: list[Word], reading: Reading, workers: TaskPool) -> list[Heard]:
     rate = sample_rate_of(entry.audio)
     parts = windows(stream_audio(entry.audio), rate, _WINDOW)
     heard = [(start, cepstra(audio, rate)) for start, audio in parts]
@@ -84,7 +84,7 @@ def _follow(entry: Entry, words: list[Word], reading: Reading, workers: Workers)
 
 
 def _hear(
-    entry: Entry, seconds: float, words: list[Word], model: Path, kept: Path, workers: Workers
+    entry: Entry, seconds: float, words: list[Word], model: Path, kept: Path, workers: TaskPool
 ) -> list[Heard]:
     if not model.exists():  # chapters may share a book's text
         recogniser.write_model(model, words)

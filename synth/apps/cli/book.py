@@ -48,7 +48,7 @@ def _kilobits(text: str) -> int:
 def _run(options: common.Options) -> None:
     from synth.apps.book import binding, narration
     from synth.apps.book.opening import open_book
-    from synth.apps.cli.workers import Workers
+    from synth.apps.cli.workers import SpeakingPool
     from synth.export.encoding import Encoding
     from synth.synthesizer import Synthesizer, require_style
 
@@ -71,7 +71,7 @@ def _run(options: common.Options) -> None:
     tts = make(progress=common.progress)
     kind = "aac" if one_file else "mp3"
     encoding = Encoding.choose(kind, tts.sample_rate, options.sample_rate, options.bit_rate)
-    with Workers(tts, make, options.jobs or _cores()) as workers:
+    with SpeakingPool(tts, make, options.jobs or _cores()) as workers:
         pieces = narration.pieces_of(book, tts, options.speed, options.pitch)
         work = partial(narration.narrate, encoding)
         coded = workers.map(work, pieces, attrgetter("rough_seconds"))

@@ -15,7 +15,7 @@ from costs.common.errors import UniselError
 from costs.common.files import os_errors_as, require_outputs
 from costs.common.progress import silent
 from synth.apps.cli import common, pipes, playing
-from synth.apps.cli.workers import Workers
+from synth.apps.cli.workers import SpeakingPool
 from synth.export import audio, plots, timings
 from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
 from synth.export.encoding import FORMATS
@@ -101,7 +101,7 @@ def _run(options: common.Options) -> None:
     options.audio = audio.Encoding.choose(
         options.format, tts.sample_rate, options.sample_rate, options.bit_rate
     )
-    with Workers(tts, make, options.jobs) as workers:
+    with SpeakingPool(tts, make, options.jobs) as workers:
         if batch:
             _say_lines(options, tts, workers, lines, batch)
         else:
@@ -150,7 +150,7 @@ def _is_heard(options: common.Options) -> bool:
 
 
 def _say_text(
-    options: common.Options, tts: Synthesizer, workers: Workers, text: str | Iterator[str]
+    options: common.Options, tts: Synthesizer, workers: SpeakingPool, text: str | Iterator[str]
 ) -> None:
     extras = _Extras(tts, options.timings, options.plot, options.word_cues)
     sentences = _read(options, tts, text)
@@ -199,7 +199,11 @@ def _suffix(extension: str | Path) -> str:
 
 
 def _say_lines(
-    options: common.Options, tts: Synthesizer, workers: Workers, lines: dict[str, str], batch: Batch
+    options: common.Options,
+    tts: Synthesizer,
+    workers: SpeakingPool,
+    lines: dict[str, str],
+    batch: Batch,
 ) -> None:
     texts: Iterable[str | list[Sentence]] = lines.values()
     if options.ssml:  # all are read first, so that a fault leaves no files

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from costs.common.errors import SystemFault
-from costs.common.orphans import end_with
+from costs.common.workers import end_with, worker_killed
 from synth.synthesizer import Synthesizer
 
 if TYPE_CHECKING:
@@ -24,13 +23,17 @@ Work = Callable[[Synthesizer, Iterable[Item]], Iterable[Result]]  # gives a resu
 _BATCH = 16  # sentences or lines sent to a process at a time
 _BATCH_SECONDS = 120  # or fewer, if they hold more audio than this
 _BATCHES_AHEAD = 3  # for each process, so that none waits for work
-#: A forked worker starts with all loaded, but only Linux forks safely.
+#: A forked worker need not load the voice again, but only Linux forks safely.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _tts: Synthesizer | None = None  # a worker's own
 
 
-class Workers:
-    """Processes that speak as `tts` does. `make` gives another like it, and can be pickled."""
+class SpeakingPool:
+    """Worker processes that speak as `tts` does.
+
+    A forked worker inherits `tts`. A spawned one calls `make` for a synthesizer like it, so `make`
+    must be picklable.
+    """
 
     def __init__(self, tts: Synthesizer, make: Callable[[], Synthesizer], jobs: int) -> None:
         self._tts, self._make = tts, make
@@ -45,7 +48,7 @@ class Workers:
             from multiprocessing import get_context
 
             _tts = self._tts
-            self._tts.synthesize("Ready.")
+            self._tts.synthesize("Ready.")  # load the kernels once, for forked workers to inherit
             context = get_context(START_METHOD)
             self._pool = ProcessPoolExecutor(self._jobs, context, _start, (self._make, os.getpid()))
             self._pool.submit(int).result()  # fork now, before a progress bar starts its thread
@@ -55,7 +58,7 @@ class Workers:
         self.stop()
         self._limits.restore_original_limits()
         if isinstance(error, BrokenExecutor):
-            raise SystemFault("a worker was killed, perhaps for lack of memory: try fewer --jobs")
+            raise worker_killed("try fewer --jobs")
 
     def stop(self) -> None:
         """Drop the work that has not begun, and wait for the rest."""
@@ -68,11 +71,11 @@ class Workers:
         items: Iterable[Item],
         seconds: Callable[[Item], float] = lambda _: 0,
     ) -> Iterator[Result]:
-        """Yield what `work(tts, items)` would. `seconds` is the audio in an item's result."""
+        """Yield what `work(tts, items)` would. `seconds` estimates an item's audio."""
         if not self._pool:
             yield from work(self._tts, items)
             return
-        # Executor.map would take in all the items at once, and so all of a book.
+        # Executor.map would read all the items at once, which may be a whole book.
         waiting: deque[Future[list[Result]]] = deque()
         for batch in _batches(items, seconds):
             waiting.append(self._pool.submit(_work_on, work, batch))
@@ -98,7 +101,8 @@ def _start(make: Callable[[], Synthesizer], parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process ends the work tidily
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     end_with(parent)
-    _tts = _tts or make()  # before the limit, as in the parent, since threads change rounding
+    # The number of threads changes rounding. So load first and limit them after, as the parent did.
+    _tts = _tts or make()
     threadpool_limits(1)
 
 
