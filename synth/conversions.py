@@ -19,6 +19,7 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum, new_file, os_errors_as, require_folder_for
 from costs.common.progress import Progress, silent
+from costs.common.threads import in_threads
 from costs.pitch import HOP_SECONDS
 from synth.retraining import Checksums, add_record, is_another_model
 from vc import cepstra
@@ -27,7 +28,6 @@ from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, matching, visible_files
 from voices.installed import Installed
-from voices.store.derive import in_threads
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import vc
 from costs.common.errors import UniselError
-from voices.store.cache.entries import digest
+from costs.common.files import digest
 
 _RECORD = "recordings.json"
 _MOST_RECORDED = 12

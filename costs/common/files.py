@@ -129,6 +129,11 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def digest(text: str) -> str:
+    """Return a short hash that can serve as a file's name. Stored files hold it, so it is fixed."""
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
+
+
 def _identity(path: Path) -> Hashable:
     """Return what all the names of one file share, whether or not it exists yet."""
     try:

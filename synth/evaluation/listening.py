@@ -9,12 +9,11 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import new_folder
+from costs.common.files import digest, new_folder
 from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import joining, waveform
-from voices.store.cache.entries import digest
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 

@@ -11,7 +11,7 @@ from scipy.io import wavfile
 from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import checksum
+from costs.common.files import checksum, digest
 from costs.common.workers import TaskPool
 from voices.corpus import recogniser
 from voices.corpus.hmm.features import cepstra
@@ -27,7 +27,6 @@ from voices.language import Word, words_of
 from voices.language.inventory import Inventory
 from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon
-from voices.store.cache.entries import digest
 
 LONGEST_UNCUT = 30  # seconds; or `LONGEST_TAKE` for a recording with labels
 _WINDOW = 30  # seconds that are heard at once

@@ -12,7 +12,7 @@ from costs.audio.reading import read_audio
 from costs.audio.samples import resample, to_pcm
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError, is_system_fault
-from costs.common.files import checksum
+from costs.common.files import checksum, digest
 from voices.corpus import sphinx
 from voices.corpus.hmm.features import cepstra
 from voices.corpus.label_fit import check_fit
@@ -23,7 +23,6 @@ from voices.corpus.remembered import remembered
 from voices.corpus.screening import Take
 from voices.language import Language, Word
 from voices.language.inventory import Inventory
-from voices.store.cache.entries import digest
 from voices.store.derive import Analysis, analyse
 from voices.store.recording import Recording, Segment
 

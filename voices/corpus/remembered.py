@@ -9,8 +9,7 @@ from typing import Any
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import new_file
-from voices.store.cache.entries import digest
+from costs.common.files import digest, new_file
 
 
 def remembered(path: Path, audio: Array, key: str, work: Callable[[], Sequence[Any]]) -> list[Any]:

@@ -11,7 +11,7 @@ from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import new_file, os_errors_as
+from costs.common.files import digest, new_file, os_errors_as
 from costs.common.progress import Progress
 from costs.common.scratch import is_writable
 from costs.common.text_files import read_text
@@ -22,7 +22,6 @@ from voices.corpus.level import levelled
 from voices.corpus.prepare import blame_on_file
 from voices.corpus.windows import LONGEST_RECORDING, windows
 from voices.language import Language
-from voices.store.cache.entries import digest
 
 log = logging.getLogger("unisel")
 

@@ -1,10 +1,9 @@
 """From aligned recordings to a voice's units and target model."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +21,6 @@ from voices.store.units import MeasuredUnits, first_half, measure_units, second_
 from voices.store.writer import VoiceWriter
 
 _MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and time, and little else
-_MOST_THREADS = 8
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
 class Analysis(NamedTuple):
@@ -124,19 +120,6 @@ def derive_arrays(
             start_from = None if from_scratch else packed_model(BUILT_IN_FOLDER, inventory)
             model = _train(arrays["contexts"], arrays["measures"], inventory, start_from, progress)
     return arrays | model.to_arrays(MODEL_PREFIX)
-
-
-def in_threads(
-    task: Callable[[Job], Done], jobs: Sequence[Job], progress: Progress, title: str
-) -> Iterator[Done]:
-    """Do jobs side by side. Decoders and kernels release the GIL, and processes start slowly."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        try:
-            yield from progress(pool.map(task, jobs), title, len(jobs))
-        finally:
-            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
 
 
 def _train(

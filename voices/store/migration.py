@@ -3,9 +3,11 @@
 from functools import partial
 
 from costs.common.arrays import Array
+from costs.common.files import digest
 from costs.common.progress import Progress
-from voices.store.cache.entries import cached_arrays, digest
-from voices.store.derive import analyse, derive_arrays, in_threads
+from costs.common.threads import in_threads
+from voices.store.cache.entries import cached_arrays
+from voices.store.derive import analyse, derive_arrays
 from voices.store.reader import StoredVoice
 
 

@@ -17,14 +17,15 @@ import soundfile
 from costs.audio.reading import OPUS_RATES
 from costs.audio.samples import FULL_SCALE, HIGHEST_SAMPLE, resample, to_float
 from costs.common.arrays import Array
-from costs.common.files import sizes_and_dates
+from costs.common.files import digest, sizes_and_dates
 from costs.common.formats import Damage, Format, parsing, require
 from costs.common.progress import Progress, silent
+from costs.common.threads import in_threads
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model
-from voices.store.cache.entries import cached, digest, has_entry
-from voices.store.derive import Analysis, analyse, derive_voice, in_threads, with_contexts
+from voices.store.cache.entries import cached, has_entry
+from voices.store.derive import Analysis, analyse, derive_voice, with_contexts
 from voices.store.measured import load_measured, save_measured
 from voices.store.opus import decode_opus
 from voices.store.recording import Recording

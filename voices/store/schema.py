@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from costs.common.errors import UniselError
+from costs.common.files import digest
 from costs.common.formats import Damage, field
 from costs.phones import PAUSE
 from voices.language.context import FEATURES, feature_sizes
 from voices.language.inventory import MOST_PHONES, Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.language.utterance import PUNCTUATION
-from voices.store.cache.entries import digest
 from voices.store.units import MEASURES
 
 #: Raise this for a change that the tables below do not show: to how units are cut or measured,

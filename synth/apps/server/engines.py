@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.common.files import checksum
+from costs.common.files import checksum, digest
 from costs.common.progress import Progress, Step, silent
 from costs.plugins.fingerprint import fingerprint
 from costs.plugins.registry import JOIN_COSTS
@@ -20,7 +20,7 @@ from synth.selection.bans import banned_units
 from synth.synthesizer import Synthesizer
 from voices.language.identification import other_language
 from voices.language.user_lexicon import UserLexicon
-from voices.store.cache.entries import cache_folder, digest
+from voices.store.cache.entries import cache_folder
 from voices.store.manifest import MANIFEST
 
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon

@@ -4,7 +4,6 @@ Each entry is a folder with a stamp, which names its source and key. The stamp's
 last use. When the cache outgrows its ceiling, the entries that were used longest ago are deleted.
 """
 
-import hashlib
 import json
 import logging
 import os
@@ -19,7 +18,7 @@ import platformdirs
 
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
-from costs.common.files import new_folder, os_errors_as, sizes_and_dates
+from costs.common.files import digest, new_folder, os_errors_as, sizes_and_dates
 from costs.common.scratch import is_writable, scratch_folder
 from voices.store.cache.bundle import map_bundle, save_bundle
 
@@ -126,10 +125,6 @@ def evict_derived_from(source: Path) -> None:
     for entry in entries():
         if entry.source == str(source):
             shutil.rmtree(entry.folder, ignore_errors=True)
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
 
 
 def _make(
