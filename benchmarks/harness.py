@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from voices.catalogue import BUILT_IN
+from voices.store.built_in import BUILT_IN
 
 TOOLS = Path(__file__).parent / "tools"
 UNISEL = (sys.executable, "-m", "synth")

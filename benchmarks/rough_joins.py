@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 from benchmarks.harness import UNISEL, Harness, print_table, run
 from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth import Weights
-from voices.catalogue import BUILT_IN
+from voices.store.built_in import BUILT_IN
 
 SPEAKERS = (BUILT_IN, "slt", "bdl")
 SENTENCES = 150

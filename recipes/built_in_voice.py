@@ -18,11 +18,11 @@ from costs.audio.samples import resample
 from costs.common.files import new_folder
 from recipes.piper import Piper, transcribe
 from voices.builder import build_voice
-from voices.catalogue import BUILT_IN_FOLDER
 from voices.corpus.layouts import PROMPTS
 from voices.language import words_of
 from voices.script import script
 from voices.store import packed
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.voice import Voice
 
 SAMPLE_RATE = 24_000

@@ -28,6 +28,7 @@ from vc.training import TARGET_SECONDS
 from voices import catalogue
 from voices.corpus.file_index import FileIndex, matching, visible_files
 from voices.installed import Installed
+from voices.store.built_in import BUILT_IN as BUILT_IN_VOICE
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -96,7 +97,7 @@ def train_conversion(
     target: PathLike,
     destination: PathLike,
     *,
-    voice: PathLike = catalogue.BUILT_IN,
+    voice: PathLike = BUILT_IN_VOICE,
     source: PathLike | None = None,
     exclude: Sequence[str] = (),
     settings: vc.Settings = vc.Settings(),  # noqa: B008 (it is frozen)

@@ -13,8 +13,9 @@ from costs.audio.samples import resample
 from costs.common.files import os_errors_as, sizes_and_dates
 from synth.speech import Speech
 from synth.timeline import Timeline
-from voices.catalogue import BUILT_IN, VOICES, language_of
+from voices.catalogue import VOICES, language_of
 from voices.language.text.reading import Sentence
+from voices.store.built_in import BUILT_IN
 from voices.store.manifest import MANIFEST
 from voices.store.voice import Voice
 

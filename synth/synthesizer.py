@@ -29,7 +29,7 @@ from synth.speech import Speech
 from synth.timeline import Candidate, Timeline, candidates_of
 from synth.utterance import Utterance
 from vc import Model
-from voices.catalogue import BUILT_IN, folder_of, language_of, open_voice
+from voices.catalogue import folder_of, language_of, open_voice
 from voices.language.context import contexts
 from voices.language.documents import Layout
 from voices.language.front_end import Language
@@ -43,6 +43,7 @@ from voices.language.text.styles import restyled
 from voices.language.text.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import with_pauses
+from voices.store.built_in import BUILT_IN
 from voices.store.habits import Habits
 from voices.store.units import END, START, VOICING
 

@@ -11,8 +11,8 @@ from hypothesis import settings
 from synth import Synthesizer
 from synth.apps.cli import main
 from voices.builder import build_voice
-from voices.catalogue import BUILT_IN_FOLDER
 from voices.language.utterance import phones_of
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.packed import read_part
 from voices.store.voice import Voice
 

@@ -10,8 +10,7 @@ from voices.installed import Installed
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.store import packed
-from voices.store.built_in import BUILT_IN as BUILT_IN
-from voices.store.built_in import BUILT_IN_FOLDER as BUILT_IN_FOLDER
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.cache.entries import evict_derived_from
 from voices.store.manifest import FORMAT, MANIFEST, read_manifest
 from voices.store.ownership import own_files

@@ -22,7 +22,7 @@ from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
-from voices.catalogue import BUILT_IN
+from voices.store.built_in import BUILT_IN
 
 BASELINE = "none"
 #: Model-written, and not among those that the built-in voice recorded.

@@ -30,7 +30,8 @@ from synth.evaluation.listening import read_answers
 from synth.evaluation.splices import Joins, vowel_mask
 from synth.evaluation.stand_in import disguised_edges, natural_and_spliced
 from synth.selection.edges import NaturalFrames, edges_at
-from voices.catalogue import BUILT_IN, open_voice
+from voices.catalogue import open_voice
+from voices.store.built_in import BUILT_IN
 from voices.store.voice import Voice
 
 #: Percentages of the training recordings, as in the paper's Table II.

@@ -12,10 +12,10 @@ import soxr
 
 from synth import Synthesizer
 from synth.selection.bans import banned_units
-from voices.catalogue import BUILT_IN_FOLDER, VOICES, open_voice
+from voices.catalogue import VOICES, open_voice
 from voices.sharing import export_voice, limits
 from voices.store import packed
-from voices.store.built_in import packed_model
+from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.derive import analyse, derive_voice
 from voices.store.packed import built_in_inventory
 from voices.store.voice import Voice

@@ -16,7 +16,7 @@ from voices import catalogue
 from voices.sharing import archive
 from voices.sharing.limits import within_limits
 from voices.store import packed
-from voices.store.built_in import packed_model
+from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
 from voices.store.ownership import licence_files
@@ -67,7 +67,7 @@ def export_voice(
     with new_file(path) as draft, tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         licences = _gather_licences(folder, licence, scratch)
-        if folder == catalogue.BUILT_IN_FOLDER:
+        if folder == BUILT_IN_FOLDER:
             _copy_packed(folder, scratch)
         else:
             _pack(Voice.open(folder, progress), scratch, progress)
@@ -80,7 +80,7 @@ def export_voice(
 
 
 def _gather_licences(folder: Path, added: PathLike | None, scratch: Path) -> list[str]:
-    if folder == catalogue.BUILT_IN_FOLDER:
+    if folder == BUILT_IN_FOLDER:
         (scratch / "LICENSE").write_text(_BUILT_IN_LICENCE, encoding="utf-8")
     else:
         for path in licence_files(folder):

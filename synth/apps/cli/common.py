@@ -15,9 +15,9 @@ from costs.common.text_files import decode
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
-from voices.catalogue import BUILT_IN
 from voices.language.documents import read_document
 from voices.language.ssml import declared_encoding
+from voices.store.built_in import BUILT_IN
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace

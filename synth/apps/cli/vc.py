@@ -9,7 +9,7 @@ import vc
 from costs.common.errors import UniselError
 from synth import conversions
 from synth.apps.cli import common, vc_convert
-from voices.catalogue import BUILT_IN
+from voices.store.built_in import BUILT_IN
 
 _MODEL_HELP = "a model's file or installed name"
 

@@ -11,6 +11,7 @@ from synth.apps.cli import common, record, sharing
 from synth.apps.cli.languages import add_language_option, add_source_option, script_for
 from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
+from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
 
 _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
@@ -141,6 +142,6 @@ def _list(options: common.Options) -> None:
             facts = f"{summary.language}, {summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
         except UniselError as error:
             facts = str(error)
-        if name == catalogue.BUILT_IN:
+        if name == BUILT_IN:
             facts += ", built in"
         print(f"{name:12} {facts}")

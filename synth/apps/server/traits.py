@@ -10,6 +10,7 @@ import numpy as np
 from costs.common.errors import SystemFault, UniselError
 from synth import conversions
 from voices import catalogue
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.manifest import MANIFEST
 
 Traits = TypeVar("Traits")
@@ -52,7 +53,7 @@ def language_of(voice: Path) -> str:
 @_remembered
 def is_male(voice: Path) -> bool:
     """Judge by pitch, since a voice does not say."""
-    if voice == catalogue.BUILT_IN_FOLDER:  # a woman's, and slow to unpack
+    if voice == BUILT_IN_FOLDER:  # a woman's, and slow to unpack
         return False
     f0 = catalogue.open_voice(voice).f0
     return bool(f0.any() and np.median(f0[f0 > 0]) < _HIGHEST_MALE_HERTZ)

@@ -18,6 +18,7 @@ from synth.apps.speechd.sounds import sounds
 from synth.synthesizer import Synthesizer
 from voices import catalogue
 from voices.language.languages import ENGLISH
+from voices.store.built_in import BUILT_IN, BUILT_IN_FOLDER
 
 log = logging.getLogger("unisel")
 
@@ -42,7 +43,7 @@ class Speakers:
         self, voice: str, convert: str | None, lexicon: Path | None, progress: Progress = silent
     ) -> None:
         self._default = Speaker(voice, convert, catalogue.language_of(voice).tag)
-        self._built_in = Speaker(str(catalogue.BUILT_IN_FOLDER), None, "en-US")
+        self._built_in = Speaker(str(BUILT_IN_FOLDER), None, "en-US")
         self._lexicon, self._progress = lexicon, progress
         name = Path(convert).stem if convert else catalogue.name_of(voice)
         self.listed = {name: self._default}
@@ -113,7 +114,7 @@ def _installed() -> Iterator[tuple[str, Speaker]]:
         with suppress(UniselError):
             file = conversions.CONVERSIONS.path_of(name)
             source = conversions.open_model(file).source.removeprefix("the voice ")
-            yield name, voices.get(source, voices[catalogue.BUILT_IN])._replace(convert=str(file))
+            yield name, voices.get(source, voices[BUILT_IN])._replace(convert=str(file))
 
 
 def _base(language: str) -> str:

@@ -7,7 +7,7 @@ import pytest
 from costs.builtin.spectral import Euclidean
 from synth import Synthesizer, UniselError, compare_speech
 from synth.evaluation.speech_comparison import SENTENCES
-from voices.catalogue import BUILT_IN_FOLDER
+from voices.store.built_in import BUILT_IN_FOLDER
 
 LINES = ["A fox crossed the road, slowly.", "Who left these boots? They are muddy."]
 

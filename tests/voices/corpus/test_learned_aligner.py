@@ -9,7 +9,7 @@ import soundfile
 from costs.audio.samples import to_float
 from costs.common.errors import UniselError
 from voices.builder import build_voice
-from voices.catalogue import BUILT_IN_FOLDER, open_voice
+from voices.catalogue import open_voice
 from voices.corpus.hmm import training
 from voices.corpus.hmm.features import cepstra
 from voices.corpus.hmm.forced import Graph, best_path
@@ -17,6 +17,7 @@ from voices.language import Word, find_language, words_of
 from voices.language.english.phones import PHONES
 from voices.language.inventory import Inventory
 from voices.language.utterance import phones_of
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.packed import read_part
 
 RATE = 24_000

@@ -7,9 +7,8 @@ import soundfile
 from costs.audio.samples import resample, to_float
 from costs.common.progress import silent
 from synth import Synthesizer
-from voices.catalogue import BUILT_IN_FOLDER
 from voices.store import packed
-from voices.store.built_in import packed_model
+from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.measured import load_measured
 from voices.store.opus import decode_opus
 from voices.store.units import measure_units

@@ -13,13 +13,13 @@ import numpy as np
 from costs.audio.samples import to_float
 from costs.common.arrays import Array
 from costs.common.progress import Progress, silent
-from voices.catalogue import BUILT_IN_FOLDER
 from voices.corpus.hmm.features import FRAME_SECONDS, cepstra, with_changes
 from voices.corpus.hmm.forced import Graph, best_path
 from voices.corpus.hmm.model import STATES, Model
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word, phones_of
 from voices.store import packed
+from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.recording import Segment
 
 _SEED_PARTS = slice(8, 10)  # of the built-in voice: about seven minutes of plain sentences

@@ -18,8 +18,8 @@ from synth.apps.server.errors import RequestError, blamed_on_client
 from synth.apps.server.guard import Body
 from synth.apps.server.page_api import LONGEST_TEXT, Json, speak_for_page, wav_url
 from synth.apps.server.recorder.building import Building
-from voices.catalogue import BUILT_IN
 from voices.recorder.session import Session
+from voices.store.built_in import BUILT_IN
 
 LONGEST_TAKE = 30  # seconds
 _SHORTEST_TAKE = 0.1

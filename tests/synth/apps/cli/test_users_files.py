@@ -10,7 +10,7 @@ import pytest
 from costs.common.files import require_outputs
 from synth import Synthesizer, UniselError
 from synth.conversions import BUILT_IN_FILE
-from voices.catalogue import BUILT_IN_FOLDER
+from voices.store.built_in import BUILT_IN_FOLDER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 
