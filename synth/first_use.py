@@ -21,7 +21,7 @@ from synth.selection.weights import Weights
 from voices.language.inventory import Inventory
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
-from voices.store.cache import entries as cache
+from voices.store.cache.eviction import evict_derived_from
 from voices.store.derive import Analysis, derive_voice, with_contexts
 from voices.store.recording import Recording
 from voices.store.units import HALVES, MEASURES, MeasuredUnits
@@ -75,7 +75,7 @@ def speak_once() -> None:
             folder, analyses, rate, inventory, model=packed_model(BUILT_IN_FOLDER, inventory)
         )
         to_pcm(Synthesizer(folder, weights=Weights(mending=0)).synthesize("Ready.").audio)
-        cache.evict_derived_from(folder)
+        evict_derived_from(folder)
 
 
 def _of_noise(alignment: dict[str, Any], inventory: Inventory) -> Analysis:

@@ -26,7 +26,7 @@ from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.language.user_lexicon import LexiconSource, read_lexicon
-from voices.store.cache.entries import loose_folder
+from voices.store.cache.lookup import loose_folder
 from voices.store.checks import SAMPLE_RATES
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MANIFEST, read_manifest

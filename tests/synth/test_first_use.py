@@ -5,7 +5,7 @@ import pytest
 
 from synth.first_use import compiling_meanwhile
 from voices.store.built_in import BUILT_IN_FOLDER
-from voices.store.cache import entries as cache
+from voices.store.cache.entries import entries
 
 COMPILED_HERE = """
 from numba.core import event
@@ -23,7 +23,7 @@ def test_the_first_sentence_compiles_nothing_and_the_scrap_leaves_no_trace(new_h
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(new_home / "kernels"))
     program = "import os; os.cpu_count = lambda: 2" + COMPILED_HERE
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "0\n"
-    assert len({entry.source for entry in cache.entries()}) == 2  # packed, and unpacked
+    assert len({entry.source for entry in entries()}) == 2  # packed, and unpacked
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from voices.builder import build_voice
 from voices.catalogue import VOICES, open_voice
-from voices.store.cache import entries as cache
+from voices.store.cache.entries import entries
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def mine(corpus, new_home):
 def test_removing_a_voice_leaves_nothing_of_it(unisel, mine):
     assert unisel("voice", "remove", "mine") == (0, "", "")
     assert not mine.exists()
-    assert [entry.name for entry in cache.entries()] == ["alignments"]  # the corpus's
+    assert [entry.name for entry in entries()] == ["alignments"]  # the corpus's
 
 
 @pytest.mark.parametrize("damaged", [False, True])

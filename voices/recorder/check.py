@@ -11,7 +11,7 @@ from voices.corpus.prepare import Finding, Reading, examine
 from voices.corpus.quality import faults_of
 from voices.corpus.word_fit import word_faults
 from voices.language import Language, words_of
-from voices.store.cache.entries import loose_folder
+from voices.store.cache.lookup import loose_folder
 
 _REMEMBERED_TAKES = 50
 

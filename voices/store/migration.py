@@ -6,7 +6,7 @@ from costs.common.arrays import Array
 from costs.common.files import digest
 from costs.common.progress import Progress
 from costs.common.threads import in_threads
-from voices.store.cache.entries import cached_arrays
+from voices.store.cache.lookup import cached_arrays
 from voices.store.derive import analyse, derive_arrays
 from voices.store.reader import StoredVoice
 

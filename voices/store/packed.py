@@ -24,7 +24,7 @@ from costs.common.threads import in_threads
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model
-from voices.store.cache.entries import cached, has_entry
+from voices.store.cache.lookup import cached, has_entry
 from voices.store.derive import Analysis, analyse, derive_voice, with_contexts
 from voices.store.measured import load_measured, save_measured
 from voices.store.opus import decode_opus

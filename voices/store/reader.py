@@ -10,7 +10,7 @@ from costs.common.files import map_array, sizes_and_dates
 from costs.common.formats import field, parsing
 from voices.language.inventory import Inventory
 from voices.store import checks, schema
-from voices.store.cache.entries import cached
+from voices.store.cache.lookup import cached
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, read_manifest
 from voices.store.recording import Recording, recordings_from
 from voices.store.summary import Summary, coverage

@@ -17,7 +17,7 @@ from costs.phones import PhoneSet
 from voices.language.context import COLUMN
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
-from voices.store.cache.entries import cached_arrays
+from voices.store.cache.lookup import cached_arrays
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.migration import derive_again
 from voices.store.model.target_model import TargetModel

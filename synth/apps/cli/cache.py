@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from synth.apps.cli import common
-from voices.store.cache import entries as cache
+from voices.store.cache.entries import cache_folder, entries
+from voices.store.cache.eviction import ceiling, clear_cache
 
 
 def add_to(commands: common.Commands) -> None:
@@ -11,15 +12,15 @@ def add_to(commands: common.Commands) -> None:
     actions = group.add_subparsers(required=True, metavar="ACTION")
     common.add_command(actions, "info", "show the entries and their sizes").set_defaults(run=_info)
     parser = common.add_command(actions, "clear", "delete them all; each is made again when needed")
-    parser.set_defaults(run=lambda options: cache.clear())
+    parser.set_defaults(run=lambda options: clear_cache())
 
 
 def _info(options: common.Options) -> None:
-    entries = cache.entries()
-    megabytes, most = sum(entry.size for entry in entries) / 1e6, cache.ceiling() / 1e6
-    print(f"{megabytes:.0f} MB in {cache.cache_folder()}, of at most {most:.0f} MB")
-    origins = {str(entry.folder.resolve()): entry.source for entry in entries}
-    for source, derived in groupby(entries, key=lambda entry: entry.source):
+    listed = entries()
+    megabytes, most = sum(entry.size for entry in listed) / 1e6, ceiling() / 1e6
+    print(f"{megabytes:.0f} MB in {cache_folder()}, of at most {most:.0f} MB")
+    origins = {str(entry.folder.resolve()): entry.source for entry in listed}
+    for source, derived in groupby(listed, key=lambda entry: entry.source):
         print(origins.get(source, source))
         for entry in derived:
             print(f"{entry.size / 1e6:8.1f} MB  {entry.name}")

@@ -11,7 +11,7 @@ from costs.plugins.registry import JOIN_COSTS
 from synth import Synthesizer, UniselError
 from synth.evaluation.benchmark import SAMPLE_LINES
 from synth.selection.builtin_targets import Predicted
-from voices.store.cache import entries as cache
+from voices.store.cache.entries import entries
 
 TEXT = "Swapping the cost should change how these words are joined."
 PLUG_IN = """
@@ -139,7 +139,7 @@ def test_a_cost_that_covers_prosody_gets_no_terms_from_the_engine(voice):
 def test_the_cache_notices_code_and_settings(voice, plug_in):
     def fits(settings=""):
         Synthesizer(voice.folder, f"{plug_in}:Mine{settings}")
-        assert sum("Mine" in entry.name for entry in cache.entries()) == 1
+        assert sum("Mine" in entry.name for entry in entries()) == 1
         return (plug_in.parent / "log").read_text().count("fit")
 
     assert [fits(), fits(), fits(",bands=9"), fits(", label=x,bands=9")] == [1, 1, 2, 2]

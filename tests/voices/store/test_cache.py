@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from costs.common.errors import SystemFault, UniselError
-from voices.store.cache.entries import cache_folder, cached, cached_arrays, entries
+from voices.store.cache.entries import cache_folder, entries
+from voices.store.cache.lookup import cached, cached_arrays
 from voices.store.voice import Voice
 
 
@@ -129,7 +130,7 @@ def test_a_passing_fault_is_no_damage_to_a_voice(voice, tmp_path, monkeypatch):
 
 def test_a_cache_that_cannot_be_written_is_read_and_stood_in_for(get, monkeypatch, caplog):
     get(name="warm")
-    monkeypatch.setattr("voices.store.cache.entries.is_writable", lambda folder: False)
+    monkeypatch.setattr("voices.store.cache.lookup.is_writable", lambda folder: False)
     get(name="warm")
     assert (get.made, caplog.text) == (1, "")
     get(name="cold")
