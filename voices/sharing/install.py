@@ -29,7 +29,7 @@ from voices.store.reader import check_voice
 from voices.store.recording import Recording
 from voices.store.schema import is_current, stored_inventory
 from voices.store.summary import Summary
-from voices.store.units import HALVES, MEASURES
+from voices.store.units import HALVES, MEASURES, MeasuredUnits
 
 log = logging.getLogger("unisel")
 
@@ -163,10 +163,9 @@ def _with_original_units(
     if not (typed and starts.shape == (units + 1,) and measures.shape == (units, len(MEASURES))):
         raise Damage("its units have the wrong type or shape")
     first = 0
-    for analysis in analyses:
-        last = first + len(analysis.unit_ends)
-        yield analysis._replace(
-            unit_ends=starts[first + 1 : last + 1] - starts[first],
-            measures=measures[first:last].astype(np.float32),
-        )
+    for recording, measured in analyses:
+        last = first + len(measured.ends)
+        ends = starts[first + 1 : last + 1] - starts[first]
+        original = MeasuredUnits(ends, measures[first:last].astype(np.float32), measured.f0)
+        yield Analysis(recording, original)
         first = last

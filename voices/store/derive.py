@@ -25,18 +25,11 @@ _MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and tim
 
 class Analysis(NamedTuple):
     recording: Recording
-    unit_ends: Array
-    measures: Array
-    f0: Array
-    contexts: Array
+    units: MeasuredUnits
 
 
 def analyse(recording: Recording, sample_rate: int, inventory: Inventory) -> Analysis:
-    return with_contexts(recording, measure_units(recording, sample_rate, inventory), inventory)
-
-
-def with_contexts(recording: Recording, units: MeasuredUnits, inventory: Inventory) -> Analysis:
-    return Analysis(recording, *units, contexts(recording.words, inventory))
+    return Analysis(recording, measure_units(recording, sample_rate, inventory))
 
 
 def derive_voice(
@@ -108,12 +101,12 @@ def derive_arrays(
     start = 0
     # More threads in a matrix product would save little, and make rounding depend on the machine.
     with threadpool_limits(1):
-        for analysis in analyses:
-            end = start + len(analysis.recording.audio)
-            parts["f0"].append(_on_common_grid(analysis.f0, start, end, sample_rate))
-            parts["unit_starts"].append(start + analysis.unit_ends)
-            parts["contexts"].append(analysis.contexts)
-            parts["measures"].append(analysis.measures)
+        for recording, units in analyses:
+            end = start + len(recording.audio)
+            parts["f0"].append(_on_common_grid(units.f0, start, end, sample_rate))
+            parts["unit_starts"].append(start + units.ends)
+            parts["contexts"].append(contexts(recording.words, inventory))
+            parts["measures"].append(units.measures)
             start = end
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
         if not model:

@@ -25,13 +25,12 @@ from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model
 from voices.store.cache.lookup import cached, has_entry
-from voices.store.derive import Analysis, analyse, derive_voice, with_contexts
+from voices.store.derive import Analysis, analyse, derive_voice
 from voices.store.measured import load_measured, save_measured
 from voices.store.opus import decode_opus
 from voices.store.recording import Recording
 from voices.store.schema import schema_key, schema_of
 from voices.store.summary import Summary
-from voices.store.units import MeasuredUnits
 from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
@@ -74,9 +73,7 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
     """Measure the recordings as they sound after coding, train on them, and add the summary."""
     rate = soundfile.info(folder / "00.opus").samplerate
     analyses = list(analyse_parts(folder, rate, built_in_inventory(), progress))
-    save_measured(
-        folder / MEASURED, [MeasuredUnits(a.unit_ends, a.measures, a.f0) for a in analyses]
-    )
+    save_measured(folder / MEASURED, [analysis.units for analysis in analyses])
     derive_voice(
         scratch,
         analyses,
@@ -208,7 +205,7 @@ def _built_in_analyses(folder: Path, sample_rate: int, progress: Progress) -> It
         decoded = in_threads(read_part, parts(folder), progress, "unpacking the voice")
         recordings = (recording for part, _ in decoded for recording in part)
         for recording, units in zip(recordings, load_measured(folder / MEASURED), strict=True):
-            yield with_contexts(recording, units, inventory)
+            yield Analysis(recording, units)
 
 
 def _coded_rate(sample_rate: int) -> int:
