@@ -1,7 +1,7 @@
 """The other voices that SSML's <voice> calls on, each for whole sentences."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.audio.samples import resample
-from costs.common.files import os_errors_as, sizes_and_dates
 from synth.speech import Speech
 from synth.timeline import Timeline
+from synth.versions import version_of
 from voices.catalogue import VOICES, language_of
 from voices.language.text.reading import Sentence
-from voices.store.built_in import BUILT_IN
-from voices.store.manifest import MANIFEST
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -26,14 +24,16 @@ _MOST_WARNINGS = 20  # for one text
 
 
 class _Guest(NamedTuple):
-    version: str  # changes when the voice is built again
+    folder: Path
+    version: Hashable
     speak: Speak
 
 
 class Guests:
-    """Opens installed voices on demand. A document names them, and so is given no paths.
+    """Opens other voices for the host, which is the voice that speaks the rest of the text.
 
-    `host_folder` is the host's as the catalogue gives it. `start` makes a guest from its folder.
+    A document may come from anyone, so it can name only installed voices, and never a path.
+    `start` opens the voice in a folder, and returns a function that speaks with it.
     """
 
     def __init__(self, host: Voice, host_folder: Path, start: Callable[[Path], Speak]) -> None:
@@ -55,7 +55,7 @@ class Guests:
             yield sentence
 
     def speaker_of(self, sentence: Sentence) -> Speak | None:
-        """Return what gives a guest's speech at the host's sample rate; None, for the host's."""
+        """Return a function that speaks a guest's sentence, or None if the host speaks it."""
         name = sentence.cues[0].voice
         speak = self._find(name) if name else None
         return speak and partial(self._at_hosts_rate, speak)
@@ -71,13 +71,17 @@ class Guests:
     def _find(self, name: str) -> Speak | None:
         """Look each time, since voices come, go and are rebuilt while a server runs."""
         with self._lock:
-            if name in self._opened and self._opened[name].version == _version_of(name):
-                return self._opened[name].speak
+            guest = self._opened.get(name)
+            if guest and guest.version == version_of(guest.folder):
+                return guest.speak
             self._opened.pop(name, None)
-            if self._refusal(name) or VOICES.path_of(name).resolve() == self._host_folder:
+            if self._refusal(name):
                 return None
-            self._opened[name] = _Guest(_version_of(name), self._start(VOICES.path_of(name)))
-            return self._opened[name].speak
+            folder = VOICES.path_of(name)
+            if folder.resolve() == self._host_folder:
+                return None
+            guest = self._opened[name] = _Guest(folder, version_of(folder), self._start(folder))
+            return guest.speak
 
     def _refusal(self, name: str) -> str:
         """Return why the voice cannot be a guest, or nothing if it can."""
@@ -86,11 +90,3 @@ class Guests:
         if language_of(VOICES.path_of(name)).request != self._host.language.request:
             return f"does not speak {self._host.language.name}"
         return ""
-
-
-def _version_of(name: str) -> str:
-    if name == BUILT_IN or name not in VOICES.names():
-        return ""
-    manifest = VOICES.path_of(name).resolve() / MANIFEST
-    with os_errors_as(f"cannot open the voice {name}"):
-        return f"{manifest}{sizes_and_dates([manifest])}"

@@ -14,10 +14,10 @@ from costs.plugins.registry import JOIN_COSTS
 from synth.apps.server.choices import Choice, Choices
 from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.errors import blamed_on_client
-from synth.apps.server.traits import version_of
 from synth.export.audio import Encoding, stream_audio
 from synth.selection.bans import banned_units
 from synth.synthesizer import Synthesizer
+from synth.versions import version_of
 from voices.language.identification import other_language
 from voices.language.user_lexicon import UserLexicon
 from voices.store.cache.entries import cache_folder

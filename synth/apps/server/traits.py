@@ -9,9 +9,9 @@ import numpy as np
 
 from costs.common.errors import SystemFault, UniselError
 from synth import conversions
+from synth.versions import version_of
 from voices import catalogue
 from voices.store.built_in import BUILT_IN_FOLDER
-from voices.store.manifest import MANIFEST
 
 Traits = TypeVar("Traits")
 _HIGHEST_MALE_HERTZ = 160  # men's usual pitch is about 85 to 155 Hz, and women's 165 to 255
@@ -21,12 +21,6 @@ _MOST_REMEMBERED = 1024
 class ConversionTraits(NamedTuple):
     voice: str  # the name of the one that it was trained from, if it was from a voice
     male: bool
-
-
-def version_of(path: Path) -> object:
-    """Return something that changes when a voice or a conversion is made again."""
-    file = path / MANIFEST if path.is_dir() else path
-    return file.exists() and ((stat := file.stat()).st_ino, stat.st_size, stat.st_mtime_ns)
 
 
 def _remembered(find: Callable[[Path], Traits]) -> Callable[[Path], Traits | None]:
