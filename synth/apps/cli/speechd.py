@@ -27,14 +27,14 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _install(options: common.Options) -> None:
+    from synth.apps.speechd.loaded_voices import LoadedVoices
     from synth.apps.speechd.registration import install
-    from synth.apps.speechd.speakers import Speakers
     from voices.catalogue import VOICES, folder_of
 
     if sys.platform in ("win32", "darwin"):
         raise UniselError("this system's screen readers do not use speech-dispatcher")
     # A mistake shows now, and the slow first start is not left for the user's next log-in.
-    Speakers(options.voice, options.convert, options.lexicon, common.progress)
+    LoadedVoices(options.voice, options.convert, options.lexicon, common.progress)
     folder = folder_of(options.voice)
     is_named = options.voice in VOICES.names() and VOICES.path_of(options.voice) == folder
     # -P keeps the folder that speech-dispatcher runs in off the import path.
@@ -58,9 +58,9 @@ def _uninstall(_: common.Options) -> None:
 
 
 def _run(options: common.Options) -> None:
+    from synth.apps.speechd.loaded_voices import LoadedVoices
     from synth.apps.speechd.module import Module
     from synth.apps.speechd.protocol import Wire
-    from synth.apps.speechd.speakers import Speakers
 
-    load = partial(Speakers, options.voice, options.convert, options.lexicon)
+    load = partial(LoadedVoices, options.voice, options.convert, options.lexicon)
     Module(Wire(sys.stdin.fileno(), sys.stdout.buffer), load).run()

@@ -59,7 +59,7 @@ class Engines:
     def warm_up(self, progress: Progress) -> None:
         """Do the slow work of a first use, and let a bad default fail now."""
         self._progress = progress
-        default = self.choices.default
+        default = self.choices.choose(None, None, None)
         tts = self._shared(default).tts
         audio = tts.synthesize(_WARM_UP_TEXT, speed=1.1).audio
         tts.synthesize("<speak>1</speak>", ssml=True)

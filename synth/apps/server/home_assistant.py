@@ -116,8 +116,8 @@ class _Connection:
         """Other events are ignored, as the protocol asks."""
         if event.type == "describe":
             with blamed_on_server("list its voices"):
-                speakers = await self._queue.wait_for(self._engines.choices.speakers)
-            await self._send(_info(speakers))
+                languages = await self._queue.wait_for(self._engines.choices.languages)
+            await self._send(_info(languages))
         elif event.type == "ping":
             await self._send(Pong(_fields(_Ping, event).text).event())
         elif event.type == "synthesize":
@@ -219,9 +219,9 @@ def _fields(kind: type[Fields], event: Event) -> Fields:
         raise RequestError(f"{place}: {first['msg']}", code="invalid_value") from None
 
 
-def _info(speakers: dict[str, str]) -> Event:
+def _info(languages: dict[str, str]) -> Event:
     ours = Attribution(name="unisel", url="")
-    voices = [TtsVoice(name, ours, True, name, None, [tag]) for name, tag in speakers.items()]
+    voices = [TtsVoice(name, ours, True, name, None, [tag]) for name, tag in languages.items()]
     program = TtsProgram(
         name="unisel",
         attribution=ours,

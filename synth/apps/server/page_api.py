@@ -18,12 +18,14 @@ from synth.apps.server.engines import Engine, Engines
 from synth.apps.server.errors import RequestError, blamed_on_client
 from synth.apps.server.guard import is_from_this_machine
 from synth.apps.server.queueing import Queue, watch_for_hang_up
+from synth.apps.speakers import Speakers
 from synth.export import plots
 from synth.export.audio import Encoding, encode
 from synth.rendering.waveform import fade_ends
 from synth.selection.bans import banned_units
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
+from voices.catalogue import VOICES
 from voices.store.voice import Voice
 
 LONGEST_TEXT = 1000  # characters
@@ -72,7 +74,7 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
         return {
             **engines.choices.listing(),
             "longest_text": LONGEST_TEXT,
-            "voice_arguments": _voice_arguments(engines, is_from_this_machine(request)),
+            "voice_arguments": _voice_arguments(engines.choices.speakers, request),
         }
 
     @routes.post("/speech")
@@ -93,12 +95,13 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
     return routes
 
 
-def _voice_arguments(engines: Engines, may_see_paths: bool) -> dict[str, str | None]:
-    """Return what to type after `--voice` for each voice, or None where that is a hidden path."""
-    arguments: dict[str, str | None] = {}
-    for name, folder in engines.choices.voice_folders().items():
-        hidden = folder and not may_see_paths
-        arguments[name] = None if hidden else shlex.quote(str(folder or name))
+def _voice_arguments(speakers: Speakers, request: Request) -> dict[str, str | None]:
+    """Return what to type after `--voice` for each voice. Other machines are not told a path."""
+    arguments: dict[str, str | None] = {name: shlex.quote(name) for name in VOICES.names()}
+    name, folder = speakers.default_voice_name, speakers.default.voice
+    if name not in arguments or VOICES.path_of(name) != folder:
+        path = shlex.quote(str(folder.absolute()))
+        arguments[name] = path if is_from_this_machine(request) else None
     return arguments
 
 

@@ -98,7 +98,7 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
 
     @routes.get("/audio/voices")
     def audio_voices() -> dict[str, Any]:
-        speakers = engines.choices.speakers().items()
+        speakers = engines.choices.languages().items()
         return {"voices": [{"id": name, "name": name, "language": tag} for name, tag in speakers]}
 
     return routes

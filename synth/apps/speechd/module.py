@@ -13,11 +13,11 @@ from pathlib import Path
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
 from synth.apps.speechd.cast import Cast
+from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.messages import IndexMark, read_message
 from synth.apps.speechd.protocol import Wire
 from synth.apps.speechd.settings import Settings
 from synth.apps.speechd.sounds import sounds
-from synth.apps.speechd.speakers import Speakers
 
 log = logging.getLogger("unisel")
 
@@ -30,7 +30,7 @@ _SHORTEST_MESSAGE = 0.02  # seconds
 
 
 class Module:
-    def __init__(self, wire: Wire, load: Callable[[], Speakers]) -> None:
+    def __init__(self, wire: Wire, load: Callable[[], LoadedVoices]) -> None:
         self._wire, self._load = wire, load
         self._given: dict[str, str] = {}
         self._speaking: Iterator[None] | None = None  # each step sends a little of the message
@@ -56,7 +56,7 @@ class Module:
         if self._wire.read_line().strip() != "INIT":
             raise UniselError("only speech-dispatcher runs this: see `unisel speechd install`")
         try:
-            self._speakers = self._load()
+            self._voices = self._load()
         except UniselError as error:
             self._wire.send(399, "ERR CANT INIT MODULE", str(error))
             raise
@@ -87,8 +87,8 @@ class Module:
             else:
                 wire.send(300, "MODULE ERROR", "unisel needs speech-dispatcher 0.11 or newer")
         elif command.startswith("LIST VOICES"):
-            listed = self._speakers.listed.items()
-            wire.send(200, "OK VOICE LIST SENT", *(f"{n}\t{s.language}\tnone" for n, s in listed))
+            listed = self._voices.languages.items()
+            wire.send(200, "OK VOICE LIST SENT", *(f"{name}\t{tag}\tnone" for name, tag in listed))
         elif command.startswith("DEBUG"):
             wire.send(200, "OK DEBUGGING")
         else:
@@ -123,7 +123,7 @@ class Module:
         is_capital = command in ("CHAR", "KEY") and body[-1:].isupper()
         if settings.capitals == "icon" and not (is_capital and self._play_icon("capital")):
             settings = settings._replace(capitals="spell")
-        cast = self._speakers.cast_for(settings)
+        cast = self._voices.cast_for(settings)
         rate = cast.chosen.sample_rate
 
         def speak_with(cast: Cast) -> Iterator[None]:

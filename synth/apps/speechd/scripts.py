@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from costs.common.formats import field, parsing
@@ -74,11 +75,10 @@ def _clings(character: str) -> bool:
     return unicodedata.category(character) in ("Mn", "Mc", "Lm", "Cf")
 
 
-def alphabet_of(voice: str) -> Alphabet:
+def alphabet_of(folder: Path) -> Alphabet:
     """Learn it from the voice's transcripts, which works for any language and any front end."""
-    if catalogue.language_of(voice).request == ENGLISH:
+    if catalogue.language_of(folder).request == ENGLISH:
         return Alphabet(frozenset([LATIN]), frozenset(string.ascii_lowercase))
-    folder = catalogue.folder_of(voice)
     with FORMAT.reading(folder), (folder / ALIGNMENTS).open("rb") as lines:
         with parsing():
             rows = [json.loads(line) for line in islice(lines, _SAMPLED_RECORDINGS)]

@@ -11,6 +11,8 @@ from synth import conversions
 from synth.apps.server import Access, Engines, make_app
 from synth.apps.server.choices import Choices
 from synth.apps.server.errors import RequestError
+from synth.apps.speechd.loaded_voices import LoadedVoices
+from synth.apps.speechd.settings import Settings
 from voices import catalogue
 
 pytestmark = pytest.mark.usefixtures("new_home")
@@ -44,6 +46,30 @@ def test_a_conversion_as_a_voice_runs_on_the_voice_it_was_trained_from(voice):
     assert who(choices, "of-mine") == ("mine", "of-mine")
     assert who(choices, "of-files") == ("voice", "of-files")
     assert who(choices, "john", "none") == ("lj", None)
+
+
+def test_a_screen_reader_gets_the_same_voice_under_a_conversion(voice):
+    install_conversion("of-files", source="the recordings in us")
+    conversions.CONVERSIONS.place_for("broken").write_text("no model")
+    voices = LoadedVoices(str(voice.folder), None, None)
+    choices = Choices(str(voice.folder), "euclidean", None)
+    assert (
+        list(voices.languages) == list(choices.languages()) == ["voice", "lj", "john", "of-files"]
+    )
+    tts = voices.cast_for(Settings.of({"synthesis_voice": "of-files"})).chosen
+    assert (tts.voice.identity, tts.converter.model.source) == (
+        voice.identity,
+        "the recordings in us",
+    )
+
+
+def test_a_default_conversion_is_listed_as_each_program_documents(voice):
+    folder = install_voice(voice, "mine")
+    choices, voices = Choices("mine", "euclidean", "john"), LoadedVoices("mine", "john", None)
+    assert who(choices, "mine") == who(choices, "john") == ("mine", "john")
+    assert list(voices.languages) == ["john", "lj", "mine"]
+    plain = voices.cast_for(Settings.of({"synthesis_voice": "mine"})).chosen
+    assert (plain.voice.folder, plain.converter) == (folder, None)
 
 
 def test_male_names_choose_a_male_voice_and_a_real_one_first(voice):

@@ -10,11 +10,11 @@ import pytest
 import soundfile
 
 from costs.common.errors import UniselError
+from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.messages import IndexMark, read_message
 from synth.apps.speechd.scripts import alphabet_of
 from synth.apps.speechd.settings import Settings
 from synth.apps.speechd.sounds import sounds
-from synth.apps.speechd.speakers import Speakers
 from voices.builder import build_voice
 from voices.catalogue import VOICES, remove_voice
 
@@ -46,7 +46,7 @@ def speakers(voice, tmp_path_factory):
             wav.with_suffix(".txt").write_text(text, "utf-8")
         language = "ru" if code == "ru" else "letters:uk"
         build_voice(corpus, VOICES.place_for(code), language=language, jobs=1, force=True)
-    yield Speakers(str(voice.folder), None, None)
+    yield LoadedVoices(str(voice.folder), None, None)
     for code in PARTS:
         remove_voice(code)
 
@@ -101,4 +101,4 @@ def test_a_voice_with_damaged_transcripts_gets_a_message(speakers, tmp_path, lin
     copy = shutil.copytree(VOICES.path_of("ru"), tmp_path / "ru")
     (copy / "alignments.jsonl").write_text(line, "utf-8")
     with pytest.raises(UniselError, match="is damaged"):
-        alphabet_of(str(copy))
+        alphabet_of(copy)

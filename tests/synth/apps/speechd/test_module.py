@@ -11,8 +11,8 @@ import pytest
 from costs.audio.samples import to_pcm
 from costs.common.errors import SystemFault
 from synth.apps.speechd import module
+from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.protocol import Wire
-from synth.apps.speechd.speakers import Speakers
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="select() takes only sockets on Windows")
 LONG = "".join(f'This is sentence {n}. <mark name="__spd_{n}"/>' for n in range(50))
@@ -24,7 +24,7 @@ def ask(voice, caplog):
     caplog.set_level("WARNING", "unisel")  # so that the module's own level is undone afterwards
     (commands, to_module), (from_module, replies) = os.pipe(), os.pipe()
     with os.fdopen(replies, "wb") as out, os.fdopen(from_module, "rb") as answers:
-        load = partial(Speakers, str(voice.folder), None, None)
+        load = partial(LoadedVoices, str(voice.folder), None, None)
         thread = threading.Thread(target=module.Module(Wire(commands, out), load).run, daemon=True)
         thread.start()
 
@@ -78,7 +78,7 @@ def test_a_message_is_still_heard_if_the_machine_fails_another_voice(ask, monkey
         raise SystemFault("eSpeak NG keeps failing")
 
     expected = samples_in(ask("SPEAK\nSave cyrillic privet\n.\n", 702))
-    monkeypatch.setattr(Speakers, "_reader_of", fail)
+    monkeypatch.setattr(LoadedVoices, "_reader_of", fail)
     assert np.array_equal(samples_in(ask("SPEAK\nSave Привет\n.\n", 702, 703)), expected)
 
 
