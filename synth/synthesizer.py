@@ -33,10 +33,10 @@ from voices.catalogue import folder_of, language_of, open_voice
 from voices.language.context import contexts
 from voices.language.documents import Layout
 from voices.language.front_end import Language
-from voices.language.identification import warning_of_other_languages
 from voices.language.ssml import scan_ssml
 from voices.language.text.arriving import scan_pieces
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
+from voices.language.text.identification import warning_of_other_languages
 from voices.language.text.naming import scan_naming
 from voices.language.text.reading import Sentence, require_words, sentences
 from voices.language.text.styles import restyled

@@ -7,7 +7,7 @@ from pathlib import Path
 from costs.common.errors import UniselError
 from voices.corpus.layouts import Entry
 from voices.language.front_end import Language
-from voices.language.identification import other_language
+from voices.language.text.identification import other_language
 
 _MOST_SAMPLES = 50  # transcripts
 

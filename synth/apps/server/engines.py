@@ -18,8 +18,8 @@ from synth.export.audio import Encoding, stream_audio
 from synth.selection.bans import banned_units
 from synth.synthesizer import Synthesizer
 from synth.versions import version_of
-from voices.language.identification import other_language
-from voices.language.user_lexicon import UserLexicon
+from voices.language.front_end import UserLexicon
+from voices.language.text.identification import other_language
 from voices.store.cache.entries import cache_folder
 from voices.store.manifest import MANIFEST
 

@@ -16,7 +16,7 @@ from synth.apps.speechd.cast import Cast, Passage
 from synth.apps.speechd.scripts import JAPANESE, Written, script_of, written_words
 from synth.synthesizer import Synthesizer
 from voices.language.languages import ENGLISH
-from voices.language.ssml.document import PLACEHOLDER
+from voices.language.ssml.parser import PLACEHOLDER
 from voices.language.text.cues import Cue
 from voices.language.text.naming import name_at, scan_naming
 from voices.language.text.token import Token, Unspoken

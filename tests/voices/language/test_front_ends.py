@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from costs.common.errors import UniselError
 from voices.language import Word, find_language, read, words_of
-from voices.language.identification import other_language
+from voices.language.text.identification import other_language
 from voices.language.text.reading import sentences
 from voices.language.user_lexicon import UserLexicon, read_lexicon
 

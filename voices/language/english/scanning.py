@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from voices.language.documents.stray_markup import Unmarked
 from voices.language.english import lexicon
-from voices.language.english.markup import Unmarked
 from voices.language.english.tokens import WATCHED, rules_for
 from voices.language.english.tokens.layout import unwrapped
 from voices.language.english.tokens.rules import HEAD

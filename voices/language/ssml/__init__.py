@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from voices.language.documents.gaps import PARAGRAPH_GAP
-from voices.language.ssml.document import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
+from voices.language.ssml.parser import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
 from voices.language.text.cues import Cue, Mark
 from voices.language.text.token import CUT, Token
 from voices.language.user_lexicon import UserLexicon
