@@ -25,7 +25,7 @@ from voices.language.english.homographs import Item, Weights
 from voices.language.english.neighbours import items_of
 from voices.language.english.scanning import scan
 from voices.language.text.token import Unspoken
-from voices.language.user_lexicon import UserLexicon
+from voices.language.user_lexicon import read_lexicon
 from voices.language.utterance import Word
 
 DATA = Path(__file__).parent / "data"
@@ -47,7 +47,7 @@ def parsed(text: str) -> list[Item]:
     """Give a sentence as the engine will see it."""
     words: list[Word] = []
     written = []
-    for said, cue in scan(text, UserLexicon()):
+    for said, cue in scan(text, read_lexicon(None)):
         if isinstance(said, Word):
             words.append(said)
             written.append(cue.written)

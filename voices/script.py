@@ -15,12 +15,12 @@ from costs.common.text_files import read_unicode
 from costs.phones import PAUSE_ID
 from voices.language import Language, Word, find_language, words_of
 from voices.language.english import script as english
+from voices.language.front_end import UserLexicon
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH
 from voices.language.text.identification import other_language
 from voices.language.text.reading import sentences
 from voices.language.text.token import SENTENCE_ENDS
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import phones_of, with_pauses
 from voices.store.summary import coverage
 

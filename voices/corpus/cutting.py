@@ -24,9 +24,9 @@ from voices.corpus.remembered import remembered
 from voices.corpus.sphinx import MISMATCH
 from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windows
 from voices.language import Word, words_of
+from voices.language.front_end import UserLexicon
 from voices.language.inventory import Inventory
 from voices.language.text.reading import sentences
-from voices.language.user_lexicon import UserLexicon
 
 LONGEST_UNCUT = 30  # seconds; or `LONGEST_TAKE` for a recording with labels
 _WINDOW = 30  # seconds that are heard at once

@@ -3,8 +3,8 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import cache
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from costs.phones import Phone, PhoneSet
 from voices.language import ipa
@@ -12,9 +12,6 @@ from voices.language.lexicon_file import Entry, split_line
 from voices.language.syllables import by_sonority
 from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word
-
-if TYPE_CHECKING:
-    from voices.language.user_lexicon import UserLexicon
 
 SPELLING_KINDS = ("characters", "spell-out", "verbatim", "letters", "digits")  # of <say-as>
 
@@ -40,10 +37,8 @@ class Language(ABC):
         self.code = code  # such as "en" or "pt-br"
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A worker process finds the language for itself."""
-        from voices.language.languages import find_language
-
-        return find_language, (self.request,)
+        """Pickle only how to make the language, since it may hold a running program."""
+        return shared_language, (type(self), self.front_end, self.code)
 
     @property
     def name(self) -> str:
@@ -132,3 +127,27 @@ class Language(ABC):
     def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
         """Return the ways in which a speaker may have said a word. The first is its own."""
         return (word.phones,)
+
+
+@cache
+def shared_language(kind: type[Language], front_end: str, code: str) -> Language:
+    """Make each language only once in a process, so that its users share its caches."""
+    language = kind(code)
+    if not isinstance(language, Language):
+        raise TypeError("it is not a subclass of Language")
+    language.front_end = front_end
+    return language
+
+
+class UserLexicon(dict[str, Pronunciation]):
+    """A user's own pronunciations in one language, by spelling. `read_lexicon` fills one."""
+
+    most_words = 1  # in any entry, since one may be a phrase
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def find(self, written: str) -> Pronunciation | None:
+        """Look a word up as it is written, and then in lower case."""
+        spelling = self.language.spelling(written)
+        return self.get(spelling) or self.get(spelling.lower())

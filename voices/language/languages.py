@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from costs.common.errors import UniselError
-from voices.language.front_end import Language
+from voices.language.front_end import Language, shared_language
 
 ENTRY_POINT_GROUP = "unisel.languages"
 ENGLISH = "en"
@@ -42,7 +42,7 @@ def _language(front_end: str, code: str) -> Language:
     name = front_end or code
     if name in _BUILT_IN:
         module, _, kind = _BUILT_IN[name].partition(":")
-        return getattr(import_module(module), kind)(code)
+        return shared_language(getattr(import_module(module), kind), name, code)
     if installed := _installed(name, code):
         return installed
     if not front_end:
@@ -51,14 +51,11 @@ def _language(front_end: str, code: str) -> Language:
 
 
 def _installed(name: str, code: str) -> Language | None:
-    from importlib.metadata import entry_points
+    from importlib.metadata import entry_points  # slow to import, and English does not need it
 
     from costs.plugins.registry import blamed_on
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP, name=name):
         with blamed_on(name, "front end"):
-            if not isinstance(language := entry_point.load()(code), Language):
-                raise TypeError("it is not a subclass of Language")
-        language.front_end = name
-        return language
+            return shared_language(entry_point.load(), name, code)
     return None

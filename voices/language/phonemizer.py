@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from anyascii import anyascii
 
-from voices.language.front_end import Language
+from voices.language.front_end import Language, UserLexicon
 from voices.language.text.clauses import Piece, clauses
 from voices.language.text.cues import Cue
 from voices.language.text.token import Token, Unspoken
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word, is_nucleus
 
 _MARKED = re.compile(r"(?<![\d+])\+(?=[^\W\d_])")  # as Festvox's prompts mark a stressed vowel

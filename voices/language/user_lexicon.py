@@ -1,30 +1,17 @@
-"""A user's own pronunciations, which override all others."""
+"""Reading a user's own pronunciations, which override all others, from a file or a dict."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from costs.common.errors import UniselError
-from voices.language.front_end import Language
+from voices.language.front_end import Language, UserLexicon
 from voices.language.languages import ENGLISH, find_language
 from voices.language.lexicon_file import Entry, read_entries
 from voices.language.utterance import Pronunciation, is_nucleus
 
 #: A file, or words with their phones, as "K AE1 T" or as a sequence.
 LexiconSource = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | None
-
-
-class UserLexicon(dict[str, Pronunciation]):
-    """Pronunciations by spelling. One in lower case also serves any other way to write the word."""
-
-    most_words = 1  # in a phrase
-
-    def __init__(self, language: str | Language = ENGLISH) -> None:
-        self.language = find_language(language)  # whose phones these are
-
-    def find(self, written: str) -> Pronunciation | None:
-        spelling = self.language.spelling(written)
-        return self.get(spelling) or self.get(spelling.lower())
 
 
 def read_lexicon(source: LexiconSource, language: str | Language = ENGLISH) -> UserLexicon:

@@ -8,9 +8,9 @@ from costs.common.errors import UniselError
 from costs.common.text_files import read_unicode
 from synth.apps.cli import common
 from voices.catalogue import language_of
+from voices.language.front_end import UserLexicon
 from voices.language.languages import ENGLISH, find_language
 from voices.language.text.reading import require_words
-from voices.language.user_lexicon import UserLexicon
 
 if TYPE_CHECKING:
     from voices.script import Script

@@ -1,5 +1,7 @@
 """What every language has, tried on letters as phones, which need no other program."""
 
+import pickle
+import subprocess
 import sys
 
 import pytest
@@ -8,9 +10,10 @@ from hypothesis import strategies as st
 
 from costs.common.errors import UniselError
 from voices.language import Word, find_language, read, words_of
+from voices.language.front_end import UserLexicon
 from voices.language.text.identification import other_language
 from voices.language.text.reading import sentences
-from voices.language.user_lexicon import UserLexicon, read_lexicon
+from voices.language.user_lexicon import read_lexicon
 
 LETTERS = find_language("letters:xx")
 
@@ -92,7 +95,16 @@ def test_a_plug_in_is_found_by_its_entry_point(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert words_of("Pona", language="tok")[0].phones == ("p", "o1", "n", "a0")
     assert find_language(find_language("tok").request).code == "tok"
+    assert pickle.loads(pickle.dumps(find_language("tok"))) is find_language("tok")
     del sys.modules["toki"]
+
+
+def test_a_language_reaches_a_worker_that_has_not_heard_of_it():
+    requests = ["en", "espeak:de", "letters:xx"]
+    program = "import pickle, sys; print(*(x.request for x in pickle.load(sys.stdin.buffer)))"
+    pickled = pickle.dumps([find_language(request) for request in requests])
+    printed = subprocess.check_output([sys.executable, "-c", program], input=pickled)
+    assert printed.decode().split() == requests
 
 
 @pytest.mark.parametrize("code", ["", "-v", "../de", "de --stdout", "x.py:Class", "none:de"])

@@ -12,10 +12,9 @@ from voices.language.english.phones import PHONE_IDS, PHONES
 from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
-from voices.language.front_end import Language
+from voices.language.front_end import Language, UserLexicon
 from voices.language.lexicon_file import Entry
 from voices.language.text.token import Token
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word
 
 _ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-cmu")

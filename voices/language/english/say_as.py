@@ -10,7 +10,7 @@ from voices.language.english.character_names import character_name
 from voices.language.english.scanning import pronounce, scan
 from voices.language.english.tables import table
 from voices.language.english.tokens import addresses, dates, quantities, times, units
-from voices.language.user_lexicon import UserLexicon
+from voices.language.front_end import UserLexicon
 from voices.language.utterance import Word
 
 _ROLES = {

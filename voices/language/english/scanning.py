@@ -12,9 +12,9 @@ from voices.language.english.tokens import WATCHED, rules_for
 from voices.language.english.tokens.layout import unwrapped
 from voices.language.english.tokens.rules import HEAD
 from voices.language.english.tokens.words import say_letters
+from voices.language.front_end import UserLexicon
 from voices.language.text.cues import Cue
 from voices.language.text.token import SENTENCE_ENDS, Token, Unspoken
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import PUNCTUATION, Word
 
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")

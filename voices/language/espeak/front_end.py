@@ -6,9 +6,8 @@ from itertools import chain
 
 from voices.language.espeak.output import share_out, spoken_words
 from voices.language.espeak.program import FatalLine, Program
-from voices.language.front_end import SPELLING_KINDS
+from voices.language.front_end import SPELLING_KINDS, UserLexicon
 from voices.language.phonemizer import Phonemizer
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Pronunciation, Word
 
 

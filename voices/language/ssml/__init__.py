@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Iterator
 
 from voices.language.documents.gaps import PARAGRAPH_GAP
+from voices.language.front_end import UserLexicon
 from voices.language.ssml.parser import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
 from voices.language.text.cues import Cue, Mark
 from voices.language.text.token import CUT, Token
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 _ENCODING = re.compile(rb"""\s*<\?xml [^>]*?encoding *= *["']([\w.-]+)""")
@@ -27,8 +27,9 @@ def declared_encoding(data: bytes) -> str | None:
 def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> list[Token]:
     """Return the tokens of a whole document. `usual_hertz` is the pitch of the voice.
 
+    >>> from voices.language.user_lexicon import read_lexicon
     >>> markup = '<speak><prosody rate="50%">Hi</prosody></speak>'
-    >>> (token,) = scan_ssml(markup, UserLexicon(), usual_hertz=200)
+    >>> (token,) = scan_ssml(markup, read_lexicon(None), usual_hertz=200)
     >>> token.said.text, token.cue.style.speed
     ('hi', 0.5)
     """

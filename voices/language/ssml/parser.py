@@ -8,10 +8,10 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from costs.common.errors import UniselError
+from voices.language.front_end import UserLexicon
 from voices.language.ssml import attributes, readings
 from voices.language.text.cues import Cue, Style
 from voices.language.text.token import Token
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 log = logging.getLogger("unisel")

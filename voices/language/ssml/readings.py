@@ -1,7 +1,7 @@
 """The elements that say how their text is read: <say-as>, <sub>, <phoneme> and <w>."""
 
+from voices.language.front_end import UserLexicon
 from voices.language.ssml import sampa
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 #: Each element with the attribute that says how.

@@ -4,9 +4,9 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 
+from voices.language.front_end import UserLexicon
 from voices.language.text.cues import Cue
 from voices.language.text.token import CUT, SENTENCE_ENDS, Token
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 _LOOK_BACK, _LOOK_AHEAD = 300, 2500  # characters; no rule sees further

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from heapq import merge
 
 from costs.common.errors import UniselError
-from voices.language.front_end import Language
+from voices.language.front_end import Language, UserLexicon
 from voices.language.text.cues import Cue
 from voices.language.text.token import Token, Unspoken
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import Word
 
 #: Each names all that the one before does. They are speech-dispatcher's levels.

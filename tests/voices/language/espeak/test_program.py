@@ -8,9 +8,10 @@ from costs.common.errors import UniselError
 from voices.language import find_language, words_of
 from voices.language.espeak.front_end import ESpeak
 from voices.language.espeak.program import Program
+from voices.language.front_end import UserLexicon
 from voices.language.ssml import scan_ssml
 from voices.language.text.reading import sentences
-from voices.language.user_lexicon import UserLexicon
+from voices.language.user_lexicon import read_lexicon
 
 
 def bare(words):
@@ -73,5 +74,5 @@ def test_ssml(espeak):
     markup = """<speak><phoneme ph="ˈkœln">Cologne</phoneme>
         <say-as interpret-as="characters">a.</say-as>
         <say-as interpret-as="ordinal">3</say-as></speak>"""
-    (sentence,) = sentences(scan_ssml(markup, UserLexicon("de"), 150), "de")
+    (sentence,) = sentences(scan_ssml(markup, read_lexicon(None, "de"), 150), "de")
     assert bare(sentence.words) == ["kœln", *bare(words_of("A Punkt dritte", language="de"))]

@@ -8,11 +8,11 @@ from voices.language.english.alphabets import from_ipa
 from voices.language.ssml import declared_encoding, scan_ssml
 from voices.language.text.reading import sentences
 from voices.language.text.styles import restyled
-from voices.language.user_lexicon import UserLexicon
+from voices.language.user_lexicon import read_lexicon
 
 
 def parse(body):
-    return list(sentences(scan_ssml(f"<speak>{body}</speak>", UserLexicon(), 200)))
+    return list(sentences(scan_ssml(f"<speak>{body}</speak>", read_lexicon(None), 200)))
 
 
 def said(body):
@@ -148,7 +148,7 @@ def test_what_is_not_supported_is_spoken_with_one_warning_each(caplog):
 )
 def test_bad_markup_is_refused_with_its_place(markup, cause):
     with pytest.raises(UniselError, match="line") as error:
-        scan_ssml(markup, UserLexicon(), 200)
+        scan_ssml(markup, read_lexicon(None), 200)
     assert cause in str(error.value)
 
 
@@ -271,7 +271,7 @@ def test_the_standard_prologue_is_accepted():
     markup = """
     <?xml version="1.0" encoding="ISO-8859-1"?>
     <!DOCTYPE speak PUBLIC "-//W3C//DTD SYNTHESIS 1.0//EN" "synthesis.dtd"><speak>Café</speak>"""
-    (token,) = scan_ssml(markup, UserLexicon(), 200)
+    (token,) = scan_ssml(markup, read_lexicon(None), 200)
     assert markup[slice(*token.cue.span)] == "Café"
     assert declared_encoding(markup.encode("latin-1")) == "ISO-8859-1"
     assert declared_encoding(b"<speak/>") is None

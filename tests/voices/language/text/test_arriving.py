@@ -11,7 +11,7 @@ from voices.language.english.scanning import scan
 from voices.language.text import arriving
 from voices.language.text.arriving import scan_pieces
 from voices.language.text.reading import sentences
-from voices.language.user_lexicon import UserLexicon
+from voices.language.user_lexicon import read_lexicon
 
 ROWS = (
     Path(__file__)
@@ -31,8 +31,8 @@ def test_pieces_give_what_the_whole_text_does(parts, data):
     text = " ".join(parts)
     cuts = sorted({0, len(text), *data.draw(st.lists(st.integers(0, len(text)), max_size=60))})
     pieces = [text[start:end] for start, end in pairwise(cuts)]
-    assert list(sentences(scan_pieces(pieces, UserLexicon()))) == list(
-        sentences(scan(text, UserLexicon()))
+    assert list(sentences(scan_pieces(pieces, read_lexicon(None)))) == list(
+        sentences(scan(text, read_lexicon(None)))
     )
 
 
@@ -57,7 +57,7 @@ def test_in_a_lull_each_finished_sentence_is_given(text, count):
         yield from (text, "")
         assert len(given) == count
 
-    for sentence in sentences(scan_pieces(pieces(), UserLexicon())):
+    for sentence in sentences(scan_pieces(pieces(), read_lexicon(None))):
         given.append(sentence)
     assert [word for sentence in given for word in sentence.words] == words_of(text)
 
@@ -67,13 +67,15 @@ def test_text_with_no_sentence_end_is_not_held_back():
         yield from ["word " * 200] * 10
         pytest.fail("all of it was asked for")
 
-    assert len(next(sentences(scan_pieces(pieces(), UserLexicon()))).words) == 60
+    assert len(next(sentences(scan_pieces(pieces(), read_lexicon(None)))).words) == 60
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_spans_count_the_characters_of_the_input(end):
     text = f"“Café”{end}{end}costs $2,{end}😀 Dr.{end}Lee."
-    spans = [cue.span for sentence in sentences(scan(text, UserLexicon())) for cue in sentence.cues]
+    spans = [
+        cue.span for sentence in sentences(scan(text, read_lexicon(None))) for cue in sentence.cues
+    ]
     assert [text[start:stop] for start, stop in spans] == "Café costs $2 $2 Dr. Lee".split()
 
 
@@ -94,7 +96,7 @@ def parts_of(monkeypatch, timed_pieces):
             clock.now += seconds
             yield piece
 
-    read = sentences(scan_pieces(pieces(), UserLexicon()))
+    read = sentences(scan_pieces(pieces(), read_lexicon(None)))
     return [" ".join(w.text + w.punctuation for w in sentence.words) for sentence in read]
 
 
