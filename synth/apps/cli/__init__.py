@@ -11,22 +11,25 @@ from importlib import import_module
 
 from synth.apps.cli.stopping import stoppable
 
-# Each has a module of its name.
+# Each command is in the module of the same name, whose `add_to` adds it to the parser.
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
-# Python's 700 has it search numba's objects and the words that it knows for a tenth of the time.
+_INTERRUPTED = 130  # the exit code that shells give after Ctrl-C
+
+# numba and the lexicon hold many objects, and Python's garbage collector looks through them all.
+# At its usual rate that takes a tenth of a command's time, so most commands run it less often.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-# A rare collection is a long one, which a listener would hear.
-_NEVER_PAUSING = {"serve", "speechd"}
+# The servers keep the usual rate. Fewer collections are longer ones, and would delay speech.
+_SERVERS = {"serve", "speechd"}
 
 
 def program() -> int:
-    """Run `main` as a process of its own, which can spare itself most of Python's tidying up."""
-    if not _NEVER_PAUSING.intersection(sys.argv[1:2]):
+    """Run `main` as the whole of a process, which is free to tune Python's garbage collector."""
+    if not _SERVERS.intersection(sys.argv[1:2]):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         return main()
     finally:
-        gc.freeze()  # or leaving would search all of numba's objects for garbage
+        gc.freeze()  # spares the slow last collection at exit
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,17 +37,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with stoppable():
             return _run(arguments)
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
 
 
 def _run(arguments: Sequence[str] | None) -> int:
-    # The imports take a while, in which Ctrl-C must be quiet too.
+    # Imported here, inside `stoppable`, so that Ctrl-C during a slow import gives no traceback.
     from costs.common.errors import UniselError
 
     parser = argparse.ArgumentParser(prog="unisel", description="Unit-selection text-to-speech.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     arguments = sys.argv[1:] if arguments is None else arguments
-    # A command does not wait for the others' imports.
+    # To start quickly, import only the command that is named. Help and errors need them all.
     for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
         import_module(f"synth.apps.cli.{name}").add_to(commands)
     options = parser.parse_args(arguments)
@@ -58,18 +61,21 @@ def _run(arguments: Sequence[str] | None) -> int:
     warnings.setFormatter(logging.Formatter("unisel: warning: %(message)s"))
     logging.getLogger("unisel").addHandler(warnings)
     try:
-        with stoppable():  # or an interrupted join cost would be blamed for failing
+        # Ctrl-C inside a join cost comes out as that cost's error. This turns it back into a stop.
+        with stoppable():
             options.run(options)
             sys.stdout.flush()
         return 0
     except UniselError as error:
         cause = str(error)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python's last flush would fail too
+        # Standard output may be what failed, and Python will flush it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(error, BrokenPipeError):
             return 1
         cause = str(error)
     finally:
         logging.getLogger("unisel").removeHandler(warnings)
-    print(f"unisel: {cause}", file=sys.stderr)  # only now has the error let go of any progress bar
+    # Printed after the `except` block, since a progress bar stays open while the error is held.
+    print(f"unisel: {cause}", file=sys.stderr)
     return 1

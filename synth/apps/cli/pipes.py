@@ -28,7 +28,7 @@ def arriving_text(encoding: str | None) -> str | Iterator[str]:
 
 
 def is_file(stream: IO[str]) -> bool:
-    """Is it a file on disk? To ask whether it can seek is no use: on Windows, pipes say yes."""
+    """Is it a file on disk? `seekable` cannot tell, since on Windows pipes claim to seek."""
     try:
         return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     except io.UnsupportedOperation:  # it is in memory

@@ -14,8 +14,9 @@ _RETRY_SECONDS = 0.02
 def stoppable() -> Iterator[None]:
     """Unwind the block when told to stop, so that it leaves no half-written file.
 
-    Python that is called from C can lose the exception: numba turns it into a `SystemError`, and
-    a callback or a finaliser only prints it.
+    The exception can be lost when the signal arrives in Python code that C has called. numba turns
+    it into a `SystemError`, which is turned back here. A callback or a finaliser only prints it,
+    so the signal is sent again.
     """
     stopped = False
 
