@@ -27,7 +27,9 @@ _ROWS = {
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "bench", "time each stage of synthesis, on one thread")
+    parser = common.add_command(
+        commands, "bench", _run, "time each stage of synthesis, on one thread"
+    )
     common.add_voice_option(parser)
     parser.add_argument("--lines", type=Path, metavar="F", help="sentences to speak, one a line")
     parser.add_argument(
@@ -43,7 +45,6 @@ def add_to(commands: common.Commands) -> None:
         help="also give speed against search error as the beam varies",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, not a table")
-    parser.set_defaults(run=_run)
 
 
 def _run(options: common.Options) -> None:

@@ -22,7 +22,7 @@ _ONE_FILE = (".m4b", ".m4a")
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "book", "make an audiobook")
+    parser = common.add_command(commands, "book", _run, "make an audiobook")
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="EPUB, HTML, Markdown or plain text")
     add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .m4b file, or a folder")
@@ -31,14 +31,9 @@ def add_to(commands: common.Commands) -> None:
     add("--author", help="default: the book's own")
     add("--cover", type=Path, metavar="F", help="a JPEG, PNG, GIF or WebP")
     add("--bit-rate", type=_kilobits, metavar="KBPS", help="default: 64 for M4B, 80 for MP3")
-    add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
-    add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
-    add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
-    add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
     add("--jobs", type=common.positive, metavar="N", help="processes (default: one for each core)")
-    common.add_engine_options(parser)
+    common.add_speaking_options(parser)
     common.add_reading_options(parser)
-    parser.set_defaults(run=_run)
 
 
 def _kilobits(text: str) -> int:
@@ -54,7 +49,7 @@ def _run(options: common.Options) -> None:
 
     require_style(options.speed, options.pitch)
     output, one_file = options.output, _is_one_file(options.output)
-    inputs = common.input_files(options) + ([options.cover] if options.cover else [])
+    inputs = common.input_files(options)
     if one_file:
         require_outputs([output], inputs)
     book = open_book(

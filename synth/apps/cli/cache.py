@@ -8,11 +8,10 @@ from voices.store.cache.eviction import ceiling, clear_cache
 
 
 def add_to(commands: common.Commands) -> None:
-    group = common.add_command(commands, "cache", "show or clear what is derived from voices")
-    actions = group.add_subparsers(required=True, metavar="ACTION")
-    common.add_command(actions, "info", "show the entries and their sizes").set_defaults(run=_info)
-    parser = common.add_command(actions, "clear", "delete them all; each is made again when needed")
-    parser.set_defaults(run=lambda options: clear_cache())
+    actions = common.add_group(commands, "cache", "show or clear what is derived from voices")
+    common.add_command(actions, "info", _info, "show the entries and their sizes")
+    purpose = "delete them all; each is made again when needed"
+    common.add_command(actions, "clear", lambda _: clear_cache(), purpose)
 
 
 def _info(options: common.Options) -> None:

@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,11 +21,21 @@ from voices.store.built_in import BUILT_IN
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
-_INPUT_OPTIONS = ("file", "lines", "lexicon", "ban", "convert", "model", "input")
+_INPUT_OPTIONS = ("file", "lines", "lexicon", "ban", "convert", "model", "input", "cover")
 
 
-def add_command(commands: Commands, name: str, purpose: str) -> argparse.ArgumentParser:
-    return commands.add_parser(name, help=purpose, description=purpose)
+def add_command(
+    commands: Commands, name: str, run: Callable[[Options], object], purpose: str
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=purpose, description=purpose)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_group(commands: Commands, name: str, purpose: str) -> Commands:
+    """Add a command that has actions of its own, as `voice` has `build`."""
+    parser = commands.add_parser(name, help=purpose, description=purpose)
+    return parser.add_subparsers(required=True, metavar="ACTION")
 
 
 def add_voice_option(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +58,15 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--convert", metavar="MODEL", help="another identity: a model's file or installed name"
     )
+
+
+def add_speaking_options(parser: argparse.ArgumentParser) -> None:
+    add_engine_options(parser)
+    add = parser.add_argument
+    add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
+    add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
+    add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
+    add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
 
 
 def add_search_options(parser: argparse.ArgumentParser) -> None:
@@ -88,15 +107,24 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_lexicon_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lexicon", type=Path, metavar="F", help="your own pronunciations: lines like cat K AE1 T"
     )
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add_lexicon_option(parser)
     parser.add_argument(
         "--encoding",
         metavar="NAME",
         help="of the text or transcripts, not of a lexicon (default: UTF-8)",
     )
+
+
+def add_exclude_option(parser: argparse.ArgumentParser, recordings: str) -> None:
+    purpose = f"ignore {recordings} whose names match; may be repeated"
+    parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help=purpose)
 
 
 def given_text(options: Options) -> str:
@@ -141,6 +169,13 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Print rows of cells, the header first, with each column as wide as its longest cell."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def progress(steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:

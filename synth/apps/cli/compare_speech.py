@@ -1,17 +1,12 @@
 """unisel costs compare --speech"""
 
-import argparse
 import json
 import math
-from pathlib import Path
 
-from costs.common.errors import UniselError
 from synth.apps.cli import common
 from synth.apps.cli.languages import lines_to_speak
-from synth.apps.cli.tables import print_table
 from synth.evaluation.rates import Estimate
 from synth.evaluation.speech_comparison import BASELINE, SpeechComparison, compare_speech
-from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 
 # Each measure's title, and the format of its numbers.
 _COLUMNS = {
@@ -24,33 +19,6 @@ _CAPTION = (
     "Fewer rough joins are better. ± is the 95% margin. A change is from the cost"
     f" {BASELINE}, line by line;\nif it is larger than its margin, it is unlikely to be chance."
 )
-
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--lines", type=Path, metavar="F", help="for --speech: your own sentences, one a line"
-    )
-    parser.add_argument(
-        "--scorer",
-        metavar="FILE.py:FUNCTION",
-        help="for --speech: your own function from audio and its sample rate to a number",
-    )
-    common.add_search_options(parser)
-
-
-def require_fitting_options(options: common.Options) -> None:
-    """Refuse an option that this kind of comparison would ignore."""
-    if options.speech and options.plot:
-        raise UniselError("--plot draws the splice test's curves: omit it, or omit --speech")
-    given = {
-        "--lines": options.lines is not None,
-        "--scorer": options.scorer is not None,
-        "--weight": bool(options.weight),
-        "--target-cost": options.target_cost != DEFAULT_TARGET_COST,
-    }
-    if not options.speech and any(given.values()):
-        flag = next(flag for flag in given if given[flag])
-        raise UniselError(f"{flag} is for comparing speech: add --speech")
 
 
 def report(options: common.Options) -> None:
@@ -100,7 +68,7 @@ def _print_ranking(result: SpeechComparison) -> None:
                 for name, row in result.changes.items()
             )
             columns.append(["change", *changes])
-    print_table(list(zip(*columns, strict=True)))
+    common.print_table(list(zip(*columns, strict=True)))
     print(f"\nLines spoken: {result.sentences}. {_CAPTION}")
 
 

@@ -4,7 +4,6 @@ import json
 
 from costs.common.files import require_outputs
 from synth.apps.cli import common
-from synth.apps.cli.tables import print_table
 from synth.evaluation import listening
 from synth.evaluation.splice_comparison import (
     ALL_VOWELS,
@@ -71,4 +70,4 @@ def _print_tables(result: SpliceComparison, caption: str) -> None:
             margins = result.margins[size][name]
             rows.append([name, *(f"{row[vowel]:.0f}±{margins[vowel]:.0f}" for vowel in row)])
         print()
-        print_table(rows)
+        common.print_table(rows)

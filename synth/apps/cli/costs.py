@@ -7,16 +7,18 @@ from costs.common.errors import UniselError
 from costs.plugins import registry
 from costs.plugins.state import default_settings
 from synth.apps.cli import common, compare_speech, compare_splices, preferences
+from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 
 log = logging.getLogger("unisel")
 
 
 def add_to(commands: common.Commands) -> None:
-    group = common.add_command(commands, "costs", "list and compare join costs")
-    actions = group.add_subparsers(required=True, metavar="ACTION")
-    common.add_command(actions, "list", "list the installed join costs").set_defaults(run=_list)
+    actions = common.add_group(commands, "costs", "list and compare join costs")
+    common.add_command(actions, "list", _list, "list the installed join costs")
 
-    parser = common.add_command(actions, "compare", "rank join costs on splices or on speech")
+    parser = common.add_command(
+        actions, "compare", _compare, "rank join costs on splices or on speech"
+    )
     common.add_voice_option(parser)
     parser.add_argument(
         "--join-cost", action="append", metavar="NAME", help="may be repeated (default: all)"
@@ -29,8 +31,15 @@ def add_to(commands: common.Commands) -> None:
     kind.add_argument(
         "--labels", type=Path, nargs="+", metavar="SHEET", help="report on listeners' answers"
     )
-    compare_speech.add_options(parser)
-    parser.set_defaults(run=_compare)
+    parser.add_argument(
+        "--lines", type=Path, metavar="F", help="for --speech: your own sentences, one a line"
+    )
+    parser.add_argument(
+        "--scorer",
+        metavar="FILE.py:FUNCTION",
+        help="for --speech: your own function from audio and its sample rate to a number",
+    )
+    common.add_search_options(parser)
 
 
 def _list(options: common.Options) -> None:
@@ -50,8 +59,23 @@ def _list(options: common.Options) -> None:
         print(f"{name:15}", *filter(None, notes))
 
 
+def _require_fitting_options(options: common.Options) -> None:
+    """Refuse an option that this kind of comparison would ignore."""
+    if options.speech and options.plot:
+        raise UniselError("--plot draws the splice test's curves: omit it, or omit --speech")
+    given = {
+        "--lines": options.lines is not None,
+        "--scorer": options.scorer is not None,
+        "--weight": bool(options.weight),
+        "--target-cost": options.target_cost != DEFAULT_TARGET_COST,
+    }
+    if not options.speech and any(given.values()):
+        flag = next(flag for flag in given if given[flag])
+        raise UniselError(f"{flag} is for comparing speech: add --speech")
+
+
 def _compare(options: common.Options) -> None:
-    compare_speech.require_fitting_options(options)
+    _require_fitting_options(options)
     if options.speech:
         compare_speech.report(options)
     elif options.stimuli:

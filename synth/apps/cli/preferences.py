@@ -4,7 +4,6 @@ import json
 
 from costs.common.errors import UniselError
 from synth.apps.cli import common
-from synth.apps.cli.tables import print_table
 from synth.evaluation import listening, preferences
 from synth.evaluation.sheets import read_sheet
 
@@ -32,5 +31,5 @@ def report(options: common.Options) -> None:
         return
     rows = [["A", "B", "prefer A", "prefer B", "neither", "listeners", "p"]]
     rows += [[a, b, *map(str, counts), f"{p:.2g}"] for a, b, *counts, p in results]
-    print_table(rows)
+    common.print_table(rows)
     print(f"\n{_CAPTION}")

@@ -44,7 +44,7 @@ class _Line(NamedTuple):
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "say", "speak text")
+    parser = common.add_command(commands, "say", _run, "speak text")
     common.add_text_options(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
@@ -56,24 +56,19 @@ def add_to(commands: common.Commands) -> None:
     add = parser.add_argument
     add("--force", action="store_true", help="with --out-dir: replace files that are not its own")
     add("--format", choices=FORMATS, type=str.lower, help="default: the extension, or wav")
-    add("--sample-rate", type=int, metavar="HZ", help="default: the voice's")
     add("--bit-rate", type=int, metavar="KBPS", help="of mp3, opus or aac, in kbit/s")
-    common.add_engine_options(parser)
+    common.add_speaking_options(parser)
     common.add_search_options(parser)
-    add("--speed", type=float, default=1, metavar="X", help="0.25 to 4")
-    add("--pitch", type=float, default=0, metavar="SEMITONES", help="-12 to 12")
     add(
         "--punctuation",
         choices=PUNCTUATION_LEVELS,
         default="none",
         help="how much of it to say by name",
     )
-    add("--ban", type=Path, metavar="F", help="units to do without: lines like lj_0042 1.25")
     add("--timings", type=Path, metavar="F", help="a .json, .TextGrid, .srt or .vtt file")
     add("--word-cues", action="store_true", help="give each word a subtitle of its own")
     add("--plot", type=Path, metavar="F", help="a .png, .svg or .pdf file")
     add("--jobs", type=common.positive, default=1, metavar="N", help="processes to speak with")
-    parser.set_defaults(run=_run)
 
 
 def _run(options: common.Options) -> None:

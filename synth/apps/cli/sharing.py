@@ -11,19 +11,19 @@ log = logging.getLogger("unisel")
 
 
 def add_to(actions: common.Commands) -> None:
-    parser = common.add_command(actions, "export", "write a voice to one file, to share it")
+    parser = common.add_command(
+        actions, "export", _export, "write a voice to one file, to share it"
+    )
     add = parser.add_argument
     add("voice", metavar="VOICE", help="a folder or an installed name")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as mine.voice")
     add("--licence", "--license", type=Path, metavar="F", help="a text file of terms to add")
-    parser.set_defaults(run=_export)
 
-    parser = common.add_command(actions, "install", "check and install an exported voice")
+    parser = common.add_command(actions, "install", _install, "check and install an exported voice")
     add = parser.add_argument
     add("file", type=Path, metavar="FILE")
     add("--name", help="default: the name that it was exported with")
     add("--force", action="store_true", help="replace a voice of that name")
-    parser.set_defaults(run=_install)
 
 
 def _export(options: common.Options) -> None:

@@ -6,34 +6,33 @@ from pathlib import Path
 
 from costs.common.errors import UniselError
 from synth.apps.cli import common
+from synth.apps.speechd.loaded_voices import LoadedVoices
+from synth.apps.speechd.module import Module
+from synth.apps.speechd.protocol import Wire
+from synth.apps.speechd.registration import install, uninstall
+from voices.catalogue import VOICES, folder_of
 
 _NEXT_STEPS = """It takes effect when speech-dispatcher next starts, as it does when you log in.
 Then choose unisel in your screen reader's settings, or try: spd-say -o unisel Hello"""
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "speechd", "speak for screen readers on Linux")
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = common.add_group(commands, "speechd", "speak for screen readers on Linux")
     for name, purpose, run in (
         ("install", "register the module with speech-dispatcher, for this user", _install),
         ("run", "be the module; speech-dispatcher starts this itself", _run),
     ):
-        action = common.add_command(actions, name, purpose)
+        action = common.add_command(actions, name, run, purpose)
         common.add_voice_option(action)
         action.add_argument("--convert", metavar="MODEL", help="another identity for that voice")
-        action.add_argument("--lexicon", type=Path, metavar="F", help="your own pronunciations")
-        action.set_defaults(run=run)
-    common.add_command(actions, "uninstall", "undo install").set_defaults(run=_uninstall)
+        common.add_lexicon_option(action)
+    common.add_command(actions, "uninstall", _uninstall, "undo install")
 
 
 def _install(options: common.Options) -> None:
-    from synth.apps.speechd.loaded_voices import LoadedVoices
-    from synth.apps.speechd.registration import install
-    from voices.catalogue import VOICES, folder_of
-
     if sys.platform in ("win32", "darwin"):
         raise UniselError("this system's screen readers do not use speech-dispatcher")
-    # A mistake shows now, and the slow first start is not left for the user's next log-in.
+    # Load the voice now, to show any mistake and to do the slow work of its first use.
     LoadedVoices(options.voice, options.convert, options.lexicon, common.progress)
     folder = folder_of(options.voice)
     is_named = options.voice in VOICES.names() and VOICES.path_of(options.voice) == folder
@@ -49,8 +48,6 @@ def _install(options: common.Options) -> None:
 
 
 def _uninstall(_: common.Options) -> None:
-    from synth.apps.speechd.registration import uninstall
-
     if not (paths := uninstall()):
         print("the module is not installed")
     for path in paths:
@@ -58,9 +55,5 @@ def _uninstall(_: common.Options) -> None:
 
 
 def _run(options: common.Options) -> None:
-    from synth.apps.speechd.loaded_voices import LoadedVoices
-    from synth.apps.speechd.module import Module
-    from synth.apps.speechd.protocol import Wire
-
     load = partial(LoadedVoices, options.voice, options.convert, options.lexicon)
     Module(Wire(sys.stdin.fileno(), sys.stdout.buffer), load).run()

@@ -16,11 +16,10 @@ _ANY_HERTZ = 150  # pitch has no bearing on the words
 
 
 def add_to(commands: common.Commands) -> None:
-    parser = common.add_command(commands, "text", "show the words to be spoken, line by line")
+    parser = common.add_command(commands, "text", _run, "show the words to be spoken, line by line")
     common.add_text_options(parser)
     add_language_option(parser)
     parser.add_argument("--phones", action="store_true", help="show phones with stress instead")
-    parser.set_defaults(run=_run)
 
 
 def _run(options: common.Options) -> None:

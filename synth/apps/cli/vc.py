@@ -15,32 +15,32 @@ _MODEL_HELP = "a model's file or installed name"
 
 
 def add_to(commands: common.Commands) -> None:
-    group = common.add_command(commands, "vc", "give speech another person's identity")
-    actions = group.add_subparsers(required=True, metavar="ACTION")
+    actions = common.add_group(commands, "vc", "give speech another person's identity")
     _add_train(actions)
 
-    parser = common.add_command(actions, "convert", "convert a recording of the model's source")
+    parser = common.add_command(
+        actions, "convert", vc_convert.run, "convert a recording of the model's source"
+    )
     parser.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
     add = parser.add_argument
     add("input", metavar="IN", help="an audio file, a folder of them, or - for standard input")
     output = "a file, or - for standard output; for a folder, another folder"
     add("-o", "--output", "--out-dir", required=True, metavar="OUT", help=output)
     add("--force", action="store_true", help="replace even your own files in the output folder")
-    parser.set_defaults(run=vc_convert.run)
 
-    common.add_command(actions, "list", "list the installed models").set_defaults(run=_list)
+    common.add_command(actions, "list", _list, "list the installed models")
 
-    parser = common.add_command(actions, "info", "describe a model")
+    parser = common.add_command(actions, "info", _info, "describe a model")
     parser.add_argument("model", metavar="MODEL", help=_MODEL_HELP)
-    parser.set_defaults(run=lambda options: print(conversions.open_model(options.model)))
 
-    parser = common.add_command(actions, "remove", "delete an installed model")
+    parser = common.add_command(actions, "remove", _remove, "delete an installed model")
     parser.add_argument("name", metavar="NAME")
-    parser.set_defaults(run=lambda options: conversions.remove_model(options.name))
 
 
 def _add_train(actions: common.Commands) -> None:
-    parser = common.add_command(actions, "train", "learn a person's sound, with their consent")
+    parser = common.add_command(
+        actions, "train", _train, "learn a person's sound, with their consent"
+    )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--voice", help=f"the voice to convert from (default: {BUILT_IN})")
     source.add_argument("--source", type=Path, metavar="DIR", help="or else a folder of audio")
@@ -49,13 +49,7 @@ def _add_train(actions: common.Commands) -> None:
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="MODEL", help="the file to make")
     where.add_argument("--name", help="install the model under this name")
-    add(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="ignore the source's recordings whose names match; may be repeated",
-    )
+    common.add_exclude_option(parser, "the source's recordings")
     add("--force", action="store_true", help="replace a model of another source or target")
     add = parser.add_argument_group("settings, which otherwise come from the audio").add_argument
     add("--context", type=int, metavar="T", help="neighbouring frames to match; 0 is INCA")
@@ -65,7 +59,6 @@ def _add_train(actions: common.Commands) -> None:
     add("--silence-db", type=float, metavar="DB", help="how far below speech silence starts")
     add("--likeness", type=float, default=1, metavar="X", help="0 to 1; less is clearer")
     add("--paper", action="store_true", help="the paper's start and regression, for comparison")
-    parser.set_defaults(run=_train)
 
 
 def _train(options: common.Options) -> None:
@@ -87,6 +80,14 @@ def _train(options: common.Options) -> None:
     voice = f" --voice {shlex.quote(options.voice)}" if options.voice else ""
     say, convert = f'say "Hello."{voice} --convert {name}', f"vc convert {name} in.wav"
     print(f"Try: unisel {convert if options.source else say} -o out.wav", file=sys.stderr)
+
+
+def _info(options: common.Options) -> None:
+    print(conversions.open_model(options.model))
+
+
+def _remove(options: common.Options) -> None:
+    conversions.remove_model(options.name)
 
 
 def _list(options: common.Options) -> None:

@@ -7,80 +7,64 @@ from itertools import islice
 from pathlib import Path
 
 from costs.common.errors import UniselError
-from synth.apps.cli import common, record, sharing
+from synth.apps.cli import common, serve, sharing
 from synth.apps.cli.languages import add_language_option, add_source_option, script_for
 from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
 from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
 
+log = logging.getLogger("unisel")
+
 _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
 
 
 def add_to(commands: common.Commands) -> None:
-    group = common.add_command(commands, "voice", "build and manage voices")
-    actions = group.add_subparsers(required=True, metavar="ACTION")
+    actions = common.add_group(commands, "voice", "build and manage voices")
 
-    parser = common.add_command(actions, "build", "build a voice from recordings")
-    parser.add_argument(
-        "corpus", type=Path, metavar="CORPUS", help="a folder of audio with transcripts"
-    )
+    parser = common.add_command(actions, "build", _build, "build a voice from recordings")
+    add = parser.add_argument
+    add("corpus", type=Path, metavar="CORPUS", help="a folder of audio with transcripts")
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="VOICE", help="the folder to make")
     where.add_argument("--name", help="install the voice under this name")
     add_language_option(parser)
-    parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="ignore recordings whose names match; may be repeated",
-    )
+    common.add_exclude_option(parser, "recordings")
     common.add_reading_options(parser)
-    parser.add_argument(
-        "--transcribe", action="store_true", help="have Whisper write the missing transcripts"
-    )
-    parser.add_argument(
-        "--whisper", metavar="MODEL", help="transcribe with this model, by hub name or folder"
-    )
-    parser.add_argument(
-        "--aligner",
-        metavar="NAME",
-        help="learned or pocketsphinx (default: pocketsphinx for English, if it is installed)",
-    )
-    parser.add_argument(
+    add("--transcribe", action="store_true", help="have Whisper write the missing transcripts")
+    add("--whisper", metavar="MODEL", help="transcribe with this model, by hub name or folder")
+    aligners = "learned or pocketsphinx (default: pocketsphinx for English, if it is installed)"
+    add("--aligner", metavar="NAME", help=aligners)
+    add(
         "--force", action="store_true", help=f"{_FORCE_HELP}; trust --language over the transcripts"
     )
-    parser.set_defaults(run=_build)
 
     parser = common.add_command(
-        actions, "get", "download a CMU ARCTIC corpus and install its voice"
+        actions, "get", _get, "download a CMU ARCTIC corpus and install its voice"
     )
     parser.add_argument("name", metavar="NAME", help="slt, bdl, clb or rms")
     parser.add_argument("--from", dest="source", metavar="WHERE", help="a mirror or an archive")
     parser.add_argument("--sha256", metavar="HEX", help="trust an archive with this checksum")
     parser.add_argument("--force", action="store_true", help=_FORCE_HELP)
-    parser.set_defaults(run=_get)
 
-    parser = common.add_command(actions, "script", "print sentences to record, most useful first")
+    parser = common.add_command(
+        actions, "script", _script, "print sentences to record, most useful first"
+    )
     add_language_option(parser)
     add_source_option(parser)
     parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
     parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
-    parser.set_defaults(run=_script)
 
-    record.add_to(actions)
+    serve.add_recorder_to(actions)
     sharing.add_to(actions)
 
-    common.add_command(actions, "list", "list the installed voices").set_defaults(run=_list)
+    common.add_command(actions, "list", _list, "list the installed voices")
 
-    parser = common.add_command(actions, "info", "describe a voice")
+    parser = common.add_command(actions, "info", _info, "describe a voice")
     parser.add_argument("voice", metavar="VOICE", help="a folder or an installed name")
-    parser.set_defaults(run=lambda options: print(catalogue.describe(options.voice)))
 
-    parser = common.add_command(actions, "remove", "delete an installed voice")
+    parser = common.add_command(actions, "remove", _remove, "delete an installed voice")
     parser.add_argument("name", metavar="NAME")
-    parser.set_defaults(run=lambda options: catalogue.remove_voice(options.name))
 
 
 def _build(options: common.Options) -> None:
@@ -104,10 +88,9 @@ def _build(options: common.Options) -> None:
 def _get(options: common.Options) -> None:
     from voices.download import MIRROR, get_voice
 
-    source = options.source or MIRROR
     summary = get_voice(
         options.name,
-        source=source,
+        source=options.source or MIRROR,
         sha256=options.sha256,
         force=options.force,
         progress=common.progress,
@@ -117,11 +100,11 @@ def _get(options: common.Options) -> None:
 
 def _report(summary: Summary, voice: str) -> None:
     for name, reason in summary.left_out.items():
-        logging.getLogger("unisel").warning("left out %s: %s", name, reason)
+        log.warning("left out %s: %s", name, reason)
     for name, reason in summary.realigned.items():
-        logging.getLogger("unisel").warning("aligned %s afresh: %s", name, reason)
+        log.warning("aligned %s afresh: %s", name, reason)
     for warning in flaw_warnings(summary.flawed):
-        logging.getLogger("unisel").warning("%s", warning)
+        log.warning("%s", warning)
     print(summary, flush=True)
     print(advice_for(summary), file=sys.stderr)
     text = "Hello." if summary.language == "en" else "TEXT"
@@ -129,10 +112,17 @@ def _report(summary: Summary, voice: str) -> None:
 
 
 def _script(options: common.Options) -> None:
-    for number, sentence in enumerate(
-        islice(script_for(options).ordered(), options.count), start=1
-    ):
+    sentences = islice(script_for(options).ordered(), options.count)
+    for number, sentence in enumerate(sentences, start=1):
         print(f"{number:04d}|{sentence}" if options.metadata else sentence)
+
+
+def _info(options: common.Options) -> None:
+    print(catalogue.describe(options.voice))
+
+
+def _remove(options: common.Options) -> None:
+    catalogue.remove_voice(options.name)
 
 
 def _list(options: common.Options) -> None:
