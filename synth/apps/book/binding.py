@@ -27,21 +27,21 @@ def write_m4b(path: Path, book: Book, pieces: Iterable[CodedPiece]) -> None:
     # FFmpeg 9 would count chapters in ticks so fine that one of over a minute overflows.
     options = {"brand": "M4B ", "movie_timescale": "1000"}
     with _writing(path, "mp4", options, tags, book.cover) as file:
-        marks: list[Any] = []
+        chapters: list[Any] = []
         for number, own in groupby(pieces, attrgetter("chapter")):
             start = file.samples
             for piece in own:
                 file.add(piece.data, "aac")
-            marks.append(
+            chapters.append(
                 {
-                    "id": len(marks),
+                    "id": len(chapters),
                     "start": start,
                     "end": file.samples,
                     "time_base": Fraction(1, file.sample_rate),
                     "metadata": {"title": book.chapters[number].title},
                 }
             )
-        file.container.set_chapters(marks)
+        file.container.set_chapters(chapters)
 
 
 def mp3_names(book: Book) -> list[str]:
@@ -72,7 +72,7 @@ def _tags(book: Book) -> dict[str, str]:
     return {"album": book.title, "genre": "Audiobook"} | people
 
 
-class _File:
+class _Muxer:
     """Copies the frames of one piece after another into a container, without decoding them."""
 
     def __init__(self, container: OutputContainer, cover: Cover | None) -> None:
@@ -110,14 +110,14 @@ class _File:
 @contextmanager
 def _writing(
     path: Path, kind: str, options: dict[str, str], tags: dict[str, str], cover: Cover | None
-) -> Iterator[_File]:
+) -> Iterator[_Muxer]:
     options = options | {"fflags": "+bitexact"}  # the same book gives the same bytes
     container = av.open(f"file:{path}", "w", kind, container_options=options)
     container.metadata.update(tags)
     try:
-        yield _File(container, cover)
+        yield _Muxer(container, cover)
     except BaseException:
-        with suppress(OSError, av.FFmpegError):  # the fault that cut the work short is the news
+        with suppress(OSError, av.FFmpegError):  # which would hide the first error
             container.close()
         raise
     container.close()

@@ -19,7 +19,7 @@ class Cover(NamedTuple):
 
 @dataclass(frozen=True)
 class Book:
-    text: Document  # whose spans count in the text itself, and not in a file
+    text: Document  # a word's span is its place in this text, and not in the book's file
     chapters: list[Chapter]  # in order; the first starts at 0
     title: str
     author: str = ""

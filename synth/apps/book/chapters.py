@@ -49,7 +49,7 @@ def from_headings(text: Document) -> list[Chapter]:
     return chapters
 
 
-def covering(text: Document, chapters: Iterable[Chapter], title: str) -> list[Chapter]:
+def tidy_chapters(text: Document, chapters: Iterable[Chapter], title: str) -> list[Chapter]:
     """Put chapters in order, drop the empty ones, and give the text before the first its own.
 
     If that text is only headings, such as the book's title, it opens the first chapter instead.

@@ -79,7 +79,7 @@ class Epub:
         authors = [
             creator
             for creator in creators
-            if roles.get(creator.get("id", "?"), _old_role(creator)) == "aut"
+            if roles.get(creator.get("id", "?"), _epub2_role(creator)) == "aut"
         ]
         return about | {"author": ", ".join((c.text or "").strip() for c in authors or creators)}
 
@@ -87,15 +87,16 @@ class Epub:
         entries: list[contents.Entry] = []
         for item in self._items_with("nav")[:1]:
             entries = contents.from_navigation(self._page(source := self._file_of(item)))
-        old = [i for i in self._items.values() if i.get("media-type", "").endswith("dtbncx+xml")]
-        if old and not entries:
-            entries = list(contents.from_ncx(self._archive.xml(source := self._file_of(old[0]))))
+        ncx = [i for i in self._items.values() if i.get("media-type", "").endswith("dtbncx+xml")]
+        if ncx and not entries:
+            entries = list(contents.from_ncx(self._archive.xml(source := self._file_of(ncx[0]))))
         chapters: dict[int, Chapter] = {}
         last_file = ""
         for link, title in entries:
             name, fragment = self._archive.locate(link, source)
             start = self._places.get((name, fragment), self._places.get((name, "")))
-            # Of two entries for one place, an empty page's gives way, and so does a lost anchor's.
+            # Two entries may start at one place. If they are in two files, the first file is empty,
+            # so the second entry wins. In one file, the second's anchor is missing, so it loses.
             if start is not None and not (start in chapters and name == last_file):
                 chapters[start], last_file = Chapter(start, title), name
         return list(chapters.values())
@@ -117,5 +118,5 @@ class Epub:
         return self._archive.locate(item.get("href", ""), self._name)[0]
 
 
-def _old_role(creator: Element) -> str:
+def _epub2_role(creator: Element) -> str:
     return creator.get("{http://www.idpf.org/2007/opf}role", "aut")

@@ -21,7 +21,7 @@ class Identity:
 
     @property
     def mark(self) -> str:
-        """What is stored with the book's files. The lowest checksums are a random sample."""
+        """What is stored with the book's files. The lowest checksums serve as a random sample."""
         return "_".join([self._path, self._title, *sorted(self._phrases)[:_SAMPLED_PHRASES]])
 
     def matches(self, mark: str) -> bool:

@@ -13,19 +13,22 @@ from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 from synth.rendering.delivery import amplify
 
-_SPEECH_LEVEL = -19.0  # dB RMS, leaving out pauses. With them, prose comes to about -20.
-_LOWEST_LEVEL = -22.0  # with pauses, of which a very short chapter has too many
-_LOUDEST_SPEECH = -15.0  # however short the chapter, or its peaks would be crushed
+# Levels are in dB below full scale.
+_SPEECH_LEVEL = -19.0  # RMS without the pauses; with them, prose comes to about -20
+# A very short chapter is mostly pauses. Its speech is made louder until the whole reaches the first
+# of these levels, but never louder than the second, since its peaks would be crushed.
+_LOWEST_LEVEL, _LOUDEST_SPEECH = -22.0, -15.0
 _HIGHEST_PEAK = -3.1
-_CEILINGS = np.arange(-4.5, -16, -1.5)  # for peaks before coding, which can raise them by 7 dB
-_PAUSE_BELOW = -25.0  # the mean power, in dB
+_CEILINGS = np.arange(-4.5, -16, -1.5)  # tried in turn, since coding can raise peaks by 7 dB
+_PAUSE_BELOW = -25.0  # a frame this far below the mean power is a pause
 _ROUNDS = 4
 
 
 def mastered(audio: Array, sample_rate: int, encoding: Encoding) -> bytes:
     """Level and code a minute or two of float speech.
 
-    A coder's overshoot cannot be foreseen, so its work is decoded, and done again if need be.
+    Coding raises peaks by an amount that cannot be foreseen. So the result is decoded and measured,
+    and if a peak is too high, the speech is coded again under a lower ceiling.
     """
     for ceiling in _CEILINGS:
         levelled = _levelled(audio, sample_rate, ceiling)

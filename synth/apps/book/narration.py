@@ -53,7 +53,7 @@ def pieces_of(book: Book, tts: Synthesizer, speed: float = 1, pitch: float = 0) 
 
 
 def _cut(chapter: int, sentences: Iterable[Sentence]) -> Iterator[Piece]:
-    """A piece is held back until enough follows it, since a scrap has no level to speak of."""
+    """Cut a chapter into pieces. A short remainder is hard to level, so it joins the last piece."""
     piece: list[Sentence] = []
     after: list[Sentence] = []
     seconds, opens = 0.0, True

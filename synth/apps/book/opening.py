@@ -42,7 +42,7 @@ def open_book(
         listed = max(listed, chapters.from_headings(text), key=len)
     return Book(
         Document(text, text.blocks),
-        chapters.covering(text, listed, title),
+        chapters.tidy_chapters(text, listed, title),
         title,
         chapters.tidy(author or text.about.get("author", "")),
         chapters.tidy(text.about.get("language", "")),

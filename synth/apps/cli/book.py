@@ -1,22 +1,15 @@
 """unisel book"""
 
-import logging
-from collections.abc import Iterable
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from costs.common.errors import UniselError
 from costs.common.files import new_file, require_outputs
 from synth.apps.cli import common
-
-if TYPE_CHECKING:
-    from synth.apps.book.book import Book
-    from synth.apps.book.narration import CodedPiece
-    from synth.export.batch import Batch
-
-log = logging.getLogger("unisel")
+from synth.apps.cli.workers import SpeakingPool
+from synth.export.encoding import FORMATS, Encoding
+from synth.synthesizer import Synthesizer, require_style
 
 _ONE_FILE = (".m4b", ".m4a")
 
@@ -41,11 +34,12 @@ def _kilobits(text: str) -> int:
 
 
 def _run(options: common.Options) -> None:
+    # These are slow to import, and `unisel --help` needs none of them.
+    from joblib import cpu_count  # which knows a container's limits
+
     from synth.apps.book import binding, narration
+    from synth.apps.book.folder import ChapterFolder
     from synth.apps.book.opening import open_book
-    from synth.apps.cli.workers import SpeakingPool
-    from synth.export.encoding import Encoding
-    from synth.synthesizer import Synthesizer, require_style
 
     require_style(options.speed, options.pitch)
     output, one_file = options.output, _is_one_file(options.output)
@@ -59,27 +53,27 @@ def _run(options: common.Options) -> None:
         author=options.author,
         cover=options.cover,
     )
-    batch = None if one_file else _batch(output, book, options.file, inputs, options.force)
+    folder = None
+    if not one_file:
+        folder = ChapterFolder(output, book, options.file, inputs, force=options.force)
 
     engine = options.voice, options.join_cost, options.convert
     make = partial(Synthesizer, *engine, lexicon=options.lexicon, bans=options.ban or ())
     tts = make(progress=common.progress)
     kind = "aac" if one_file else "mp3"
     encoding = Encoding.choose(kind, tts.sample_rate, options.sample_rate, options.bit_rate)
-    with SpeakingPool(tts, make, options.jobs or _cores()) as workers:
+    with SpeakingPool(tts, make, options.jobs or cpu_count()) as workers:
         pieces = narration.pieces_of(book, tts, options.speed, options.pitch)
         work = partial(narration.narrate, encoding)
         coded = workers.map(work, pieces, attrgetter("rough_seconds"))
-        if batch:
-            _fill_folder(output, batch, book, coded)
+        if folder:
+            folder.fill(coded)
         else:
             with new_file(output) as draft:
                 binding.write_m4b(draft, book, coded)
 
 
 def _is_one_file(output: Path) -> bool:
-    from synth.export.encoding import FORMATS
-
     suffix = output.suffix.lower()
     if suffix in _ONE_FILE and (output.is_file() or not output.exists()):
         return True
@@ -87,38 +81,3 @@ def _is_one_file(output: Path) -> bool:
     if meant_as_file and not output.is_dir():
         raise UniselError(f"cannot write {output}: name a .m4b file, or a folder for MP3s")
     return False
-
-
-def _batch(folder: Path, book: "Book", path: Path, inputs: list[Path], force: bool) -> "Batch":
-    """Replace or clear this book's earlier chapters, and no other book's."""
-    from synth.apps.book.binding import mp3_names
-    from synth.apps.book.identity import Identity
-    from synth.export.batch import Batch
-
-    identity = Identity(path, book.title, book.text)
-    return Batch(
-        folder,
-        mp3_names(book),
-        inputs,
-        clear=r".*\.mp3",
-        force=force,
-        owner=identity.mark,
-        is_ours=identity.matches,
-    )
-
-
-def _fill_folder(folder: Path, batch: "Batch", book: "Book", coded: Iterable["CodedPiece"]) -> None:
-    from synth.apps.book.binding import mp3_names, write_mp3s
-    from synth.export.batch import Finished
-
-    with batch.writing() as draft:
-        for path in write_mp3s(draft, book, coded):
-            batch.publish([Finished.of(path)])
-    if others := sorted({path.name for path in folder.glob("*.mp3")} - {*mp3_names(book)}):
-        log.warning("%s also holds MP3s that are not this book's, such as %s", folder, others[0])
-
-
-def _cores() -> int:
-    from joblib import cpu_count  # which knows a container's limits
-
-    return cpu_count()
