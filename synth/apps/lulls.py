@@ -8,7 +8,7 @@ Inbox = Queue[str | Exception | None]  # None ends the text
 
 
 def with_lulls(inbox: Inbox) -> Iterator[str]:
-    """Yield text as it comes, and "" once whenever it has stopped coming."""
+    """Yield text as it comes. After a lull with no text, yield "" so that it is spoken now."""
     piece: str | Exception | None = ""
     while True:
         try:

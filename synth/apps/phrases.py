@@ -3,8 +3,9 @@
 from voices.language.front_end import Language
 from voices.language.text.reading import Sentence
 
-_HALF_PAUSE = 0.1  # seconds; a sentence's two ends would make a longer pause than a comma does
-_HALF_HITCH = 0.02  # where no speaker would pause
+# Each of the two parts gets half of the silence between them. These are in seconds.
+_HALF_PAUSE = 0.1  # as at a comma; the usual silence around a sentence would be too long
+_HALF_HITCH = 0.02  # for a cut where no speaker would pause
 
 
 def split_at_first_pause(
@@ -12,8 +13,8 @@ def split_at_first_pause(
 ) -> list[Sentence]:
     """Return two parts, or the sentence alone if it has no pause.
 
-    No join is chosen across a pause, so the parts sound much as the whole would. If none comes
-    within `most_words`, the cut is made there all the same.
+    Sounds on the two sides of a pause do not touch, so the parts sound much as the whole would. If
+    there is no pause within `most_words`, the cut is made after that many.
     """
     words, cues = language.with_breaks(list(sentence.words)), list(sentence.cues)
     if words[-1].punctuation == "?" and words[-1].rises is None:

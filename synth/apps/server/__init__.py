@@ -9,6 +9,7 @@ from collections.abc import Callable, Coroutine
 import anyio
 import uvicorn
 from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
 
 from costs.common.errors import UniselError
 from costs.common.files import os_errors_as
@@ -34,7 +35,7 @@ def bind(host: str, port: int, cure: str = "--host and --port choose others") ->
         )
         family, kind, protocol, _, address = min(found, key=lambda entry: entry[0])  # IPv4 first
         bound = socket.socket(family, kind, protocol)  # asyncio sets TCP_NODELAY by the protocol
-        if not hasattr(socket, "SO_EXCLUSIVEADDRUSE"):  # on Windows this would share the port
+        if not hasattr(socket, "SO_EXCLUSIVEADDRUSE"):  # on Windows, reuse would share the port
             bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             bound.bind(address)
@@ -61,8 +62,6 @@ def serve(
 
     With no socket, uvicorn only waits for the signal to stop.
     """
-    from threadpoolctl import threadpool_limits
-
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_GRACE_SECONDS)
 
     async def both() -> None:
@@ -71,9 +70,10 @@ def serve(
         if other:
             other.cancel()
 
-    config.load()  # these two import what would hold up the first request
+    # These two calls import modules that the first request would otherwise wait for.
+    config.load()
     anyio.run(anyio.sleep, 0)
-    gc.freeze()  # or a full collection would stop every request to look through the lexicon
+    gc.freeze()  # garbage collection stops all requests, so keep it from scanning the lexicon
     sys.setswitchinterval(_SWITCH_SECONDS)
     with threadpool_limits(1):  # the cores are shared among requests, not within one
         if bound:

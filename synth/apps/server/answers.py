@@ -19,6 +19,7 @@ from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.engines import Engine
 from synth.apps.server.errors import RequestError, as_refusal
 from synth.apps.server.queueing import (
+    FAREWELL_SECONDS,
     PATIENCE_SECONDS,
     Queue,
     refused_when_stopping,
@@ -28,7 +29,6 @@ from synth.export.audio import Encoding, as_pcm, open_coder, stream_audio
 
 WARNINGS_HEADER = "x-unisel-warnings"
 _LONGEST_HEADER = 3000  # bytes; nginx takes 4,096 for all of them
-_FAREWELL_SECONDS = 1  # for a client to take an error
 _CHUNK_BYTES = 2**18  # of a whole file; a larger one waits on disk
 _MOST_WHOLE_MEGABYTES = 100  # over half an hour of WAV at 24 kHz
 
@@ -39,13 +39,13 @@ class Audio(NamedTuple):
     pieces: Iterable[Array]
     sample_rate: int
     encoding: Encoding
-    whole: bool  # is it sent only when finished, with its length?
+    whole: bool  # send it only when it is finished, and with its length
 
 
 class SpokenAnswer(Response):
-    """Sends nothing until there is audio, so that an early fault gets its status.
+    """Sends no headers until there is audio, so that a fault before that gets an error status.
 
-    After a later one the connection is cut with no last chunk, which clients report as an error.
+    After a later fault the connection is cut with no last chunk, which clients report as an error.
     """
 
     def __init__(
@@ -71,18 +71,19 @@ class SpokenAnswer(Response):
         except TimeoutError:
             pass  # the client has stopped reading
         except Exception as fault:
-            if self._started and self._events:
+            if not self._started:
+                raise
+            if self._events:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_FAREWELL_SECONDS):
+                    async with asyncio.timeout(FAREWELL_SECONDS):
                         await self._send(send, _event("error", error=as_refusal(fault).details()))
-            if not (self._started and isinstance(fault, RequestError)):  # else it has been logged
+            if not isinstance(fault, RequestError):  # unforeseen, so uvicorn must log it
                 raise
 
     async def _answer(self, request: Request, send: Send) -> None:
         with watch_for_hang_up(request) as require_client:
             engine = await self._queue.load(self._load)
-            with collect_warnings() as warnings:
-                warnings += engine.warnings
+            with collect_warnings(engine.warnings) as warnings:
                 async for audio in self._queue.turns().take(self._coded(engine)):
                     require_client()
                     if audio and not self._started:
@@ -109,7 +110,7 @@ class SpokenAnswer(Response):
             yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
     async def _start(self, send: Send, warnings: list[str]) -> None:
-        shown = list(dict.fromkeys(warnings))
+        shown = list(warnings)
         while len(json.dumps(shown)) > _LONGEST_HEADER:
             shown.pop()
         if shown:
@@ -119,7 +120,7 @@ class SpokenAnswer(Response):
         await send({"type": "http.response.start", **start})
 
     async def _send(self, send: Send, body: bytes, *, last: bool = False) -> None:
-        """The server makes this wait while the client is behind, so nothing piles up."""
+        """This waits while the client is behind, so that audio does not pile up in memory."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             await send({"type": "http.response.body", "body": body, "more_body": not last})
 
@@ -139,7 +140,7 @@ def _delta(audio: bytes) -> bytes:
 
 def _done(warnings: list[str]) -> bytes:
     usage = dict.fromkeys(["input_tokens", "output_tokens", "total_tokens"], 0)
-    return _event("speech.audio.done", usage=usage, warnings=list(dict.fromkeys(warnings)))
+    return _event("speech.audio.done", usage=usage, warnings=warnings)
 
 
 def _event(kind: str, **fields: object) -> bytes:

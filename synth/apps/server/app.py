@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from synth.apps.server.answers import WARNINGS_HEADER
 from synth.apps.server.engines import Engines
-from synth.apps.server.errors import RequestError, as_refusal
+from synth.apps.server.errors import LONGEST_QUOTE, RequestError, as_refusal
 from synth.apps.server.guard import Access, Body, HostGuard, RequestGuard
 from synth.apps.server.page_api import page_routes
 from synth.apps.server.queueing import Queue
@@ -22,7 +22,6 @@ _PAGE = Path(__file__).parent / "page"
 # Named here, since Windows may have another type on record for .js.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _PAGE_FILES = {path.name for path in _PAGE.iterdir() if path.suffix in _MEDIA_TYPES}
-_LONGEST_QUOTE = 100  # characters of an unknown path that a message repeats
 
 
 def make_app(engines: Engines, access: Access, queue: Queue | None = None) -> FastAPI:
@@ -82,6 +81,6 @@ async def _error_response(request: Request, error: Exception) -> Response:
         param = place[0] if place and isinstance(place[0], str) else None
         error = RequestError(f"{param or 'the body'}: {first['msg']}", param=param)
     elif isinstance(error, HTTPException):
-        cause = f"{request.method} {request.scope['path'][:_LONGEST_QUOTE]}: {error.detail}"
+        cause = f"{request.method} {request.scope['path'][:LONGEST_QUOTE]}: {error.detail}"
         error = RequestError(cause, status=error.status_code)
     return as_refusal(error).response()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from costs.plugins.registry import JOIN_COSTS
-from synth.apps.server.errors import RequestError
+from synth.apps.server.errors import LONGEST_QUOTE, RequestError
 from synth.apps.speakers import (
     Speaker,
     Speakers,
@@ -18,7 +18,6 @@ from synth.apps.speakers import (
 NO_CONVERSION = "none"
 _OPENAI_MALE_VOICES = "ash ballad cedar echo fable onyx verse".split()
 _OPENAI_OTHER_VOICES = "alloy coral marin nova sage shimmer".split()
-_LONGEST_QUOTE = 70  # characters of an unknown name that a message repeats
 _FOLDERS = re.compile(r"[^,=]*[/\\]")  # of a path in a join cost's file or settings
 
 
@@ -112,5 +111,5 @@ class Choices:
 
 
 def _unknown(param: str, name: str, names: list[str]) -> RequestError:
-    cause = f"there is no {param} {name[:_LONGEST_QUOTE]!r}; choose from {', '.join(names)}"
+    cause = f"there is no {param} {name[:LONGEST_QUOTE]!r}; choose from {', '.join(names)}"
     return RequestError(cause, param=param, code="invalid_value")

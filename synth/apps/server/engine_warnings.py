@@ -1,7 +1,7 @@
 """The engine's warnings, collected for the request that caused them."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -11,16 +11,18 @@ _collected: ContextVar[list[str]] = ContextVar("warnings")
 
 class _Collector(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _collected.get([]).append(record.getMessage())
+        warnings = _collected.get([])
+        if (message := record.getMessage()) not in warnings:
+            warnings.append(message)
 
 
 logging.getLogger("unisel").addHandler(_Collector(logging.WARNING))
 
 
 @contextmanager
-def collect_warnings() -> Iterator[list[str]]:
-    """Yield a list that gains each warning that this request logs inside the block."""
-    warnings: list[str] = []
+def collect_warnings(earlier: Iterable[str] = ()) -> Iterator[list[str]]:
+    """Yield a list of the `earlier` warnings, which gains each new one that this request logs."""
+    warnings = list(earlier)
     token = _collected.set(warnings)
     try:
         yield warnings

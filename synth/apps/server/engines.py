@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from costs.common.files import checksum, digest
@@ -26,14 +25,14 @@ from voices.store.manifest import MANIFEST
 # Each synthesizer holds files open, and macOS allows a process 256. One that was let go is soon
 # loaded again, since its slow work stays in the cache.
 _MOST_KEPT = 4
-_WARM_UP_TEXT = "Is Zorblat 1 ready?"  # a question, a number and a new word each need more code
+_WARM_UP_TEXT = "Is Zorblat 1 ready?"  # questions, numbers and new words each load more code
 Bans = Sequence[tuple[str, float]]
 
 
 class Engine(NamedTuple):
     tts: Synthesizer
     warnings: list[str]  # given while it was loaded; they hold for all that it says
-    code: str  # tells it from another with the same names; see `_code`
+    code: str  # lets the blind test tell apart two engines with the same names
 
 
 @dataclass
@@ -68,7 +67,7 @@ class Engines:
             list(stream_audio([audio], tts.sample_rate, Encoding.choose(kind, tts.sample_rate)))
         if (male := self.choices.choose("onyx", None, None)).voice == default.voice:
             self._shared(male).tts.synthesize(_WARM_UP_TEXT)
-        self._progress = silent  # a client's long text is no news for the log
+        self._progress = silent  # a client's long text must not draw a bar in the log
 
     def get(
         self, voice: str | None, join_cost: str | None, convert: str | None, bans: Bans = ()
@@ -110,9 +109,9 @@ class Engines:
 
 
 def _code(choice: Choice, tts: Synthesizer, cost: str) -> str:
-    """Digest what the voice, the cost and the conversion hold, wherever they are kept.
+    """Return a short hash of the contents of the voice, the cost and the conversion.
 
-    The letter keeps a spreadsheet from reading the code as a number.
+    Its first letter keeps a spreadsheet from reading the code as a number.
     """
     files = [choice.voice / MANIFEST, choice.convert]  # the built-in voice has no manifest
     checksums = [checksum(file) for file in files if file and file.exists()]
@@ -121,8 +120,7 @@ def _code(choice: Choice, tts: Synthesizer, cost: str) -> str:
 
 def _without_paths(warning: str, choice: Choice) -> str:
     """Clients read warnings, and should not learn where the server keeps its files."""
-    places: list[Path] = [*filter(None, [choice.convert]), choice.voice, cache_folder()]
-    for place in places:
+    for place in filter(None, [choice.convert, choice.voice, cache_folder()]):
         for spelling in (place.resolve(), place.absolute()):
             warning = warning.replace(str(spelling), spelling.name.removesuffix(".vc"))
     return warning

@@ -11,6 +11,8 @@ from costs.common.errors import SystemFault, UniselError
 
 server_log = logging.getLogger("uvicorn.error")
 
+LONGEST_QUOTE = 70  # characters of an unknown name or path that a message repeats
+
 
 class RequestError(Exception):
     """A failure whose message the client may read. `param` names the field that caused it."""

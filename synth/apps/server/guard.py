@@ -30,15 +30,15 @@ class Access(NamedTuple):
     key: str = ""  # none is asked for if this is empty
     hosts: Sequence[str] = ()  # names besides localhost; * is any
     origins: Sequence[str] = ()  # pages that get CORS headers
-    local: bool = True  # is the server on loopback?
+    local: bool = True  # the server listens only on loopback
     own_page_only: bool = False  # refuse whatever a browser says that another page has sent
 
 
 class Body(NamedTuple):
     """What a request may bring.
 
-    The type must not be a form's or plain text. A browser lets any site post those here, but
-    others only with our leave.
+    The type must not be a form's or plain text. A browser lets any web site post those types here.
+    For other types it first asks whether we allow that site.
     """
 
     media_type: str = "application/json"
@@ -58,7 +58,7 @@ def is_loopback(address: str) -> bool:
 
 
 def is_from_this_machine(request: Request) -> bool:
-    """A proxy connects from this machine too, but passes on its client's address or Host."""
+    """The Host is checked too, since a proxy on this machine may pass on another's request."""
     host = _host_name(request.headers.get("host", ""))
     client = request.client.host if request.client else ""
     try:

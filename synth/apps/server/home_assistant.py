@@ -25,14 +25,13 @@ from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.engines import Engine, Engines
 from synth.apps.server.errors import RequestError, as_refusal, blamed_on_server, server_log
 from synth.apps.server.guard import Body
-from synth.apps.server.queueing import PATIENCE_SECONDS, Queue
+from synth.apps.server.queueing import FAREWELL_SECONDS, PATIENCE_SECONDS, Queue
 from synth.export.audio import Encoding, stream_audio
 from voices.language.text.reading import Sentence
 
 Fields = TypeVar("Fields", bound=BaseModel)
 _WIDTH, _CHANNELS = 2, 1  # bytes in a sample; mono
 _CHUNK_BYTES = 8192
-_FAREWELL_SECONDS = 1  # for a client to read an error
 _LONGEST_LINE = 1_000_000  # bytes
 _MOST_UNSPOKEN = 1_000_000  # characters, which take most of a day to say
 _PIECE = 4096  # characters of a stream that are scanned at once
@@ -57,7 +56,11 @@ class _Ping(BaseModel):
 
 
 class _EventReader(asyncio.StreamReader):
-    """The wyoming package reads as much as an event announces, and takes bad JSON for the end."""
+    """Makes up for two habits of the wyoming package.
+
+    It returns None both for bad JSON and at the end of the input, so here the end raises. And it
+    reads as many bytes as an event announces, so here that is limited.
+    """
 
     async def readline(self) -> bytes:
         if line := await super().readline():
@@ -93,7 +96,7 @@ class _Connection:
         queue: Queue,
     ) -> None:
         self._reader, self._writer, self._engines, self._queue = reader, writer, engines, queue
-        self._spoken = 0  # characters of the stream that is under way
+        self._spoken = 0  # how many characters of the current stream have been spoken
 
     async def run(self) -> None:
         """Any fault ends the connection, since Home Assistant would otherwise wait for ever."""
@@ -163,8 +166,8 @@ class _Connection:
             with blamed_on_server("read that text"):
                 return [sentence] if (sentence := next(sentences, None)) else []
 
-        with collect_warnings() as warnings:
-            # Waiting for text takes no turn. With no sentence at all, `speak` gives a silence.
+        with collect_warnings(engine.warnings) as warnings:
+            # A text with no sentences goes round once too, and `speak` then gives a short silence.
             while (ready := await self._queue.wait_for(read_next)) or not started:
                 self._spoken = ready[0].cues[-1].span[1] if ready else 0
                 chunks = stream_audio(speaking.speak(tts, ready), rate, Encoding("pcm", rate))
@@ -176,8 +179,8 @@ class _Connection:
                         part = audio[first : first + _CHUNK_BYTES]
                         await self._send(AudioChunk(rate, _WIDTH, _CHANNELS, part).event())
         stop = AudioStop().event()
-        if distinct := list(dict.fromkeys([*engine.warnings, *warnings])):
-            stop.data["warnings"] = distinct
+        if warnings:
+            stop.data["warnings"] = warnings
         await self._send(stop)
 
     def _engine(self, voice: _Voice) -> Engine:
@@ -195,14 +198,14 @@ class _Connection:
         raise RequestError(cause, code="invalid_value")
 
     async def _send(self, event: Event) -> None:
-        """This waits while the client is behind, so nothing piles up."""
+        """This waits while the client is behind, so that audio does not pile up in memory."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             await async_write_event(event, self._writer)
 
     async def _refuse(self, fault: Exception) -> None:
         error = as_refusal(fault)
         with suppress(OSError):
-            async with asyncio.timeout(_FAREWELL_SECONDS):
+            async with asyncio.timeout(FAREWELL_SECONDS):
                 await self._send(Error(str(error.details()["message"]), error.code).event())
                 self._writer.write_eof()
                 # To close with unread input would reset the connection, and lose the message.

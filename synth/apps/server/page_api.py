@@ -59,10 +59,9 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
         asked: TakeRequest, request: Request, describe: Callable[[Speech], Json]
     ) -> JSONResponse:
         def speak(engine: Engine) -> JSONResponse:
-            with collect_warnings() as warnings:
+            with collect_warnings(engine.warnings) as warnings:
                 speech = speak_for_page(engine.tts, asked.text, require_client)
-            distinct = list(dict.fromkeys([*engine.warnings, *warnings]))
-            return JSONResponse({**describe(speech), "warnings": distinct, "code": engine.code})
+            return JSONResponse({**describe(speech), "warnings": warnings, "code": engine.code})
 
         with watch_for_hang_up(request) as require_client:
             return await queue.run(
@@ -146,7 +145,7 @@ def _source(voice: Voice, recording: str, time: float) -> Json:
 
 
 def _spectrogram_url(speech: Speech) -> str:
-    from matplotlib.image import imsave
+    from matplotlib.image import imsave  # slow to import
 
     shades, file = plots.spectrogram(speech.audio, speech.sample_rate), io.BytesIO()
     quickly = {"compress_level": 1}

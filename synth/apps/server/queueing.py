@@ -17,25 +17,27 @@ from synth.apps.server.errors import RequestError, blamed_on_server
 Result = TypeVar("Result")
 MOST_REQUESTS = 128  # waiting or being spoken
 PATIENCE_SECONDS = 600  # for a client that has stopped reading, or sending its text
-_SPEAKING_THREADS = max(2, min(os.cpu_count() or 1, 4))  # more only queue for the interpreter
-_TURN_SECONDS, _TURN_BYTES = 0.005, 2**17  # a turn ends with the step that passes either
-_SHORT_SECONDS = 0.05  # of turns, after which a request counts as long
+FAREWELL_SECONDS = 1  # for a client to read an error, before its connection is closed
+_SPEAKING_THREADS = max(2, min(os.cpu_count() or 1, 4))  # more would only wait for the GIL
+_TURN_SECONDS, _TURN_BYTES = 0.005, 2**17  # a turn ends once it has passed either limit
+_SHORT_SECONDS = 0.05  # a request whose turns have taken more than this is a long one
 _CLIENT_CLOSED_REQUEST = 499  # the status that nginx logs; nobody is left to receive it
 
 
 class Queue:
-    """Turns are given first come, first served, in two lines.
+    """Requests wait for their turns in two lines, each first come, first served.
 
-    Every request starts in the line for short ones. One that needs many turns moves to the other,
-    and by then its listener has seconds of audio in hand. Between turns it holds no thread.
+    Every request starts in the line for short ones, and moves to the other if it needs many turns.
+    By then its listener has seconds of audio to play, and can wait. Between its turns a request
+    holds no thread.
     """
 
     def __init__(self) -> None:
         self._under_way = 0
         self._short = anyio.CapacityLimiter(_SPEAKING_THREADS)
         self._long = anyio.CapacityLimiter(_SPEAKING_THREADS - 1)
-        self._whole = anyio.CapacityLimiter(_SPEAKING_THREADS)
-        self._waiting = anyio.CapacityLimiter(2 * MOST_REQUESTS)  # with room for listings
+        self._page = anyio.CapacityLimiter(_SPEAKING_THREADS)
+        self._waiting = anyio.CapacityLimiter(2 * MOST_REQUESTS)  # listings wait here too
 
     @contextmanager
     def admitted(self) -> Iterator[None]:
@@ -57,7 +59,7 @@ class Queue:
         return await anyio.to_thread.run_sync(slow, limiter=self._waiting)
 
     async def load(self, load: Callable[[], Engine]) -> Engine:
-        """A first use can take half a minute."""
+        """Load an engine without taking a turn, since its first use can take half a minute."""
         with blamed_on_server("load that voice, join cost or conversion"):
             return await self.wait_for(load)
 
@@ -69,7 +71,7 @@ class Queue:
         with self.admitted(), refused_when_stopping():
             engine = await self.load(load)
             with blamed_on_server("speak with those settings"):
-                return await anyio.to_thread.run_sync(work, engine, limiter=self._whole)
+                return await anyio.to_thread.run_sync(work, engine, limiter=self._page)
 
 
 class Turns:
@@ -94,7 +96,10 @@ class Turns:
 
 
 def _turn(steps: Iterator[bytes], first: bool) -> tuple[bytes, bool, float]:
-    """Return the bytes, whether they are the last, and the time taken. The first do not wait."""
+    """Return the bytes made, whether they are the last, and the seconds taken.
+
+    A request's `first` bytes end the turn at once, so that its listener can start.
+    """
     began, made = time.perf_counter(), b""
     for chunk in steps:
         made += chunk

@@ -22,10 +22,10 @@ _READ_AT_ONCE = 600  # characters, which take a few milliseconds
 _FEWEST_WORDS = 4  # before a cut where there is no pause
 _MOST_SAMPLED = 50  # words
 
-# Effort is counted in the seconds of plain speech that take as long to make.
-_CONVERTING = 1.3  # what this and each format add for a second of speech
-_CODING = {"mp3": 1.3, "opus": 8, "aac": 2.5, "flac": 0.4}
-_EFFORT_BEFORE_AUDIO = 18  # about 15 ms
+# Work is estimated as "effort", whose unit is the time that a second of plain speech takes to make.
+_CONVERTING = 1.3  # the effort of converting a second of speech
+_CODING = {"mp3": 1.3, "opus": 8, "aac": 2.5, "flac": 0.4}  # and of coding one
+_EFFORT_BEFORE_AUDIO = 18  # the most that a listener should wait for; about 15 ms
 
 
 def read(
@@ -59,7 +59,8 @@ def read_with_warnings(
     sentences = read(tts, text, speed=speed, pitch=pitch, ssml=ssml)
     if ssml or len(text) <= _READ_AT_ONCE:
         return iter(list(sentences))
-    # Only a character beyond ASCII can be unspeakable, so a word with each of those will do.
+    # A long text is too slow to read now. But only characters outside ASCII are left out with a
+    # warning, so reading one word for each of those is enough.
     unusual = [word for word in text.split() if not word.isascii()]
     examples = {letter: word for word in unusual for letter in word if not letter.isascii()}
     if sample := list(dict.fromkeys(examples.values()))[:_MOST_SAMPLED]:
@@ -92,6 +93,6 @@ def speak(tts: Synthesizer, sentences: Iterable[Sentence]) -> Iterator[Array]:
 
 
 def _effort(tts: Synthesizer, sentence: Sentence) -> float:
-    """Units are chosen at the voice's own pace, and converted at the speed that is asked for."""
+    """Choosing units takes as long at any speed, but converting goes by the output's length."""
     selecting = sentence.rough_seconds * sentence.cues[0].style.speed
     return selecting + (_CONVERTING if tts.converter else 0) * sentence.rough_seconds

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from synth.apps.server import speaking
 from synth.apps.server.answers import Audio, SpokenAnswer
 from synth.apps.server.engines import Engine, Engines
-from synth.apps.server.errors import RequestError, blamed_on_client
+from synth.apps.server.errors import LONGEST_QUOTE, RequestError, blamed_on_client
 from synth.apps.server.queueing import Queue
 from synth.export.audio import Encoding
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
@@ -28,7 +28,6 @@ _MEDIA_TYPES = {
     "alaw": "audio/PCMA",
 }
 _PCM_RATE = 24_000  # raw samples have no header, and OpenAI's are at this rate
-_LONGEST_QUOTE = 20  # characters of an unknown format that a message repeats
 _SSML = re.compile(r"[\s\ufeff]*(<\?xml[^>]*>\s*)?<speak[\s>/]")
 
 
@@ -61,7 +60,7 @@ def speech_routes(engines: Engines, queue: Queue) -> APIRouter:
     @routes.post("/audio/speech")
     async def speech(asked: SpeechRequest, request: Request) -> Response:
         if (kind := (asked.response_format or "mp3").lower()) not in _MEDIA_TYPES:
-            quoted, known = repr(kind[:_LONGEST_QUOTE]), ", ".join(_MEDIA_TYPES)
+            quoted, known = repr(kind[:LONGEST_QUOTE]), ", ".join(_MEDIA_TYPES)
             cause = f"response_format {quoted} is not supported; use {known}"
             raise RequestError(cause, param="response_format", code="unsupported_value")
         voice = asked.voice.id if isinstance(asked.voice, VoiceId) else asked.voice

@@ -1,6 +1,5 @@
 """Building the voice in the background, while the page asks how far it has got."""
 
-import logging
 import threading
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
@@ -11,7 +10,7 @@ from warnings import catch_warnings
 from costs.common.errors import UniselError
 from costs.common.progress import Step
 from synth.apps.server.engine_warnings import collect_warnings
-from synth.apps.server.errors import RequestError
+from synth.apps.server.errors import RequestError, server_log
 from synth.synthesizer import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES
@@ -19,7 +18,6 @@ from voices.corpus.advice import advice_for
 from voices.corpus.rebuilding import is_built_from
 from voices.recorder.session import Session
 
-_server_log = logging.getLogger("uvicorn.error")
 _STOPPING_SECONDS = 10
 
 
@@ -73,7 +71,7 @@ class Building:
         except (UniselError, OSError) as error:
             self.status = Status("failed", folder.name, str(error))
         except Exception:  # or the page would wait for ever
-            _server_log.exception("the build failed")
+            server_log.exception("the build failed")
             self.status = Status("failed", folder.name, "the terminal shows the cause")
 
     def _build(self, folder: Path, replace: bool) -> Status:
