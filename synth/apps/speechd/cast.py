@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from synth.apps.speechd.scripts import LATIN, Written, written_words
+from synth.apps.speechd.scripts import LATIN, WrittenWord, written_words
 from synth.synthesizer import Synthesizer
 
 _UP_TO_LAST_BLANK = re.compile(r".*\s", re.DOTALL)
@@ -15,16 +15,16 @@ class Passage(NamedTuple):
     tts: Synthesizer
     start: int
     end: int
-    unreadable: list[Written]  # its words in scripts that no voice reads
+    unreadable: list[WrittenWord]  # its words in scripts that no voice reads
 
 
 class Cast(NamedTuple):
     """The voices that may speak in a message. The others are loaded only if they are needed."""
 
     chosen: Synthesizer
-    scripts: frozenset[str]  # that the chosen voice reads
-    reader_of: Callable[[list[Written]], Synthesizer | None]  # of words in other scripts
-    english: Callable[[], Synthesizer]  # which says the stand-ins
+    scripts: frozenset[str]  # those that the chosen voice reads
+    reader_of: Callable[[list[WrittenWord]], Synthesizer | None]  # for other scripts
+    english: Callable[[], Synthesizer]  # says the stand-ins for what no voice reads
 
     @classmethod
     def alone(cls, tts: Synthesizer) -> "Cast":
@@ -37,7 +37,7 @@ class Cast(NamedTuple):
             yield Passage(self.chosen, 0, len(text), [])
             return
         current, start, last_end = self.chosen, 0, 0
-        unreadable: list[Written] = []
+        unreadable: list[WrittenWord] = []
         for _, group in groupby(written_words(text), self._family_of):
             run = list(group)
             if all(word.is_sign for word in run):
@@ -54,8 +54,8 @@ class Cast(NamedTuple):
             current, last_end = tts, run[-1].end
         yield Passage(current, start, len(text), unreadable)
 
-    def _is_foreign(self, word: Written) -> bool:
+    def _is_foreign(self, word: WrittenWord) -> bool:
         return word.script not in self.scripts and not self.chosen.lexicon.find(word.text)
 
-    def _family_of(self, word: Written) -> str:
+    def _family_of(self, word: WrittenWord) -> str:
         return "" if self.chosen.lexicon.find(word.text) else word.family

@@ -10,7 +10,7 @@ from costs.common.progress import Progress, silent
 from synth.apps.speakers import Speaker, Speakers, language_of, names_for_language
 from synth.apps.speechd.cast import Cast
 from synth.apps.speechd.messages import read_message
-from synth.apps.speechd.scripts import Written, alphabet_of
+from synth.apps.speechd.scripts import WrittenWord, alphabet_of
 from synth.apps.speechd.settings import Settings
 from synth.apps.speechd.sounds import sounds
 from synth.conversions import CONVERSIONS
@@ -21,7 +21,7 @@ from voices.store.built_in import BUILT_IN_FOLDER
 
 log = logging.getLogger("unisel")
 
-# Whatever is imported, compiled or loaded on first use must not hold up a key.
+# Each voice speaks these when it is loaded, so that no key press waits for an import or a compiler.
 _WARM_UP = (
     ("SPEAK", "Is it 3:30? Dr. Zorblat read the GPU's record, & paid $5 for what he had not seen."),
     ("SPEAK", "<speak><s>1</s></speak>"),
@@ -59,7 +59,7 @@ class LoadedVoices:
         english = (lambda: tts) if tts.language.request == ENGLISH else self._english
         return Cast(tts, self._alphabets[speaker].scripts, self._reader_of, english)
 
-    def _reader_of(self, words: list[Written]) -> Synthesizer | None:
+    def _reader_of(self, words: list[WrittenWord]) -> Synthesizer | None:
         """Of the voices that read the words' scripts, take the one that knows the most letters."""
         scripts = {word.script for word in words}
         letters = {letter for word in words for letter in word.text.lower()}

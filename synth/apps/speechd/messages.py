@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from costs.common.errors import UniselError
 from synth.apps.speechd.cast import Cast
+from synth.apps.speechd.plain_text import Assigned, has_meaning, name_character, read_text
 from synth.apps.speechd.scripts import LATIN, written_words
 from synth.apps.speechd.settings import Settings
-from synth.apps.speechd.wording import Voiced, has_meaning, named, worded
 from synth.synthesizer import Synthesizer
 from voices.language.ssml import scan_ssml
 from voices.language.text.cues import Cue, Style
@@ -39,7 +39,7 @@ _ANY_HERTZ = 150  # a voice's pitch changes how SSML is said, but not what
 
 class IndexMark(NamedTuple):
     name: str
-    position: int  # it comes before the first word that ends after this
+    position: int  # in the text; the mark is reported before the next word to end
 
 
 class Message(NamedTuple):
@@ -49,38 +49,36 @@ class Message(NamedTuple):
 
 def read_message(command: str, body: str, cast: Cast, settings: Settings) -> Message:
     """Read what followed SPEAK, CHAR, KEY or SOUND_ICON. Long text is read as it is needed."""
-    marks: list[IndexMark] = []
-    if command == "SPEAK":
-        text, marks, has_markup = _without_tags(body)
-        if has_markup and not settings.spelling and settings.punctuation == "none":
-            with suppress(UniselError):  # bad SSML must still be heard
-                if _is_said_in_full(body, cast):
-                    tts = cast.chosen
-                    read = tts.read(body, speed=settings.speed, pitch=settings.pitch, ssml=True)
-                    return Message(((tts, sentence) for sentence in read), deque(_marks_in(body)))
-        if settings.spelling or len(text.strip()) == 1:  # a lone "a" or "." is meant by its name
-            tokens = _spelled(text, cast, settings)
-        else:
-            tokens = worded(text, cast, settings.punctuation)
+    if command != "SPEAK":
+        return Message(_in_sentences(_key(body, cast, settings), settings), deque())
+    text, marks, has_markup = _without_tags(body)
+    if has_markup and not settings.spelling and settings.punctuation == "none":
+        with suppress(UniselError):  # bad SSML must still be heard, as plain text
+            if _is_said_in_full(body, cast):
+                tts = cast.chosen
+                read = tts.read(body, speed=settings.speed, pitch=settings.pitch, ssml=True)
+                return Message(((tts, sentence) for sentence in read), deque(_marks_in(body)))
+    if settings.spelling or len(text.strip()) == 1:  # a lone "a" or "." is meant by its name
+        tokens = _spelled(text, cast, settings)
     else:
-        tokens = _key(body, cast, settings)
+        tokens = read_text(text, cast, settings.punctuation)
     return Message(_in_sentences(tokens, settings), deque(marks))
 
 
 def _in_sentences(
-    tokens: Iterable[Voiced], settings: Settings
+    tokens: Iterable[Assigned], settings: Settings
 ) -> Iterator[tuple[Synthesizer, Sentence]]:
     for tts, own in groupby(_pauses_with_their_words(tokens), attrgetter("tts")):
-        read = sentences((voiced.token for voiced in own), tts.language)
+        read = sentences((assigned.token for assigned in own), tts.language)
         yield from ((tts, sentence) for sentence in restyled(read, settings.speed, settings.pitch))
 
 
-def _pauses_with_their_words(tokens: Iterable[Voiced]) -> Iterator[Voiced]:
+def _pauses_with_their_words(tokens: Iterable[Assigned]) -> Iterator[Assigned]:
     """Give punctuation to the voice that spoke last, since only a word can change the voice."""
     speaking = None
     for tts, token in tokens:
         speaking = tts if isinstance(token.said, Word) else speaking
-        yield Voiced(speaking or tts, token)
+        yield Assigned(speaking or tts, token)
 
 
 def _is_said_in_full(markup: str, cast: Cast) -> bool:
@@ -127,27 +125,27 @@ def _mark_name(tag: re.Match[str]) -> str:
     return unescape(name[2]) if name else ""
 
 
-def _spelled(text: str, cast: Cast, settings: Settings) -> Iterator[Voiced]:
+def _spelled(text: str, cast: Cast, settings: Settings) -> Iterator[Assigned]:
     for word in re.finditer(r"\S+", text):
         for at in range(*word.span()):
             yield from _character(text, at, cast, settings)
-        yield Voiced(cast.chosen, Token(",", Cue((word.end(), word.end()), "")))
+        yield Assigned(cast.chosen, Token(",", Cue((word.end(), word.end()), "")))
 
 
-def _key(name: str, cast: Cast, settings: Settings) -> Iterator[Voiced]:
+def _key(name: str, cast: Cast, settings: Settings) -> Iterator[Assigned]:
     """Read such as "a", "space", "control_alt_delete" or "shift_kp-+"."""
     for part in _KEY_PART.findall(name):
         for word in part.split("-", 1) if len(part) > 1 else [part]:
             if len(word) == 1:
                 yield from _character(word, 0, cast, settings)
             else:
-                yield from worded(re.sub(r"^f(?=\d)", "F ", _KEY_NAMES.get(word, word)), cast)
+                yield from read_text(re.sub(r"^f(?=\d)", "F ", _KEY_NAMES.get(word, word)), cast)
 
 
-def _character(text: str, at: int, cast: Cast, settings: Settings) -> Iterator[Voiced]:
+def _character(text: str, at: int, cast: Cast, settings: Settings) -> Iterator[Assigned]:
     is_capital = text[at].isupper() and settings.capitals == "spell"
     cue = Cue((at, at + 1), "", Style(pitch=_CAPITAL_PITCH if is_capital else 0))
-    name = named(text[at], cast, cue)
+    name = name_character(text[at], cast, cue)
     if is_capital and (tts := name[0].tts).language.code == "en":
-        yield from (Voiced(tts, Token(said, cue)) for said, _ in tts.scan("capital"))
+        yield from (Assigned(tts, Token(said, cue)) for said, _ in tts.scan("capital"))
     yield from name

@@ -24,8 +24,8 @@ log = logging.getLogger("unisel")
 ICONS = Path("/usr/share/sounds/sound-icons")
 _MESSAGES = ("SPEAK", "CHAR", "KEY", "SOUND_ICON")
 _RESUMABLE = "__spd_"  # speech-dispatcher's own marks, from which it can go on after a pause
-# speech-dispatcher 0.11 falls silent for good if it hears of a stop while its thread for stops is
-# still busy with the last one. So a message that is stopped at once is not reported at once.
+# speech-dispatcher 0.11 falls silent for good if it hears of a stop while it is still handling the
+# last one. So a stop is not reported until the message has lasted this long.
 _SHORTEST_MESSAGE = 0.02  # seconds
 
 
@@ -61,7 +61,7 @@ class Module:
             self._wire.send(399, "ERR CANT INIT MODULE", str(error))
             raise
         self._wire.send(299, "OK LOADED SUCCESSFULLY", "unisel is ready.")
-        # From here on a warning would quote what the user reads or types, in a log that is kept.
+        # Warnings quote the text, and the log is kept. It must not hold what the user types.
         log.setLevel(logging.ERROR)
 
     def _obey(self, command: str) -> None:
@@ -133,7 +133,7 @@ class Module:
 
         try:
             yield from speak_with(cast)
-        except SystemFault as fault:  # eSpeak NG has failed, say, which English does not need
+        except SystemFault as fault:  # such as a crash of eSpeak NG, which English does not use
             log.error("%s", fault)
             yield from speak_with(Cast.alone(cast.english()))
 

@@ -24,8 +24,8 @@ class Wire:
         if sys.platform == "linux":
             import fcntl
 
-            # After a stop, all that is still in the pipe is read, a byte at a time, before the
-            # next message can start.
+            # Keep the pipe small. After a stop, speech-dispatcher reads all that is still in it, a
+            # byte at a time, before the next message can start.
             with suppress(OSError):  # it is not a pipe
                 fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 

@@ -2,7 +2,7 @@
 
 It starts every program named sd_* in the user's folder of modules, unless its configuration has an
 AddModule line. Then it starts only those that are listed. So a line is added only where there is
-one already: as the first, it would take all the user's other voices away.
+one already. If ours were the only one, the user would lose all their other voices.
 """
 
 import os
@@ -43,7 +43,7 @@ def install(command: Sequence[str]) -> list[Path]:
             raise UniselError(f"{program} is not unisel's: move it away first")
         before = configuration.read_bytes() if configuration.exists() else None
         after = _with_module(before, program)
-        user_data_path().mkdir(parents=True, exist_ok=True)  # the way to it leads through here
+        user_data_path().mkdir(parents=True, exist_ok=True)  # it is found as share/../libexec
         _write(program, os.fsencode(f"#!/bin/sh\n{_SIGN}\nexec {shlex.join(command)}\n"), 0o755)
         if after is None or after == before:
             return [program]
@@ -68,11 +68,11 @@ def uninstall() -> list[Path]:
 
 
 def _with_module(configuration: bytes | None, program: Path) -> bytes | None:
-    """Return what the user's configuration must be. None stands for having none."""
+    """Return the user's configuration as it must become. None means that there is no file."""
     if configuration is None:
         if not (SYSTEM_CONFIGURATION.exists() and _modules_in(SYSTEM_CONFIGURATION.read_bytes())):
             return None
-        configuration = _system_included()  # since the user's file is read instead of it
+        configuration = _system_included()  # a user's file hides the system's
     theirs = _OUR_LINE.sub(b"", configuration)
     if not (modules := _modules_in(theirs)) or "unisel" in modules:
         return theirs
@@ -103,7 +103,7 @@ def _modules_in(configuration: bytes, folder: Path | None = None, depth: int = 0
 
 
 def _system_included() -> bytes:
-    clients = SYSTEM_CONFIGURATION.parent / "clients/*.conf"  # which it names by a relative path
+    clients = SYSTEM_CONFIGURATION.parent / "clients/*.conf"  # its own Include of these is relative
     return os.fsencode(f'Include "{SYSTEM_CONFIGURATION}"\nInclude "{clients}"\n')
 
 

@@ -16,13 +16,13 @@ from voices.language.languages import ENGLISH
 from voices.store.manifest import ALIGNMENTS, FORMAT
 
 LATIN, GREEK, CHINESE, JAPANESE = "latin", "greek", "chinese", "japanese"
-# A letter's Unicode name starts with its script's. People call these otherwise.
+# A letter's Unicode name starts with the name of its script. These scripts have better-known names.
 _COMMON_NAMES = {"cjk": CHINESE, "hiragana": JAPANESE, "katakana": JAPANESE, "hangul": "korean"}
 _SAMPLED_RECORDINGS = 300
-_LEAST_SHARE = 0.05  # of a voice's letters; a few foreign names do not make it a reader of theirs
+_LEAST_SHARE = 0.05  # of a voice's letters, so that a few foreign names do not count as a script
 
 
-class Written(NamedTuple):
+class WrittenWord(NamedTuple):
     """A run of letters of one script, with their accents and vowel signs."""
 
     script: str
@@ -60,17 +60,17 @@ def script_of(character: str) -> str:
     return _COMMON_NAMES.get(name, name)
 
 
-def written_words(text: str) -> Iterator[Written]:
+def written_words(text: str) -> Iterator[WrittenWord]:
     script, start = "", 0
     for at, character in enumerate(f"{text} "):
-        if (own := script_of(character)) == script or (not own and _clings(character)):
+        if (own := script_of(character)) == script or (not own and _continues_word(character)):
             continue
         if script:
-            yield Written(script, text[start:at], start, at)
+            yield WrittenWord(script, text[start:at], start, at)
         script, start = own, at
 
 
-def _clings(character: str) -> bool:
+def _continues_word(character: str) -> bool:
     """Is it a part of the word before it, like an accent or a soft hyphen?"""
     return unicodedata.category(character) in ("Mn", "Mc", "Lm", "Cf")
 

@@ -16,7 +16,7 @@ class Settings(NamedTuple):
     gain: float
     punctuation: str  # one of `PUNCTUATION_LEVELS`
     spelling: bool
-    capitals: str  # how one is told: "none", "spell" or "icon"
+    capitals: str  # how a capital letter is shown: "none", "spell" or "icon"
     voice: str
     language: str
 

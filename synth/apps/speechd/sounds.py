@@ -16,7 +16,7 @@ _FIRST_WORDS, _LATER_WORDS = 12, 20
 
 
 def sounds(message: Message, rate: int, gain: float) -> Iterator[Array | IndexMark]:
-    """Give all voices one sample rate: speech-dispatcher sets up the sound card once a message."""
+    """Every voice is resampled to `rate`, since the sound card is set up once for each message."""
     marks, last_voice = message.marks, None
     pause: Array | None = None  # after the last part; it is left out at the message's end
     for tts, part in _parts(message.sentences):

@@ -1,7 +1,7 @@
 """From plain text to tokens, each with the voice that says it.
 
-Its user cannot see what a screen reader leaves out. So what the chosen voice would drop goes to a
-voice that can read it, or else is named.
+A screen reader's user cannot see what has been left out. So whatever the chosen voice would drop
+goes to a voice that can read it, or else is named.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from synth.apps.speechd import stand_ins
 from synth.apps.speechd.cast import Cast, Passage
-from synth.apps.speechd.scripts import JAPANESE, Written, script_of, written_words
+from synth.apps.speechd.scripts import JAPANESE, WrittenWord, script_of, written_words
 from synth.synthesizer import Synthesizer
 from voices.language.languages import ENGLISH
 from voices.language.ssml.parser import PLACEHOLDER
@@ -31,24 +31,28 @@ _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 _MOST_REPEATS = 3  # that are said one by one
 
 
-class Voiced(NamedTuple):
+class Assigned(NamedTuple):
+    """A token, and the voice that is to say it."""
+
     tts: Synthesizer
     token: Token
 
 
-def worded(text: str, cast: Cast, punctuation: str = "none") -> Iterator[Voiced]:
-    """Read a text. One with nothing but punctuation or layout has that named."""
+def read_text(text: str, cast: Cast, punctuation: str = "none") -> Iterator[Assigned]:
+    """If the text has nothing but punctuation or lines and boxes, those are named."""
     is_silent = True
     for passage in cast.passages(text):
-        for voiced in _with_signs(_passage(text, passage, cast, punctuation), text, passage, cast):
-            is_silent = is_silent and not isinstance(voiced.token.said, Word)
-            yield voiced
+        for assigned in _with_signs(
+            _passage(text, passage, cast, punctuation), text, passage, cast
+        ):
+            is_silent = is_silent and not isinstance(assigned.token.said, Word)
+            yield assigned
     if is_silent:
         for sign in _SIGN.finditer(text):
             yield from _sign(sign, cast.chosen, cast)
 
 
-def named(character: str, cast: Cast, cue: Cue) -> list[Voiced]:
+def name_character(character: str, cast: Cast, cue: Cue) -> list[Assigned]:
     """Name a character, in the language of a voice that knows it, or else in English."""
     tts: Synthesizer | None = cast.chosen
     if (script := script_of(character)) and script not in cast.scripts:
@@ -57,7 +61,7 @@ def named(character: str, cast: Cast, cue: Cue) -> list[Voiced]:
 
 
 def has_meaning(character: str) -> bool:
-    """Would a listener miss it? Punctuation is left to the user's setting, and layout is mute."""
+    """Must it be named if no rule reads it? Punctuation need not, nor lines and boxes."""
     if character.isascii() or character in _APOSTROPHES or _LAYOUT.match(character):
         return False
     kind = unicodedata.category(character)
@@ -65,27 +69,27 @@ def has_meaning(character: str) -> bool:
     return is_sign or kind[0] in "LN" or bool(_SKIN_TONE.match(character))
 
 
-def _passage(text: str, passage: Passage, cast: Cast, punctuation: str) -> Iterator[Voiced]:
+def _passage(text: str, passage: Passage, cast: Cast, punctuation: str) -> Iterator[Assigned]:
     """Hide the unreadable words from the passage's voice, and put stand-ins in their places."""
     tts, start, end, unreadable = passage
     shown = list(text[start:end])
     for word in unreadable:
         shown[word.start - start : word.end - start] = PLACEHOLDER * len(word.text)
     tokens = scan_naming("".join(shown), punctuation, tts.language, tts.lexicon)
-    own = (voiced for token in tokens for voiced in _voiced(_moved(token, start), tts, cast))
+    own = (each for token in tokens for each in _assigned(_moved(token, start), tts, cast))
     return merge(_stand_ins(unreadable, text, cast), own, key=lambda each: each.token.cue.span[0])
 
 
-def _voiced(token: Token, tts: Synthesizer, cast: Cast) -> Iterator[Voiced]:
-    """What another language cannot say, such as digits with no front end, English may."""
+def _assigned(token: Token, tts: Synthesizer, cast: Cast) -> Iterator[Assigned]:
+    """Give English what the voice cannot say, such as digits in a language read by its letters."""
     if not isinstance(token.said, Unspoken):
-        yield Voiced(tts, token)
+        yield Assigned(tts, token)
     elif tts.language.request != ENGLISH and tts is not cast.english():
-        for english, (said, _) in worded(token.said, Cast.alone(cast.english())):
-            yield Voiced(english, Token(said, token.cue))
+        for english, (said, _) in read_text(token.said, Cast.alone(cast.english())):
+            yield Assigned(english, Token(said, token.cue))
 
 
-def _stand_ins(words: list[Written], text: str, cast: Cast) -> Iterator[Voiced]:
+def _stand_ins(words: list[WrittenWord], text: str, cast: Cast) -> Iterator[Assigned]:
     """Say which script it is, once for a run of words, and then each word."""
     last_end = None
     for family, group in groupby(words, lambda word: word.family):
@@ -99,8 +103,8 @@ def _stand_ins(words: list[Written], text: str, cast: Cast) -> Iterator[Voiced]:
             last_end = word.end
 
 
-def _foreign_word(word: str, english: Synthesizer, cue: Cue) -> list[Voiced]:
-    """Spell a word if English would make another of it, as it makes "average" of "avg"."""
+def _foreign_word(word: str, english: Synthesizer, cue: Cue) -> list[Assigned]:
+    """Say it in Latin letters, unless English would expand those, as in "avg". Then spell it."""
     latin = stand_ins.in_latin_letters(word)
     read = _in_words(latin, english, cue)
     letters = "".join(said.text for _, (said, _) in read if isinstance(said, Word))
@@ -110,26 +114,26 @@ def _foreign_word(word: str, english: Synthesizer, cue: Cue) -> list[Voiced]:
 
 
 def _with_signs(
-    tokens: Iterable[Voiced], text: str, passage: Passage, cast: Cast
-) -> Iterator[Voiced]:
+    tokens: Iterable[Assigned], text: str, passage: Passage, cast: Cast
+) -> Iterator[Assigned]:
     """Name the emoji and other signs that lie between the words, which no rule has read."""
 
-    def signs_between(start: int, end: int) -> Iterator[Voiced]:
+    def signs_between(start: int, end: int) -> Iterator[Assigned]:
         for sign in _SIGN.finditer(text, start, end):
             if has_meaning(sign[0][0]):
                 yield from _sign(sign, passage.tts, cast)
 
     covered = passage.start
-    for voiced in tokens:
-        said, cue = voiced.token
+    for assigned in tokens:
+        said, cue = assigned.token
         if said:
             yield from signs_between(covered, cue.span[0])
             covered = max(covered, cue.span[1] if isinstance(said, Word) else cue.span[0])
-        yield voiced
+        yield assigned
     yield from signs_between(covered, passage.end)
 
 
-def _sign(sign: re.Match[str], tts: Synthesizer, cast: Cast) -> Iterator[Voiced]:
+def _sign(sign: re.Match[str], tts: Synthesizer, cast: Cast) -> Iterator[Assigned]:
     cue = Cue(sign.span(), "")
     if sign["flag"]:
         yield from _in_words(stand_ins.for_flag(sign["flag"]), cast.english(), cue)
@@ -142,17 +146,17 @@ def _sign(sign: re.Match[str], tts: Synthesizer, cast: Cast) -> Iterator[Voiced]
         yield from _in_words(f"{count} times", cast.english(), cue)
 
 
-def _named_by(tts: Synthesizer | None, character: str, cast: Cast, cue: Cue) -> list[Voiced]:
+def _named_by(tts: Synthesizer | None, character: str, cast: Cast, cue: Cue) -> list[Assigned]:
     if tts:
         tokens = name_at(character, 0, tts.language, tts.lexicon)
         if isinstance(tokens[0].said, Word):
-            return [Voiced(tts, Token(said, cue)) for said, _ in tokens]
+            return [Assigned(tts, Token(said, cue)) for said, _ in tokens]
     name = _BLANKS.get(character) or stand_ins.for_character(character)
     return _in_words(name, cast.english(), cue)
 
 
-def _in_words(text: str, tts: Synthesizer, cue: Cue) -> list[Voiced]:
-    return [Voiced(tts, Token(said, cue)) for said, _ in tts.scan(text)]
+def _in_words(text: str, tts: Synthesizer, cue: Cue) -> list[Assigned]:
+    return [Assigned(tts, Token(said, cue)) for said, _ in tts.scan(text)]
 
 
 def _moved(token: Token, offset: int) -> Token:
