@@ -30,7 +30,7 @@ from voices.language.text.reading import Sentence, require_words
 from voices.language.user_lexicon import read_lexicon
 
 _SHORT_TEXT = 1000  # characters
-_MANY_LINES = 200  # fewer are spoken before a progress bar could be read
+_MANY_LINES = 200  # fewer take too little time to need a progress bar
 
 
 class _Spoken(NamedTuple):
@@ -39,7 +39,7 @@ class _Spoken(NamedTuple):
 
 
 class _Line(NamedTuple):
-    text: str | list[Sentence]  # SSML is already read
+    text: str | list[Sentence]  # SSML comes as sentences, since it has been read to check it
     stem: Path  # of its files
 
 
@@ -72,7 +72,7 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _run(options: common.Options) -> None:
-    _check(options)
+    _check_options(options)
     language = language_of(options.voice)
     lexicon = read_lexicon(options.lexicon, language)
     bans = read_bans(options.ban) if options.ban else []
@@ -93,7 +93,7 @@ def _run(options: common.Options) -> None:
             require_words(tokens, source, language)
     batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
-    options.audio = audio.Encoding.choose(
+    options.audio_encoding = audio.Encoding.choose(
         options.format, tts.sample_rate, options.sample_rate, options.bit_rate
     )
     with SpeakingPool(tts, make, options.jobs) as workers:
@@ -104,7 +104,7 @@ def _run(options: common.Options) -> None:
             _say_text(options, tts, workers, arriving)
 
 
-def _check(options: common.Options) -> None:
+def _check_options(options: common.Options) -> None:
     """Refuse whatever can be refused before any work, and settle the format."""
     require_style(options.speed, options.pitch)
     if bool(options.lines) != bool(options.out_dir):
@@ -139,6 +139,7 @@ def _is_live(options: common.Options) -> bool:
 
 
 def _is_heard(options: common.Options) -> bool:
+    """Does the audio go to a player or a pipe, and not to a file?"""
     if options.output == "-":
         return not pipes.is_file(sys.stdout)
     return not options.output or Path(options.output).is_fifo()
@@ -147,25 +148,25 @@ def _is_heard(options: common.Options) -> bool:
 def _say_text(
     options: common.Options, tts: Synthesizer, workers: SpeakingPool, text: str | Iterator[str]
 ) -> None:
-    extras = _Extras(tts, options.timings, options.plot, options.word_cues)
+    extras = _TimingsAndPlot(tts, options.timings, options.plot, options.word_cues)
     sentences = _read(options, tts, text)
     work = partial(_speak, extras.wanted, isinstance(text, str))
     spoken = workers.map(work, sentences, lambda s: s.rough_seconds)
-    pieces = extras.noting(spoken)
+    pieces = extras.passing_on(spoken)
     rate = tts.sample_rate
-    # A short text is spoken in a moment, and so its header can give its length.
+    # A short text takes only a moment, so it is sent whole, with its length in the header.
     live = _is_heard(options) and not (isinstance(text, str) and len(text) <= _SHORT_TEXT)
     if not options.output:
-        playing.play(pieces, rate, options.audio.sample_rate)
+        playing.play(pieces, rate, options.audio_encoding.sample_rate)
     elif options.output == "-":
         with os_errors_as("cannot write to standard output"):
-            audio.send_audio(sys.stdout.buffer, pieces, rate, options.audio, live=live)
+            audio.send_audio(sys.stdout.buffer, pieces, rate, options.audio_encoding, live=live)
     elif live:
         with (
             os_errors_as(f"cannot write {options.output}"),
             Path(options.output).open("wb") as pipe,
         ):
-            audio.send_audio(pipe, pieces, rate, options.audio, live=True)
+            audio.send_audio(pipe, pieces, rate, options.audio_encoding, live=True)
     else:
         _save(options, Path(options.output), pieces, rate)
     extras.save()
@@ -232,26 +233,26 @@ def _save_lines(
             kind and line.stem.with_suffix(_suffix(kind))
             for kind in (options.format, options.timings, options.plot)
         )
-        extras = _Extras(tts, timed, drawn, options.word_cues)
-        pieces = extras.noting(_packed(speech, extras.wanted) for speech in speeches)
+        extras = _TimingsAndPlot(tts, timed, drawn, options.word_cues)
+        pieces = extras.passing_on(_as_spoken(speech, extras.wanted) for speech in speeches)
         _save(options, sound, pieces, tts.sample_rate)
         extras.save()
         yield [Finished.of(path) for path in (sound, timed, drawn) if path]
 
 
 def _speak(
-    recorded: bool, is_whole: bool, tts: Synthesizer, sentences: Iterable[Sentence]
+    keep_timeline: bool, is_whole: bool, tts: Synthesizer, sentences: Iterable[Sentence]
 ) -> Iterator[_Spoken]:
     speeches = tts.speak_all(sentences) if is_whole else map(tts.speak, sentences)
-    return (_packed(speech, recorded) for speech in speeches)
+    return (_as_spoken(speech, keep_timeline) for speech in speeches)
 
 
-def _packed(speech: Speech, recorded: bool) -> _Spoken:
-    return _Spoken(to_pcm(speech.audio), speech.timeline.sentences if recorded else [])
+def _as_spoken(speech: Speech, keep_timeline: bool) -> _Spoken:
+    return _Spoken(to_pcm(speech.audio), speech.timeline.sentences if keep_timeline else [])
 
 
-class _Extras:
-    """Keeps what timings and a plot need, while the audio passes."""
+class _TimingsAndPlot:
+    """Collects what --timings and --plot need, while the audio is on its way to the output."""
 
     def __init__(
         self, tts: Synthesizer, timings: Path | None, plot: Path | None, word_cues: bool
@@ -259,14 +260,14 @@ class _Extras:
         self.wanted = bool(timings or plot)
         self._timings, self._plot, self._word_cues = timings, plot, word_cues
         self._timeline = Timeline(tts.sample_rate, [])
-        self._start: list[Array] = []  # of the audio
+        self._first_audio: list[Array] = []  # as much as a plot shows
 
-    def noting(self, spoken: Iterable[_Spoken]) -> Iterator[Array]:
+    def passing_on(self, spoken: Iterable[_Spoken]) -> Iterator[Array]:
         room = plots.LONGEST_PLOT * self._timeline.sample_rate if self._plot else 0
         for samples, sentences in spoken:
             self._timeline.sentences.extend(sentences)
             if room > 0:
-                self._start.append(samples)
+                self._first_audio.append(samples)
                 room -= len(samples)
             yield samples
 
@@ -274,4 +275,6 @@ class _Extras:
         if self._timings:
             timings.save_timings(self._timings, self._timeline, word_cues=self._word_cues)
         if self._plot:
-            plots.plot_speech(to_float(np.concatenate(self._start)), self._timeline, self._plot)
+            plots.plot_speech(
+                to_float(np.concatenate(self._first_audio)), self._timeline, self._plot
+            )
