@@ -27,7 +27,7 @@ _FAILING = (
 _OPTIONS = ("-q", "--ipa", "--sep=_", "-b", "1", "-s", "440")
 _MOST_BYTES = 990  # it reads lines of up to 1,000
 _MARKUP = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f]")  # [[phonemes]], and commands after \x01
-_PASSWORD_PHONES = 12
+_SENTINEL_PHONES = 12
 _TRIES = 2
 _HARMLESS_LINE = b"1"
 
@@ -79,16 +79,17 @@ class Program:
             raise
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        # A line gives any number of lines back. So each is followed by phonemes that no text gives.
-        phones = "".join(secrets.choice("ptksmnfl") for _ in range(_PASSWORD_PHONES))
-        self._password = f"[[{phones}]]\n".encode()
+        # A line of text gives any number of lines back. To find their end, each is followed by a
+        # sentinel: a line of random phonemes, whose IPA no text will give.
+        phones = "".join(secrets.choice("ptksmnfl") for _ in range(_SENTINEL_PHONES))
+        self._sentinel = f"[[{phones}]]\n".encode()
         process = self._process = self._started(*_OPTIONS, *self._options, "-v", self._code)
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
-            process.stdin.write(self._password)
+            process.stdin.write(self._sentinel)
             process.stdin.flush()
-        self._reply = next((line for line in process.stdout if b"_" in line), b"")
-        if not self._reply:
+        self._sentinel_ipa = next((line for line in process.stdout if b"_" in line), b"")
+        if not self._sentinel_ipa:
             self._stop()
             if not self._has_worked and self._lacks_the_language():
                 raise UniselError(_UNKNOWN.format(code=self._code))
@@ -107,11 +108,11 @@ class Program:
 
     def _exchange(self, process: "subprocess.Popen[bytes]", line: bytes) -> str:
         assert process.stdin and process.stdout
-        process.stdin.write(line + b"\n" + self._password)
+        process.stdin.write(line + b"\n" + self._sentinel)
         process.stdin.flush()
         answer: list[bytes] = []
         for received in process.stdout:
-            if received == self._reply:
+            if received == self._sentinel_ipa:
                 return b" ".join(answer).decode(errors="ignore")
             answer.append(received)
         raise EOFError
