@@ -14,6 +14,9 @@ from pathlib import Path
 import vc
 from costs.common.errors import UniselError
 from costs.common.files import digest
+from costs.common.formats import parsing
+from costs.common.zips import open_zip, read_member
+from vc.model import LARGEST_MEMBER
 
 _RECORD = "recordings.json"
 _MOST_RECORDED = 12
@@ -38,17 +41,15 @@ def is_another_model(
 
     A file with no record passes before training, and is compared with the `new` model afterwards.
     """
-    with (
-        suppress(UniselError, ValueError, TypeError, zipfile.BadZipFile),
-        path.open("rb") as file,
-        zipfile.ZipFile(path) as archive,
-    ):
+    with suppress(UniselError, ValueError, TypeError), path.open("rb") as file:
         old = vc.Model.read(file, path.name)
         if old.source != source:
             return True
-        if _RECORD not in archive.namelist():
+        if _RECORD not in (archive := open_zip(file)).namelist():
             return new is not None and not _heard_the_same(old, new)
-        samples = map(dict, json.loads(archive.read(_RECORD)))
+        record = read_member(archive, _RECORD, LARGEST_MEMBER)
+        with parsing():
+            samples = map(dict, json.loads(record))
         return not all(map(_has_half_of, speakers, samples))
     return True
 

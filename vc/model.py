@@ -13,6 +13,7 @@ from numpy.lib.format import read_array
 
 from costs.common.arrays import Array
 from costs.common.formats import Damage, Format, field, parsing, require
+from costs.common.zips import open_zip, read_member
 from costs.pitch import FULL_RANGE
 from vc.cepstra import ORDER
 from vc.pitch import Pitch
@@ -26,7 +27,7 @@ FORMAT = Format(
 )
 _MANIFEST = "model.json"
 _ARRAYS = ("whiteners", "constants", "standardiser", "base", "corrections", "shift")
-_LARGEST_MEMBER = 4_000_000  # bytes; with the most mixtures, the largest has 273,000
+LARGEST_MEMBER = 4_000_000  # bytes; with the most mixtures, the largest has 273,000
 _LARGEST_VALUE = 1e6
 
 
@@ -94,18 +95,19 @@ class Model:
     @staticmethod
     def is_in(path: Path) -> bool:
         """Is this file meant as a model, of whatever version?"""
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        with suppress(Damage), path.open("rb") as file, open_zip(file) as archive:
             return {_MANIFEST, f"{_ARRAYS[0]}.npy"} <= set(archive.namelist())
         return False
 
     @classmethod
     def read(cls, file: BinaryIO, name: str) -> Self:
         """Read and check what `to_bytes` gave. `name` is for messages."""
-        with FORMAT.reading(name):
-            with parsing(), zipfile.ZipFile(file) as archive:
-                manifest = json.loads(_member(archive, _MANIFEST).read())
-                FORMAT.check_header(manifest, name)
-                arrays = {n: read_array(_member(archive, f"{n}.npy")) for n in _ARRAYS}
+        with FORMAT.reading(name), open_zip(file) as archive:
+            text = read_member(archive, _MANIFEST, LARGEST_MEMBER)
+            with parsing():
+                manifest = json.loads(text)
+            FORMAT.check_header(manifest, name)
+            arrays = {member: _read_array(archive, member) for member in _ARRAYS}
             facts = field(manifest, "facts", dict)
             return cls(
                 _checked_mapping(arrays),
@@ -119,13 +121,10 @@ class Model:
             )
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> io.BytesIO:
-    require(name in archive.namelist(), f"{name} is missing")
-    member = archive.getinfo(name)
-    if member.file_size > _LARGEST_MEMBER or member.compress_type > zipfile.ZIP_DEFLATED:
-        raise Damage(f"{name} is too large, or oddly packed")
-    with archive.open(member) as file:
-        return io.BytesIO(file.read(_LARGEST_MEMBER))
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    data = read_member(archive, f"{name}.npy", LARGEST_MEMBER)
+    with parsing():
+        return read_array(io.BytesIO(data))
 
 
 def _checked_mapping(arrays: dict[str, Array]) -> Regression:

@@ -59,12 +59,15 @@ class Format(NamedTuple):
 
 
 @contextmanager
-def parsing() -> Iterator[None]:
-    """Surround a library's reading of a file, and no other work. Its complaints become `Damage`."""
+def parsing(damage: str = "") -> Iterator[None]:
+    """Surround a library's reading of a file, and no other work. Its errors become `Damage`.
+
+    The message is `damage`, or else the library's own.
+    """
     try:
         yield
     except _BAD_BYTES as error:
-        raise Damage(error) from None
+        raise Damage(damage or error) from None
 
 
 def require(condition: object, damage: str) -> None:

@@ -1,4 +1,6 @@
 import shutil
+import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -132,3 +134,17 @@ def test_a_model_is_replaced_only_from_the_same_recordings(
     shutil.copy(next(corpus.glob("wav/*")), tmp_path / target / "more.wav")
     assert train(corpus, target)[0] == 0
     assert train(corpus, other, "--force")[0] == 0
+
+
+@pytest.mark.parametrize("damage", ["record", "version"])
+def test_a_damaged_model_is_not_replaced_and_gets_a_message(unisel, target, tmp_path, damage):
+    path = tmp_path / "model"
+    path.write_bytes(replace(open_model("john"), source="the recordings in them").to_bytes())
+    with zipfile.ZipFile(path, "a") as archive:
+        record = zipfile.ZipInfo("recordings.json")
+        record.extract_version = 99 if damage == "version" else 20
+        archive.writestr(record, "[" * 1_000_000)
+    before = path.read_bytes()
+    code, _, errors = unisel("vc", "train", "--source", target, "--target", target, "-o", path)
+    assert (code, path.read_bytes()) == (1, before)
+    assert ("is not replaced" if damage == "version" else "--force") in errors

@@ -3,18 +3,16 @@
 It may come from anyone. So its members are never trusted for their names, kinds or sizes.
 """
 
-import os
 import re
-import shutil
-import struct
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 from costs.common.errors import UniselError
-from costs.common.formats import Damage, Format, parsing
-from voices.sharing.limits import require_at_most
+from costs.common.formats import Damage, Format
+from costs.common.zips import TooLarge, copy_member, open_zip
+from voices.sharing.limits import require_at_most, too_large
 from voices.store.ownership import LICENCE_NAME
 
 FORMAT = Format(
@@ -26,10 +24,6 @@ MOST_MEMBERS = 2000
 MOST_BYTES = 10**9  # of all the members
 MOST_BYTES_OF_TEXT = 10**6  # of the header, the notice or a licence
 _DATA_NAME = re.compile(r"[0-9]{2,4}\.(?:opus|json\.xz)|[a-z0-9_]{1,40}\.npy")
-# The others that zipfile reads can expand without limit in a single step.
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_LONGEST_ENTRY = 300  # bytes that a member can need in the list of members
-_END = struct.Struct("<4s16x4s8xI6x")  # a ZIP64 locator's place, and the record that ends a ZIP
 
 
 def write_archive(files: Iterable[Path], path: Path) -> None:
@@ -45,37 +39,24 @@ def write_archive(files: Iterable[Path], path: Path) -> None:
 
 
 def is_archive(path: Path) -> bool:
-    try:
-        with path.open("rb") as file, _opened(file) as archive:
-            return HEADER in archive.namelist()
-    except (Damage, UniselError):
-        return False
+    with suppress(Damage), path.open("rb") as file:
+        return HEADER in open_zip(file, MOST_MEMBERS).namelist()
+    return False
 
 
 def extract(path: Path, folder: Path) -> None:
     """Put the members in an empty folder, as plain files. Call this inside `FORMAT.reading`."""
     with path.open("rb") as file:
-        if file.read(2) != b"PK":
-            raise _of_another_kind(path)
-        with _opened(file) as archive:
-            if HEADER not in archive.namelist():
-                raise _of_another_kind(path)
-            _check_members(archive.infolist())
-            for member in archive.infolist():  # zipfile stops at a member's stated size
-                place = folder / member.filename
-                with parsing(), archive.open(member) as source, place.open("xb") as copy:
-                    shutil.copyfileobj(source, copy)
-
-
-def _opened(file: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile reads the whole list of members at once, so look first at how long that is."""
-    file.seek(max(file.seek(0, os.SEEK_END) - _END.size, 0))
-    locator, signature, directory_size = _END.unpack(file.read().ljust(_END.size))
-    if signature != b"PK\x05\x06" or locator == b"PK\x06\x07":
-        raise Damage("its end is missing or wrong")
-    require_at_most(directory_size / _LONGEST_ENTRY, MOST_MEMBERS, "files")
-    with parsing():
-        return zipfile.ZipFile(file)
+        try:
+            archive = open_zip(file, MOST_MEMBERS) if file.read(2) == b"PK" else None
+        except TooLarge:
+            raise too_large(MOST_MEMBERS, "files") from None
+        if not archive or HEADER not in archive.namelist():
+            raise UniselError(f"{path} is not an exported voice: `unisel voice export` makes one")
+        _check_members(archive.infolist())
+        for name in archive.namelist():
+            with (folder / name).open("xb") as copy:
+                copy_member(archive, name, MOST_BYTES, copy)
 
 
 def _check_members(members: list[zipfile.ZipInfo]) -> None:
@@ -89,9 +70,3 @@ def _check_members(members: list[zipfile.ZipInfo]) -> None:
             require_at_most(member.file_size, MOST_BYTES_OF_TEXT, f"bytes in {name}")
         elif not _DATA_NAME.fullmatch(name):
             raise Damage(f"{name[:80]!r} is no part of a voice")
-        if member.compress_type not in _METHODS:
-            raise Damage(f"{name} is compressed in an unknown way")
-
-
-def _of_another_kind(path: Path) -> UniselError:
-    return UniselError(f"{path} is not an exported voice: `unisel voice export` makes one")

@@ -40,4 +40,8 @@ def within_limits(recordings: Iterable[Recording], sample_rate: int) -> list[Rec
 
 def require_at_most(amount: float, limit: int, what: str) -> None:
     if amount > limit:
-        raise UniselError(f"the voice is too large to share: the limit is {limit:,} {what}")
+        raise too_large(limit, what)
+
+
+def too_large(limit: int, what: str) -> UniselError:
+    return UniselError(f"the voice is too large to share: the limit is {limit:,} {what}")

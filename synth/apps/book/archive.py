@@ -3,28 +3,28 @@
 import posixpath
 import unicodedata
 import zipfile
-import zlib
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from costs.common.errors import UniselError
+from costs.common.formats import Damage
+from costs.common.zips import TooLarge, open_zip, read_member
 
 MOST_UNPACKED = 4 * 2**30  # bytes in all, with pictures and sound
 MOST_TEXT = 50 * 2**20  # bytes of markup; ten hours of speech are less than one MB
 _ENCRYPTION = "META-INF/encryption.xml"
 _ENCRYPTED_FLAG = 1
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
 class Archive:
     def __init__(self, file: IO[bytes], path: Path) -> None:
         self._path, self._text_read = path, 0
         try:
-            self._zip = zipfile.ZipFile(file)
-        except _ZIP_FAULTS:
-            raise self.damaged("it is not a whole ZIP file") from None
+            self._zip = open_zip(file)
+        except (Damage, OSError) as error:
+            raise self.damaged(str(error)) from None
         entries = self._zip.infolist()
         if sum(entry.file_size for entry in entries) > MOST_UNPACKED:
             raise self._too_large(f"it unpacks to more than {MOST_UNPACKED >> 30} GB")
@@ -51,15 +51,12 @@ class Archive:
         entry = self._entry(name)
         if entry.flag_bits & _ENCRYPTED_FLAG or entry.filename in self._locked:
             raise UniselError(f"{self._path} is encrypted: unisel needs a copy without DRM")
-        if entry.file_size > most:
-            raise self._too_large(f"{name} unpacks to more than {most >> 20} MB")
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise self.damaged(f"{name} is packed in a way that EPUB does not allow")
         try:
-            with self._zip.open(entry) as file:
-                return file.read(entry.file_size + 1)  # no more, even if that size is a lie
-        except _ZIP_FAULTS:
-            raise self.damaged(f"{name} cannot be unpacked") from None
+            return read_member(self._zip, entry.filename, most)
+        except TooLarge:
+            raise self._too_large(f"{name} unpacks to more than {most >> 20} MB") from None
+        except (Damage, OSError) as error:
+            raise self.damaged(str(error)) from None
 
     def reserve_text(self, names: list[str]) -> None:
         """Count files of markup against the limit, before any time is spent on them."""
