@@ -114,6 +114,16 @@ def test_nothing_private_is_exported(unisel, recordings, model, tmp_path):
     assert not any(b"SECRET" in data or bytes(tmp_path) in data for data in members.values())
 
 
+def test_licences_whose_names_differ_only_in_case_are_all_exported(recordings, model, tmp_path):
+    folder = small_voice(tmp_path / "ann", recordings, model)
+    for name in ("LICENSE", "license"):
+        (folder / name).write_text(name)
+    Path("terms.txt").write_text("CC0")
+    texts = {b"CC0", *(path.read_bytes() for path in folder.glob("[Ll]*"))}
+    names = export_voice(folder, "out", licence="terms.txt")
+    assert {members_of("out")[name] for name in names} == texts
+
+
 def test_nothing_is_replaced_unasked(unisel, exported):
     unisel("voice", "install", exported)
     (notes := VOICES.path_of("ann") / "notes.txt").write_text("mine")

@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import tempfile
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -84,16 +85,20 @@ def _gather_licences(folder: Path, added: PathLike | None, scratch: Path) -> lis
         (scratch / "LICENSE").write_text(_BUILT_IN_LICENCE, encoding="utf-8")
     else:
         for path in licence_files(folder):
-            shutil.copyfile(path, scratch / path.name)
+            shutil.copyfile(path, _free_place(scratch, path.name))
     if added:
-        copy, number = scratch / "LICENSE", 1
-        while copy.name.casefold() in (path.name.casefold() for path in scratch.iterdir()):
-            copy = scratch / f"LICENSE-{(number := number + 1)}"
         with os_errors_as(f"cannot read {added}"):
             if Path(added).stat().st_size > archive.MOST_BYTES_OF_TEXT or not Path(added).is_file():
                 raise UniselError(f"{added} is no licence: name a text file of up to 1 MB")
-            shutil.copyfile(added, copy)
+            shutil.copyfile(added, _free_place(scratch, "LICENSE"))
     return sorted(path.name for path in scratch.iterdir())
+
+
+def _free_place(folder: Path, name: str) -> Path:
+    """Number a name that is taken in any case, since some file systems ignore case."""
+    taken = {path.name.casefold() for path in folder.iterdir()}
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return folder / next(each for each in names if each.casefold() not in taken)
 
 
 def _copy_packed(folder: Path, scratch: Path) -> None:
