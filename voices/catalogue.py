@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from costs.common.files import os_errors_as
+from costs.common.files import PathLike, os_errors_as
 from costs.common.progress import Progress, silent
 from voices.installed import Installed
 from voices.language.front_end import Language
@@ -24,11 +24,11 @@ log = logging.getLogger("unisel")
 VOICES = Installed("voice", BUILT_IN_FOLDER, marker=MANIFEST)
 
 
-def name_of(voice: str | os.PathLike[str]) -> str:
+def name_of(voice: PathLike) -> str:
     return folder_of(voice).resolve().name
 
 
-def is_voice(given: str | os.PathLike[str]) -> bool:
+def is_voice(given: PathLike) -> bool:
     """Is it a voice's folder, or an installed name that no file or folder here has?"""
     with os_errors_as(f"cannot read {os.fspath(given)}"):
         if Path(given).exists():
@@ -36,7 +36,7 @@ def is_voice(given: str | os.PathLike[str]) -> bool:
     return os.fspath(given) in VOICES.names()
 
 
-def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Voice:
+def open_voice(voice: PathLike, progress: Progress = silent) -> Voice:
     """Open the voice at a path, or else the one with that name."""
     folder = folder_of(voice)
     if folder == BUILT_IN_FOLDER:
@@ -44,12 +44,12 @@ def open_voice(voice: str | os.PathLike[str], progress: Progress = silent) -> Vo
     return Voice.open(folder, progress)
 
 
-def describe(voice: str | os.PathLike[str]) -> Summary:
+def describe(voice: PathLike) -> Summary:
     folder = folder_of(voice)
     return packed.summary(folder) if folder == BUILT_IN_FOLDER else read_voice(folder).summary
 
 
-def inventory_of(voice: str | os.PathLike[str]) -> Inventory:
+def inventory_of(voice: PathLike) -> Inventory:
     """Return a voice's language and phones, without opening it."""
     if (folder := folder_of(voice)) == BUILT_IN_FOLDER:
         return packed.built_in_inventory()
@@ -57,7 +57,7 @@ def inventory_of(voice: str | os.PathLike[str]) -> Inventory:
         return stored_inventory(read_manifest(folder), folder)
 
 
-def language_of(voice: str | os.PathLike[str]) -> Language:
+def language_of(voice: PathLike) -> Language:
     return inventory_of(voice).language
 
 
@@ -79,7 +79,7 @@ def remove_voice(name: str) -> None:
             folder.rmdir()
 
 
-def folder_of(voice: str | os.PathLike[str]) -> Path:
+def folder_of(voice: PathLike) -> Path:
     """Return the folder at a path, or else that of the voice with that name."""
     name, path = os.fspath(voice), Path(voice)
     with os_errors_as(f"cannot open the voice {name}"):

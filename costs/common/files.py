@@ -13,6 +13,7 @@ from costs.common.arrays import Array
 from costs.common.drafts import drafting, is_draft, put_folder_in_place
 from costs.common.errors import SystemFault, UniselError
 
+PathLike = str | os.PathLike[str]
 # The files by which a stored voice and a packed one are known. One alone could be a user's.
 _VOICE_SIGNS = (("voice.json", "alignments.jsonl"), ("summary.json", "model.npz", "00.opus"))
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import shutil
 import tempfile
 from itertools import chain, count
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from costs.common.errors import UniselError
-from costs.common.files import new_file, os_errors_as, require_outputs, save_arrays
+from costs.common.files import PathLike, new_file, os_errors_as, require_outputs, save_arrays
 from costs.common.progress import Progress, silent
 from voices import catalogue
 from voices.sharing import archive
@@ -26,7 +25,6 @@ from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 
-PathLike = str | os.PathLike[str]
 _NOTICE = """\
 This is a voice for the speech synthesizer unisel: `unisel voice install FILE` installs it.
 

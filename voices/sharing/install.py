@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -13,7 +12,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import map_array, new_folder, os_errors_as
+from costs.common.files import PathLike, map_array, new_folder, os_errors_as
 from costs.common.formats import Damage, field, parsing, require
 from costs.common.progress import Progress, silent
 from voices.catalogue import VOICES
@@ -44,7 +43,7 @@ class Installation(NamedTuple):
 
 
 def install_voice(
-    file: str | os.PathLike[str],
+    file: PathLike,
     name: str | None = None,
     *,
     force: bool = False,

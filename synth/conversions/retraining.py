@@ -1,7 +1,7 @@
-"""Whether training would remake the conversion that it replaces, or would destroy another.
+"""Telling a model that is being trained again from another model of the same name.
 
-A model's file has a record of a few of its speakers' recordings. It holds only hashes, so a model
-that is passed on gives away no names.
+The first may be replaced freely, and the second only by force. So a model's file has a record of a
+few of its speakers' recordings. It holds only hashes, so a shared model gives away no names.
 """
 
 import json
@@ -55,6 +55,7 @@ def is_another_model(
 
 
 def _has_half_of(speaker: Checksums, sample: dict[str, str]) -> bool:
+    """Are at least half of the recordings in the sample still there, and unchanged?"""
     known = [name for name in speaker if digest(name) in sample]
     return 2 * sum(sample[digest(name)] == speaker[name]() for name in known) >= len(sample)
 
