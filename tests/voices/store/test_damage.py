@@ -124,8 +124,8 @@ def test_any_odd_field_or_array_of_a_conversion_gets_a_message():
 @pytest.mark.parametrize(
     ("place", "use"),
     [
-        ("voices.store.packed.decode_opus", lambda _: Synthesizer()),
-        ("voices.store.packed.decode_opus", lambda v: install_voice(f"{v}.voice")),
+        ("voices.store.opus.decode_opus", lambda _: Synthesizer()),
+        ("voices.store.opus.decode_opus", lambda v: install_voice(f"{v}.voice")),
         ("voices.sharing.install.derive_voice", lambda v: install_voice(f"{v}.voice")),
         ("voices.store.checks.feature_sizes", lambda v: read_voice(Path(v))),
         ("vc.model.Regression", lambda _: open_model("john")),
