@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -13,15 +13,16 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.common.files import digest
 from costs.common.progress import Progress, silent
+from costs.common.threads import in_threads
 from costs.phones import PhoneSet
 from voices.language.context import COLUMN
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.store.cache.lookup import cached_arrays
+from voices.store.derive import analyse, derive_arrays
 from voices.store.manifest import MODEL_PREFIX
-from voices.store.migration import derive_again
 from voices.store.model.target_model import TargetModel
-from voices.store.reader import read_voice
+from voices.store.reader import StoredVoice, read_voice
 from voices.store.recording import Recording, recordings_from
 from voices.store.summary import Summary
 from voices.store.units import HALVES, first_half
@@ -110,7 +111,7 @@ class Voice:
         into the cache. The folder is only ever read.
         """
         stored = read_voice(folder)
-        derived = stored.arrays if stored.is_current else derive_again(stored, progress)
+        derived = stored.arrays if stored.is_current else _derive_again(stored, progress)
         return cls(
             folder=stored.folder,
             fingerprint=stored.fingerprint,
@@ -151,3 +152,15 @@ class Voice:
     def recordings(self) -> list[Recording]:
         """Return the whole recordings, with their transcripts and alignments."""
         return recordings_from(self.alignments, self.audio, self.recording_starts)
+
+
+def _derive_again(stored: StoredVoice, progress: Progress) -> dict[str, Array]:
+    """Return the arrays that a new build of the same recordings and alignments would store."""
+    sample_rate = stored.summary.sample_rate
+
+    def make() -> dict[str, Array]:
+        task = partial(analyse, sample_rate=sample_rate, inventory=stored.inventory)
+        analyses = in_threads(task, stored.recordings(), progress, "updating the voice")
+        return derive_arrays(analyses, sample_rate, stored.inventory, progress=progress)
+
+    return cached_arrays(stored.folder, "updated voice", digest(stored.fingerprint), make)

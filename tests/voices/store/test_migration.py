@@ -58,7 +58,7 @@ def test_an_interrupted_update_is_done_again(old):
 
 
 def test_describing_an_old_voice_derives_nothing(old, monkeypatch):
-    monkeypatch.delattr("voices.store.voice.derive_again")
+    monkeypatch.delattr("voices.store.voice._derive_again")
     edit_manifest(old, lambda manifest: manifest["summary"].update(left_out={"x": "it is silent"}))
     summary = describe(old)
     assert (summary.recordings, summary.left_out) == (4, {"x": "it is silent"})
