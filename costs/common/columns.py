@@ -4,13 +4,14 @@ import csv
 import re
 from contextlib import suppress
 
-_MOST_TITLE_LINES = 10  # down to the header
+_MOST_TITLE_LINES = 10  # the header must be among this many first lines
 
 
 def as_pairs(lines: list[str], key_title: str, value_title: str) -> list[str]:
-    """Put two titled columns first and in order, and drop the rest. Other lines stay as they are.
+    """Rewrite a table's rows as a key, a tab and a value. Other columns are dropped.
 
-    The titles are patterns. Every line keeps its number.
+    The two columns are found by their titles, which are patterns. A list with no such header is
+    returned unchanged. Every line keeps its number, so that messages can point to it.
 
     >>> as_pairs(["note;time;recording", "a click;1,5;take 1"], "recording", "time")
     ['recording\\ttime', 'take 1\\t1,5']

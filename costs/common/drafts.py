@@ -17,15 +17,16 @@ from typing import IO
 
 _DRAFT, _LOCK, _REPLACED = ".part", ".unisel-lock", ".old"
 _LOCK_NAME = re.compile(rf"(?s)\..+\.[0-9a-f]{{8}}\{_LOCK}")
-_LONGEST_NAME = 40  # characters of the destination's name that a draft's repeats
-# Listing a large folder for every file written to it would take time as the square of its size.
+_LONGEST_NAME = 40  # characters of the destination's name that go into a draft's name
+# Listing a folder before every write would take quadratic time. So after each sweep, one write
+# goes without a sweep for every this many files in the folder.
 _ENTRIES_FOR_A_WRITE = 100
 _writes_until_sweep: dict[Path, int] = {}
 
 
 @contextmanager
 def drafting(destination: Path) -> Iterator[Path]:
-    """Yield a free name beside `destination`. What has that name after the block is deleted."""
+    """Yield a free name beside `destination`. Anything left under that name is then deleted."""
     _sweep(destination.parent)
     while True:
         name = f".{destination.name[:_LONGEST_NAME]}.{uuid.uuid4().hex[:8]}{_DRAFT}"
@@ -42,7 +43,7 @@ def drafting(destination: Path) -> Iterator[Path]:
 
 
 def put_folder_in_place(draft: Path, destination: Path) -> None:
-    """Replace a folder. That takes two renames, and a stop between them is undone."""
+    """Replace a folder by two renames. After a crash between them, `_discard` undoes the first."""
     if destination.exists():
         (aside := draft.with_suffix(_REPLACED)).mkdir()
         destination.rename(aside / destination.name)
@@ -54,11 +55,12 @@ def is_draft(path: Path) -> bool:
 
 
 def _sweep(folder: Path) -> None:
+    """Delete the abandoned drafts in a folder."""
     if (writes := _writes_until_sweep.pop(folder, 0)) > 0:
         _writes_until_sweep[folder] = writes - 1
         return
     names = []
-    with suppress(OSError):  # a folder may take files and yet not be listed
+    with suppress(OSError):  # a folder may allow writing but not listing
         names = os.listdir(folder)  # noqa: PTH208 (paths are slow to make)
     if len(names) >= _ENTRIES_FOR_A_WRITE:
         _writes_until_sweep[folder] = len(names) // _ENTRIES_FOR_A_WRITE
@@ -71,9 +73,10 @@ def _sweep(folder: Path) -> None:
 
 
 def _discard(draft: Path, lock: IO[bytes]) -> None:
+    """Delete a draft and its lock. If it never replaced the folder it set aside, restore that."""
     aside = draft.with_suffix(_REPLACED)
     if aside.is_dir() and not aside.is_symlink():
-        for old in aside.iterdir() if draft.exists() else ():  # the draft never took its place
+        for old in aside.iterdir() if draft.exists() else ():
             if not os.path.lexists(draft.parent / old.name):
                 old.rename(draft.parent / old.name)
         shutil.rmtree(aside, ignore_errors=True)
@@ -83,7 +86,7 @@ def _discard(draft: Path, lock: IO[bytes]) -> None:
         draft.unlink(missing_ok=True)
     if sys.platform == "win32":
         lock.close()
-    if not (draft.exists() or aside.exists()):  # or else a later sweep tries again
+    if not (draft.exists() or aside.exists()):  # otherwise the lock stays, for a later sweep
         draft.with_suffix(_LOCK).unlink(missing_ok=True)
 
 

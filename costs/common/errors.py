@@ -11,9 +11,9 @@ class UniselError(Exception):
 
 
 class SystemFault(UniselError):
-    """The machine failed and the input did not: the disk is full, say. It may well pass."""
+    """The machine failed, not the input: the disk is full, say. Trying later may work."""
 
 
 def is_system_fault(error: OSError) -> bool:
-    """Did the machine run short or fail, whichever file had been asked for?"""
+    """Is this a shortage or failure of the machine, and not a fault of one file?"""
     return error.errno in _SYSTEM_FAULTS

@@ -1,4 +1,4 @@
-"""Writing so that a failure leaves what was there before."""
+"""Files: writing so that a failure leaves what was there before, and noticing changes."""
 
 import hashlib
 import os
@@ -14,13 +14,13 @@ from costs.common.drafts import drafting, is_draft, put_folder_in_place
 from costs.common.errors import SystemFault, UniselError
 
 PathLike = str | os.PathLike[str]
-# The files by which a stored voice and a packed one are known. One alone could be a user's.
+# A folder with all the files of either set is a voice, stored or packed. One file could be chance.
 _VOICE_SIGNS = (("voice.json", "alignments.jsonl"), ("summary.json", "model.npz", "00.opus"))
 
 
 @contextmanager
 def os_errors_as(action: str) -> Iterator[None]:
-    """Turn the system's refusal into a message that starts with `action`."""
+    """Turn an `OSError` into a message that starts with `action`."""
     try:
         yield
     except BrokenPipeError:
@@ -30,9 +30,9 @@ def os_errors_as(action: str) -> Iterator[None]:
 
 
 def require_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
-    """Refuse, before any work, a command's outputs if one would fail or would destroy something.
+    """Check before any work that a command's outputs can be written, and will destroy nothing.
 
-    None may be an input, another output or a file in a voice, by any name or link.
+    An output must not be an input, another output or a file in a voice, even through a link.
     """
     read = {_identity(path): path for path in inputs if os.path.isfile(path)}  # noqa: PTH113
     written: dict[Hashable, Path] = {}
@@ -49,7 +49,7 @@ def require_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> Non
 
 
 def require_folder_for(path: Path) -> None:
-    """Fail before the slow work that a file will hold."""
+    """Check that a file can go at this path, before the slow work of making it."""
     with os_errors_as(f"cannot write {path}"):
         if not path.parent.is_dir():
             raise UniselError(f"cannot write {path}: there is no folder {path.parent}")
@@ -80,7 +80,7 @@ def new_file(path: Path) -> Iterator[Path]:
         destination = Path(os.path.realpath(path))  # write through a link
         with drafting(destination) as draft:
             if destination.exists():
-                destination.open("ab").close()  # a rename would ignore its being read-only
+                destination.open("ab").close()  # fails if it is read-only; a rename would not
                 draft.touch()
                 shutil.copymode(destination, draft)
             yield draft

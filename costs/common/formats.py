@@ -1,7 +1,7 @@
 """What the files of voices and conversions share: a manifest that names a format and a version.
 
-Only `Damage` is reported as a damaged file. Any other exception is a fault of our own code, and
-telling the user to copy the file again would hide it.
+Only `Damage` and failures to read are reported as a damaged file. Any other exception is a bug in
+our own code, and telling the user to copy the file again would hide it.
 """
 
 from collections.abc import Iterator, Mapping

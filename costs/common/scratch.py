@@ -18,7 +18,7 @@ def scratch_folder() -> Path:
 
 
 def is_writable(folder: Path) -> bool:
-    """Make the folder if need be, and try it. A fault that may pass is raised."""
+    """Make the folder if need be, and try to write in it. A full disk, say, raises `OSError`."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -41,7 +41,7 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
 def decode_pieces(
     pieces: Iterable[bytes], source: str, encoding: str | None = None, cure: str = _SAVE_OR_NAME_IT
 ) -> Iterator[str]:
-    """Decode text as it arrives. Each piece gives one, which may be empty, and a last follows."""
+    """Decode text as it arrives. Yield a string, perhaps empty, for each piece and for the end."""
     letters = webencodings.IncrementalDecoder(_encoding(encoding or "UTF-8"), errors="strict")
     decoder = io.IncrementalNewlineDecoder(letters, translate=True)
     line = 1
