@@ -15,7 +15,7 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 class Installed:
     kind: str  # "voice" or "conversion"
     built_in: Path
-    suffix: str = ""  # that follows the name
+    suffix: str = ""  # of each file's name
     marker: str = ""  # a file that must be inside, if each is a folder
 
     @property
@@ -43,7 +43,7 @@ class Installed:
         return self.folder / f"{name}{self.suffix}"
 
     def path_of(self, name: str) -> Path:
-        """Return the one of this name, whatever the working folder holds."""
+        """Return the path of the one with this name. A name is never taken for a path."""
         if name not in self.names():
             raise self.unknown(name)
         return self.built_in if name == self.built_in.stem else self.place_for(name)

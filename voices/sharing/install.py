@@ -136,7 +136,7 @@ def _plain(header: dict[str, Any], name: str) -> str:
 
 
 def _without_audio(scratch: Path) -> Iterator[Recording]:
-    """Yield the recordings, each with silence of its stated length that takes no memory."""
+    """Yield the recordings undecoded. The audio is silence, which takes no memory, for checks."""
     for part in packed.parts(scratch):
         for fields in packed.read_alignments(part):
             recording = Recording.from_json(fields, np.zeros(0, np.int16))
@@ -156,7 +156,7 @@ def _model(arrays: Mapping[str, Array], inventory: Inventory) -> TargetModel | N
 def _with_original_units(
     analyses: Iterable[Analysis], arrays: Mapping[str, Array], units: int
 ) -> Iterator[Analysis]:
-    """Put in the exporter's cuts and measures. They are only stored, until `check_voice`."""
+    """Put in the exporter's cuts and measures. `check_voice` checks their values before use."""
     starts, measures = field(arrays, "unit_starts", np.ndarray), arrays["measures"]
     typed = starts.dtype == np.int64 and measures.dtype == np.float16
     if not (typed and starts.shape == (units + 1,) and measures.shape == (units, len(MEASURES))):

@@ -11,12 +11,12 @@ MOST_AUDIO_BYTES = 2 * 10**9  # unpacked: 11 hours at 24 kHz
 MOST_PHONES = 1_000_000
 MOST_CHARACTERS = 20_000_000  # of names, transcripts and words
 LONGEST_RECORDING = 150  # seconds
-#: These could command a terminal that prints them.
+#: A terminal that printed these could take them as commands.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def within_limits(recordings: Iterable[Recording], sample_rate: int) -> list[Recording]:
-    """Gather the recordings, and stop at the first that is too much."""
+    """Return the recordings as a list, or refuse as soon as they pass a limit."""
     gathered = []
     audio_bytes = phones = characters = 0
     for recording in recordings:

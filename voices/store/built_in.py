@@ -21,7 +21,7 @@ def is_up_to_date(folder: Path, inventory: Inventory) -> bool:
 
 
 def packed_model(folder: Path, inventory: Inventory) -> TargetModel | None:
-    """Return the target model, unless it was trained under another schema and so is of no use."""
+    """Return a packed voice's target model, or None if it was trained under another schema."""
     if not is_up_to_date(folder, inventory):
         return None
     with np.load(folder / MODEL) as arrays:

@@ -67,7 +67,7 @@ def check_recordings(recordings: list[Recording], names: list[str], inventory: I
 def check_derived(
     arrays: Mapping[str, Array], recordings: list[Recording], inventory: Inventory
 ) -> None:
-    """Check the arrays against today's schema, and against recordings that have passed."""
+    """Check the arrays against today's schema, and against recordings that are already checked."""
     phone_ids = [inventory.phone_id(phone) for r in recordings for phone in phones_of(r.words)]
     units = HALVES * len(phone_ids)
     _check_array(arrays, "f0", np.float32)
@@ -86,7 +86,7 @@ def check_derived(
 
 
 def _is_phone(name: str, inventory: Inventory) -> bool:
-    """Only a language with no fixed set of phones has ones that another stands in for."""
+    """In a language with no fixed phone set, a phone also counts if a similar one can stand in."""
     if name in inventory.phones.ids or inventory.language.phone_set:
         return name in inventory.phones.ids
     try:

@@ -51,8 +51,8 @@ def derive_voice(
     """Fill an empty folder with a voice, holding one recording's audio at a time.
 
     The target model is trained, unless it is given. An English one starts from the built-in
-    voice's, unless `from_scratch`. `left_out`, `realigned` and `flawed` are read
-    after the last analysis, so whatever yields those may add to them. The `licences` are copied in.
+    voice's, unless `from_scratch`. `left_out`, `realigned` and `flawed` go into the summary, and
+    the `licences` are copied in.
     """
 
     def written() -> Iterator[Analysis]:
@@ -128,7 +128,7 @@ def _train(
 
 
 def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:
-    """Move a recording's pitch track to the frames that run along all the audio."""
+    """Move a recording's pitch track onto the 10 ms frames of the voice's whole audio."""
     first, last = np.array([start, end]) / (HOP_SECONDS * sample_rate)
     frames = np.rint(np.arange(np.ceil(first), np.ceil(last)) - first).astype(int)
     return f0.take(frames, mode="clip").astype(np.float32)

@@ -19,7 +19,7 @@ _FEWEST_EXAMPLES = 4
 
 @dataclass(frozen=True)
 class Habits:
-    forms: dict[str, Pronunciation]  # by `_situation`
+    forms: dict[str, Pronunciation]  # the speaker's usual form in each `_situation`
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
@@ -35,7 +35,7 @@ class Habits:
 
 
 def _situation(word: Word, following: Word) -> str:
-    """Return a key such as "the vowel" for a word inside a phrase, or else nothing."""
+    """Return a key such as "the vowel": the word, and how the next begins in the same phrase."""
     if word.punctuation or not following.text or word.fixed:
         return ""
     return f"{word.text} {'vowel' if is_nucleus(following.phones[0]) else 'consonant'}"

@@ -18,17 +18,16 @@ def save_measured(path: Path, recordings: Sequence[MeasuredUnits]) -> None:
     measures = np.concatenate([units.measures for units in recordings])
     spreads = measures.std(axis=0)
     spreads[_ENDS] = spreads[_STARTS]
-    steps = 2 ** np.floor(np.log2(spreads / _FEWEST_STEPS))  # so that 0, 1/2 and 1 stay exact
+    steps = 2 ** np.floor(np.log2(spreads / _FEWEST_STEPS))  # powers of 2 keep 0, 1/2 and 1 exact
     codes = np.rint(measures / steps).astype(np.int16)
     codes[:-1, _ENDS] -= codes[1:, _STARTS]  # mostly 0, since a unit ends where the next starts
+    lengths = np.concatenate([np.diff(units.ends, prepend=0) for units in recordings])
     np.savez_compressed(
         path,
         allow_pickle=False,
         steps=steps,
         codes=codes.T.copy(),
-        lengths=np.concatenate([np.diff(units.ends, prepend=0) for units in recordings]).astype(
-            "i4"
-        ),
+        lengths=lengths.astype(np.int32),
         f0=np.concatenate([units.f0 for units in recordings]).astype(np.float16),
         unit_counts=[len(units.ends) for units in recordings],
         frame_counts=[len(units.f0) for units in recordings],

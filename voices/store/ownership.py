@@ -10,7 +10,7 @@ from costs.common.errors import SystemFault, UniselError
 from costs.common.files import checksum, os_errors_as
 from voices.store.manifest import ALIGNMENTS, MANIFEST, MODEL_PREFIX, read_manifest
 
-# For when the manifest cannot say.
+# The arrays that a build writes, for when the manifest is damaged and cannot list them.
 _USUAL_ARRAYS = ("audio", "recording_starts", "unit_starts", "contexts", "measures", "f0")
 _USUAL_MODEL = ("centre", "spread", "means_layer?", "variances_layer?")
 #: What a licence that was copied from a corpus may be called.
@@ -19,7 +19,7 @@ _PLAIN_LICENCE_NAME = re.compile(r"(?i)(?:copying|licen[cs]e)(?:\.txt|\.md)?")
 
 
 def own_files(folder: Path) -> list[Path]:
-    """Return what a build put in the folder. The manifest is last, as it should be deleted."""
+    """Return what a build put in the folder. The manifest is last, so it is deleted last."""
     try:
         manifest = read_manifest(folder)
     except SystemFault:

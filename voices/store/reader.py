@@ -25,7 +25,7 @@ class StoredVoice:
     names: list[str]
     alignments: bytes
     arrays: dict[str, Array]  # by the names of their files
-    is_current: bool  # if not, only "audio" and "recording_starts" may be used of the arrays
+    is_current: bool  # has today's schema; if not, use only "audio" and "recording_starts"
 
     def recordings(self) -> list[Recording]:
         audio, starts = self.arrays["audio"], self.arrays["recording_starts"]
@@ -33,14 +33,15 @@ class StoredVoice:
 
 
 def read_voice(folder: Path) -> StoredVoice:
-    """Map a voice's files. They are checked in full once for each size and date."""
+    """Map a voice's files. They are checked in full the first time, and whenever one changes."""
     stored, checksums = _mapped(folder := folder.resolve())
 
-    def check(record: Path) -> None:
+    def check(entry: Path) -> None:
         with FORMAT.reading(folder):
             _check(stored, checksums)
 
-    cached(folder, "check", stored.fingerprint, check, str)  # an empty entry says that it passed
+    # The entry is empty. That it exists shows that these files have passed.
+    cached(folder, "check", stored.fingerprint, fill=check, load=str)
     return stored if stored.is_current else _recounted(stored)
 
 
@@ -82,7 +83,7 @@ def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:
 
 
 def _recounted(stored: StoredVoice) -> StoredVoice:
-    """Bring the summary up to date, since it was counted with another phone set, perhaps."""
+    """Count the summary's phones again, since the phone set may have changed."""
     words = (word for recording in stored.recordings() for word in recording.words)
     phone_ids = np.array(
         [stored.inventory.phone_id(phone) for word in words for phone in word.phones]

@@ -12,7 +12,7 @@ from costs.phones import PAUSE
 from voices.language.utterance import PAUSE_WORD, Word
 
 SHORTEST_PAUSE = 0.06  # seconds; a shorter silence is the closure of the next phone
-_ADDED_PAUSE = 0.1
+_ADDED_PAUSE = 0.1  # seconds of silence that a recording must have at each end
 
 
 class Segment(NamedTuple):
@@ -21,7 +21,7 @@ class Segment(NamedTuple):
     phone: str
     end: float  # seconds
     word: int = -1  # which word of the transcript it is in; -1 for a pause
-    misfit: float = 0  # how unlike this phone the aligner found the audio, for each frame
+    misfit: float = 0  # how badly the audio fits this phone, per frame, by the aligner
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ _MOST_WORD_CLASSES = 255
 
 
 def schema_of(inventory: Inventory) -> dict[str, Any]:
-    """Return only what JSON gives back unchanged, with lists wherever the order matters."""
+    """Return the tables. They are compared with stored JSON, so they use lists and no tuples."""
     sizes = zip(FEATURES, feature_sizes(inventory), strict=True)
     return {
         "language": inventory.language.request,
@@ -49,7 +49,7 @@ def schema_of(inventory: Inventory) -> dict[str, Any]:
 
 
 def schema_key(inventory: Inventory) -> str:
-    """For the cache, whose entries go stale with the schema."""
+    """Return a key that makes cache entries stale when the schema changes."""
     return digest(json.dumps(schema_of(inventory)))
 
 

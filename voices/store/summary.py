@@ -24,8 +24,8 @@ class Summary:
     realigned: dict[str, str] = field(default_factory=dict)  # what was wrong with its labels
     flawed: dict[str, str] = field(default_factory=dict)  # what is wrong, though it was kept
     # Voices from before there were other languages do not store these.
-    language: str = "en"  # its code
-    front_end: str = ""  # and that one's version, when the voice was built
+    language: str = "en"  # a language code
+    front_end: str = ""  # the front end and its version, when the voice was built
     phones: int = 41  # in its phone set, with the pause
 
     @classmethod

@@ -18,7 +18,7 @@ from voices.language.utterance import phones_of
 from voices.store.recording import Recording
 
 MEASURED_RATE = 16_000  # whatever the voice's own, so that the measures mean the same
-_HOP = 80
+_HOP = 80  # samples: 5 ms
 CEPSTRA = 12
 _PAUSE_REACH = 0.15  # seconds; a pause is measured only this near to the speech
 _SHORTEST_UNIT = 0.005  # seconds, so that an empty unit's duration has a logarithm
@@ -63,7 +63,7 @@ def measure_units(recording: Recording, sample_rate: int, inventory: Inventory) 
     audio = resample(to_float(recording.audio), sample_rate, MEASURED_RATE)
     f0 = track_pitch(audio, MEASURED_RATE)
     track = _track(audio, f0)
-    per_sample = MEASURED_RATE / _HOP / sample_rate
+    per_sample = MEASURED_RATE / _HOP / sample_rate  # frames of the track
     phones = [inventory.phones[inventory.phone_id(name)] for name in phones_of(recording.words)]
     ends = np.array(recording.ends)
     starts = np.append(0, ends[:-1])
@@ -86,15 +86,12 @@ def measure_units(recording: Recording, sample_rate: int, inventory: Inventory) 
 def _track(audio: Array, f0: Array) -> Array:
     """Return the columns of `_AT_A_MOMENT` every 5 ms."""
     frames = centred_frames(audio, frame_length(MEASURED_RATE), _HOP)
-    times, f0_times, voiced = (
-        np.arange(len(frames)) * _HOP / MEASURED_RATE,
-        np.arange(len(f0)),
-        f0 > 0,
-    )
+    times = np.arange(len(frames)) * _HOP / MEASURED_RATE / HOP_SECONDS  # in frames of `f0`
+    f0_times, voiced = np.arange(len(f0)), f0 > 0
     pitch = np.full(len(frames), _WHISPER_PITCH)
     if voiced.any():
-        pitch = np.interp(times / HOP_SECONDS, f0_times[voiced], np.log2(f0[voiced]))
-    voicing = np.interp(times / HOP_SECONDS, f0_times, voiced)
+        pitch = np.interp(times, f0_times[voiced], np.log2(f0[voiced]))
+    voicing = np.interp(times, f0_times, voiced)
     return np.column_stack(
         [decibels(frames), pitch, voicing, mfcc(frames, MEASURED_RATE, count=CEPSTRA)]
     )

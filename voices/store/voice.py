@@ -136,7 +136,7 @@ class Voice:
         code: Sequence[str],
         key: str = "",
     ) -> dict[str, Array]:
-        """Cache what `make` gives until the voice, the source files in `code` or `key` change."""
+        """Return `make`'s arrays, cached until the voice, `key` or a file in `code` changes."""
         sources = [Path(file).read_bytes() for file in code]
         return cached_arrays(self.folder, name, digest(f"{self.fingerprint}{sources}{key}"), make)
 

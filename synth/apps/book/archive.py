@@ -30,7 +30,7 @@ class Archive:
             raise self._too_large(f"it unpacks to more than {MOST_UNPACKED >> 30} GB")
         # A book that was made on Windows or a Mac may spell a name in two ways.
         self._entries = {_folded(e.filename): e for e in entries} | {e.filename: e for e in entries}
-        self._locked: set[str] = set()  # often only fonts, which do not matter here
+        self._locked: set[str] = set()  # encrypted files; often only fonts, which are not read
         if self.name_of(_ENCRYPTION):
             references = self.xml(_ENCRYPTION).iterfind(".//{*}CipherReference")
             self._locked = {self.name_of(unquote(r.get("URI", ""))) for r in references}

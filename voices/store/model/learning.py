@@ -26,15 +26,16 @@ class Schedule(NamedTuple):
     batch: int
     rate: float = 2e-3  # at the start; it falls to 0
     dropout: float = 0.0  # the share of the first hidden layer that each example does without
-    pull: float = 0.0  # towards the weights at the start
+    pull: float = 0.0  # weight decay, towards the starting weights and not towards 0
 
 
 def squared_error(outputs: Array, wanted: Array) -> Array:
+    """The gradient of the squared error, clipped as in Huber's loss."""
     return (outputs - wanted).clip(-_LARGEST_ERROR, _LARGEST_ERROR)
 
 
 def log_of_mean(outputs: Array, wanted: Array) -> Array:
-    """Poisson's loss, by which the outputs become the logarithm of the mean of what is wanted."""
+    """The gradient of Poisson's loss. The outputs learn the logarithm of the mean of `wanted`."""
     return np.exp(outputs.clip(max=_LARGEST_LOG)) - wanted
 
 
@@ -110,7 +111,7 @@ def _adam(arrays: tuple[Array, ...], rate: float, pull: float) -> None:
     values, firsts, slopes, means, squares = arrays
     f32 = np.float32
     for k in range(len(values)):
-        slope = slopes[k] + f32(1e-12)  # or an unused weight's means would sink into slow denormals
+        slope = slopes[k] + f32(1e-12)  # keeps an unused weight's mean from slow denormal numbers
         means[k] += f32(0.1) * (slope - means[k])
         squares[k] += f32(0.01) * (slope * slope - squares[k])
         step = means[k] / (np.sqrt(squares[k]) + f32(1e-4))

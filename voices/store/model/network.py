@@ -12,7 +12,7 @@ from costs.common.formats import field
 from costs.kernel import bare_kernel, lanes
 from costs.kernel.products import STRIP, in_strips
 
-_BLOCK = 256  # inputs at a time, so that a whole voice's hidden layers take no memory
+_BLOCK = 256  # rows at a time, so that predicting a whole voice takes little memory
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ def first_inputs(sizes: Sequence[int]) -> Array:
 class _Active(NamedTuple):
     """For each of n examples, the inputs that are not 0. Skipping the rest beats BLAS here."""
 
-    numbers: Array  # (n, inputs), at the start of each row
-    values: Array
-    counts: Array  # (n,)
+    numbers: Array  # (n, inputs): which inputs they are
+    values: Array  # (n, inputs): their values
+    counts: Array  # (n,): how many there are; the rest of each row is unused
 
 
 def _switched_on(inputs: Array) -> _Active:
@@ -72,7 +72,7 @@ def _switched_on(inputs: Array) -> _Active:
 
 
 def _above_zero(values: Array) -> _Active:
-    """ReLU, which silences most values."""
+    """Apply ReLU by keeping only the positive values, which are the fewer."""
     active = _Active(np.empty(values.shape, np.int32), values, np.empty(len(values), int))
     _move_to_front(*active)
     return active
@@ -97,10 +97,11 @@ def _move_to_front(numbers: Array, values: Array, counts: Array) -> None:
 
 @bare_kernel
 def _sum_rows(strips: Array, numbers: Array, values: Array, counts: Array, sums: Array) -> None:
-    biases = strips.shape[1] - 1  # are the last row
+    # Add up the active inputs' rows of weights, for a strip of outputs at a time.
+    bias_row = strips.shape[1] - 1
     for strip in range(len(strips)):
         for i in range(len(counts)):
-            total = lanes.load(strips, (strip, biases, 0), STRIP)
+            total = lanes.load(strips, (strip, bias_row, 0), STRIP)
             for j in range(counts[i]):
                 total += values[i, j] * lanes.load(strips, (strip, numbers[i, j], 0), STRIP)
             lanes.store(sums, (i, strip * STRIP), total)

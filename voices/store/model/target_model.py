@@ -37,7 +37,7 @@ class TargetModel:
     spread: Array
     means: Network
     log_variances: Network
-    first_inputs: Array  # each feature's, where the networks have an input for each of its values
+    first_inputs: Array  # for each feature, the number of its first one-hot input
 
     def standardise(self, measures: Array) -> Array:
         return (measures - self.centre) / self.spread
@@ -60,10 +60,10 @@ class TargetModel:
         progress: Progress,
         start: "TargetModel | None" = None,
     ) -> Self:
-        """Learn from phones and their halves' measures, perhaps from another speaker's `start`.
+        """Learn from phones' contexts and their halves' measures, perhaps starting from a model.
 
-        Much of how a sound changes with its context is the same for all who speak a language, and
-        a few minutes are too little to learn it from.
+        Another speaker's model is a good `start`. Context changes a sound in much the same way for
+        all who speak a language, and a few minutes of speech are too little to learn that from.
         """
         centre, spread = measures.mean(axis=0), measures.std(axis=0) + _LEAST_SPREAD
         sizes = list(feature_sizes(inventory))
