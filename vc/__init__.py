@@ -1,4 +1,8 @@
-"""Voice conversion: speech analysis, TC-INCA, and the converter. Audio in, audio out."""
+"""Voice conversion: making one speaker's audio sound like another's.
+
+`training` analyses each `speaker` into `pitch` and `cepstra`, pairs their frames by `tc_inca`, and
+fits a `regression` to the pairs. The result is a `model`, which the `converter` applies.
+"""
 
 from vc.converter import Converter
 from vc.model import Model

@@ -20,12 +20,13 @@ ORDER = 40  # there are ORDER + 1 coefficients, c0 first
 _ALPHA = 0.42  # the all-pass constant that follows the mel scale at this rate
 _FFT = 1024
 _HERTZ = np.fft.rfftfreq(_FFT, 1 / RATE)
-_QUEFRENCIES = 192  # that have any bearing on the mel-cepstra
-_UNVOICED_HERTZ = 300  # stands in for the pitch
+_QUEFRENCIES = 192  # terms of the plain cepstrum; later ones do not affect the mel-cepstra
+_UNVOICED_HERTZ = 300  # the pitch that is assumed in an unvoiced frame
 _SHARPENING = 0.3  # wins back what smoothing takes from the formants
-_FLOOR = 1e-8  # of a frame's mean power, which is where an empty band lies
-_HIGHEST_HERTZ = 7200  # near 8 kHz the cepstra tell of resampling filters; this gain holds above
-_WARP_KNEE = 0.8  # of the band; above it, a warp returns to the band's edge
+_FLOOR = 1e-8  # the least power of a band, as a share of the frame's mean power
+# Near 8 kHz the cepstra describe resampling filters, not speech. So above this, the gain is held.
+_HIGHEST_HERTZ = 7200
+_WARP_KNEE = 0.8  # share of the band; above it, a warp bends so that the top stays in place
 
 
 def mel_cepstra(audio: Array, f0: Array) -> Array:
@@ -77,12 +78,14 @@ def _mel_angles(hertz: Array) -> Array:
 
 @cache
 def _from_spectrum() -> Array:
+    """Return the matrix that takes a log spectrum to mel-cepstra."""
     weights = np.sqrt(np.gradient(_mel_angles(_HERTZ)))  # least squares along the mel scale
     return (np.linalg.pinv(cosines(_HERTZ) * weights) * weights[:, None]).astype(np.float32)
 
 
 @cache
 def _from_linear() -> Array:
+    """Return the matrix that takes a plain cepstrum to mel-cepstra."""
     spectra = np.cos(np.outer(np.arange(_QUEFRENCIES), 2 * np.pi * _HERTZ / RATE))
     spectra[0] /= 2  # the cepstrum is that of the power, and all its other terms come twice
     return (spectra @ _from_spectrum()).astype(np.float32)
@@ -90,6 +93,7 @@ def _from_linear() -> Array:
 
 @kernel
 def _windowed(padded: Array, periods: Array) -> Array:
+    # Take each frame through a Hann window of three periods, and remove its mean.
     frames = np.zeros((len(periods), _FFT), np.float32)
     window = np.empty(_FFT, np.float32)
     for t in range(len(periods)):

@@ -11,7 +11,7 @@ from costs.spectra import centred_frames, decibels
 
 _LOWEST_RATE = 4000  # Hz
 _LONGEST = 1200  # frames in a clip
-_SHORTEST = 400  # unless the recording is
+_SHORTEST = 400  # frames in a clip, unless the whole recording is shorter
 _PAUSE = 21  # frames; a shorter silence, such as a stop's closure, belongs to the speech
 _MARGIN = 2  # frames of silence that stay on each side
 _USUAL_DEPTH = 35  # dB below the loud frames, where silence starts in a clean recording

@@ -15,14 +15,16 @@ from vc.model import Model
 from vc.pitch import pitch_ratios
 from vc.speaker import level_cepstra
 
-# How far an unvoiced frame goes from a plain warp towards the GMM's answer. Bursts and hisses match
+# How far an unvoiced frame moves from a plain warp to the GMM's answer. Bursts and hisses match
 # badly, and say little about who is speaking.
 _UNVOICED_SHARE = 0.4
-_STRANGE_FIT = 6  # below the source's log density; its own sentences stay within about 3
+# Speech whose log density is this far below the source's is a stranger's. The source's own
+# sentences stay within about 3.
+_STRANGE_FIT = 6
 # PSOLA blunts the formants. On speech, about this much is left of each coefficient.
 _LEFT_BY_PSOLA = np.linspace(1, 0.65, ORDER + 1, dtype=np.float32)
 _FUNDAMENTAL_LOSS = 0.55  # in log amplitude: about 5 dB
-_FEWEST_FRAMES = 100  # that tell one speaker from another
+_FEWEST_FRAMES = 100  # of speech, to tell one speaker from another
 
 
 class Converter:
@@ -109,7 +111,7 @@ def _weak_fundamental() -> Array:
 
 
 def _has_sound(clip: Array, sample_rate: int) -> bool:
-    """Is there anything to analyse? Silence is not, nor is less than a frame."""
+    """Is there anything to analyse: at least one frame, and not only zeros?"""
     return len(clip) >= HOP_SECONDS * sample_rate and bool(clip.any())
 
 

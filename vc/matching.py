@@ -26,9 +26,10 @@ class Frames(NamedTuple):
 
 def nearest(queries: Frames, keys: Frames, context: int) -> Array:
     """For each of `queries.centres(context)`, return the centre of the nearest of `keys`."""
-    # |q - k|^2 = |q|^2 + 2 * (|k|^2 / 2 - q.k), and the first term has no say in the choice.
+    # |q - k|^2 = |q|^2 + 2 * (|k|^2 / 2 - q.k), and the first term is the same for every key.
     left = np.column_stack([-queries.values, np.ones(len(queries.values))]).astype(np.float32)
     right = np.column_stack([keys.values, np.square(keys.values).sum(axis=1) / 2]).astype("f4")
+    # A context that would cross from one utterance into the next gets an infinite distance.
     barred = np.full(len(right) - context, np.inf, np.float32)
     barred[keys.centres(context) - context // 2] = 0
     best = np.full(len(left) - context, np.inf, np.float32)
@@ -61,7 +62,7 @@ def _keep_nearest(
             for j in range(len(sums)):
                 sums[j] += one[j] + other[j]
         least, better = best[i], np.int32(0)
-        for j in range(len(sums)):  # counting vectorises, and it seldom finds any
+        for j in range(len(sums)):  # a quick, vectorised count, which is usually 0
             better += sums[j] < least
         if better:
             for j in range(len(sums)):

@@ -36,8 +36,8 @@ class Facts(NamedTuple):
 
     source_seconds: float
     target_seconds: float
-    warp: float
-    context: int
+    warp: float  # the factor on the formants from which training started
+    context: int  # the paper's T
     mixtures: int
     paper: bool
     source_fit: float  # the median log density of the source's frames
@@ -62,8 +62,8 @@ class Model:
     target_pitch: Pitch
     facts: Facts
     costs: list[float]  # TC-INCA's joint cost after each iteration
-    source: str = ""  # a name for people to read
-    source_id: str = ""  # by which a program knows the source again, if it can
+    source: str = ""  # a label for people to read
+    source_id: str = ""  # the source voice's identity, if the source was a voice
 
     def __str__(self) -> str:
         facts, source, target = self.facts, self.source_pitch, self.target_pitch

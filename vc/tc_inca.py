@@ -44,11 +44,12 @@ def tc_inca(
 
     `context` is the paper's T, which is even; 0 gives INCA. With no `ridge`, the regression
     is the paper's. With one, it stays near the first mapping and keeps the other side's variance.
+    As in the paper, x and y are the source's and target's frames, and k and j their centres.
     """
     x, y = source.values, target.values
     k, j = source.centres(context), target.centres(context)
     weights = np.ones(len(k) + len(j))
-    if ridge is not None:  # a few target frames must not seem many by being matched often
+    if ridge is not None:  # give both directions equal weight, however few frames one side has
         weights = min(len(k), len(j)) / np.repeat([len(k), len(j)], [len(k), len(j)])
     converted, kept = [forward(x), inverse(y)], None
     iterations = iter(iterations)
@@ -66,7 +67,7 @@ def tc_inca(
             cost = context_cost(converted[0], y, (k, p), context)  # eq. 5
             cost += context_cost(x, converted[1], (q, j), context)
             cost /= len(sources) * (context + 1)
-            if kept and cost > kept.costs[-1]:  # eq. 14 fits only the centre frames
+            if kept and cost > kept.costs[-1]:  # possible, as eq. 14 fits only centre frames
                 break
             settled = kept and cost > (1 - _SETTLED) * kept.costs[-1]
             costs = [*kept.costs, cost] if kept else [cost]

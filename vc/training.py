@@ -23,11 +23,11 @@ _SHORT_CONTEXT, _LONG_CONTEXT, _SECONDS_FOR_LONG_CONTEXT = 8, 10, 60
 _MOST_CHOSEN_MIXTURES = 16
 _MATCHING_RIDGE, _FINAL_RIDGE = 1000, 400  # in pairs of frames
 # The broad shape of the envelope tells the phones apart, and half of the matches pair two different
-# phones. So believing the GMM less there is clearer, though less like the target.
+# phones. So trusting the GMM less there gives clearer speech, though less like the target's.
 _BROAD_COEFFICIENTS = 8
 _LEAST_LIKENESS = 0.2  # down to this, less likeness also strengthens the final ridge
 _C0_WEIGHT = 0.7  # loudness tells phones apart too
-# Pitch-adaptive smoothing and PSOLA both blunt the formants, and so fine detail is overdone.
+# Pitch-adaptive smoothing and PSOLA both blunt the formants, so fine detail is exaggerated.
 _SHARPENING = 1 + 0.3 * (np.arange(ORDER + 1, dtype=np.float32) / ORDER) ** 1.5
 _WARPS = 1.025 ** np.arange(-11, 12)  # factors on the formants to try, from 0.76 to 1.31
 _WARP_FRAMES = 3000  # of each speaker, on which they are tried
@@ -47,7 +47,7 @@ class Settings:
     target_pitch: tuple[float, float] | None = None
     silence_db: float | None = None  # how far below the loud frames silence starts
     paper: bool = False  # the paper's start, regression and converter, for comparison
-    likeness: float = 1  # the GMM's say in the envelope, against a plain warp's
+    likeness: float = 1  # the GMM's share in the envelope; a plain warp has the rest
 
     def __post_init__(self) -> None:
         if not 0 <= self.likeness <= 1:
@@ -91,7 +91,7 @@ def train(
     """
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):  # or rounding would depend on the number of cores
+    with threadpool_limits(1):  # otherwise rounding would depend on the number of cores
         sides = (
             ("target", target, TARGET_SECONDS, settings.target_pitch),
             ("source", source, SOURCE_SECONDS, settings.source_pitch),
