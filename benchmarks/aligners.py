@@ -8,12 +8,12 @@ import numpy as np
 from benchmarks.harness import Harness, print_table
 from costs.audio.reading import read_audio
 from costs.common.errors import UniselError
-from voices.corpus import sphinx
-from voices.corpus.hmm import training
-from voices.corpus.hmm.features import cepstra
-from voices.corpus.label_files import read_phones
-from voices.corpus.layouts import Entry, read_corpus
-from voices.corpus.level import levelled
+from voices.corpus.align import sphinx
+from voices.corpus.align.hmm import training
+from voices.corpus.align.hmm.features import cepstra
+from voices.corpus.read.label_files import read_phones
+from voices.corpus.read.layouts import Entry, read_corpus
+from voices.corpus.read.level import levelled
 from voices.language import find_language, words_of
 from voices.language.inventory import Inventory
 from voices.language.utterance import without_stress

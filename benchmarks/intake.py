@@ -13,11 +13,11 @@ from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.progress import silent
 from costs.common.workers import TaskPool
-from voices.corpus.alignment import align_together
-from voices.corpus.layouts import Entry, read_corpus
+from voices.corpus.align.aligner import align_together
 from voices.corpus.prepare import Finding, Reading, examine
-from voices.corpus.screening import Take, screen
-from voices.corpus.verdicts import judge
+from voices.corpus.read.layouts import Entry, read_corpus
+from voices.corpus.screen.sound import Take, screen
+from voices.corpus.screen.verdicts import judge
 from voices.language import find_language, words_of
 
 TAKES = 100  # of each speaker

@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
 from costs.plugins.registry import DEFAULT_JOIN_COST
-from voices.corpus.layouts import read_corpus
+from voices.corpus.read.layouts import read_corpus
 from voices.language.english.script import SENTENCES
 
 Row = tuple[str, str, str, str]

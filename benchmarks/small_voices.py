@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.harness import JUDGED_TITLES, Harness, print_table
 from voices.builder import build_voice
 from voices.catalogue import describe
-from voices.corpus.layouts import read_corpus
+from voices.corpus.read.layouts import read_corpus
 
 FIRST_RECORDINGS = (("slt", 100), ("slt", 199), ("bdl", 199))
 

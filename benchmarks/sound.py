@@ -9,7 +9,7 @@ import soundfile
 
 from benchmarks.harness import JUDGED_TITLES, PEER, Harness, cells, print_table, run
 from recipes.piper import Piper
-from voices.corpus.layouts import read_corpus
+from voices.corpus.read.layouts import read_corpus
 
 HELD_OUT = slice(-50, None)  # ARCTIC's b0490 to b0539
 Row = tuple[str, ...]

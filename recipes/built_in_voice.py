@@ -18,7 +18,7 @@ from costs.audio.samples import resample
 from costs.common.files import new_folder
 from recipes.piper import Piper, transcribe
 from voices.builder import build_voice
-from voices.corpus.layouts import PROMPTS
+from voices.corpus.read.layouts import PROMPTS
 from voices.language import words_of
 from voices.script import script
 from voices.store import packed

@@ -57,7 +57,7 @@ def test_imports_run_one_way(package):
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     product = {path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py")}
     server = set(ROOT.glob("synth/apps/server/**/*.py"))
-    whisper = {ROOT / "voices/corpus/whisper.py"}
+    whisper = {ROOT / "voices/corpus/read/whisper.py"}
     assert libraries_imported_by(product) == declared_names("serve", "transcribe")
     assert libraries_imported_by(product - server - whisper) <= declared_names()
     assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names("serve", "dev")

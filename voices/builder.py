@@ -14,14 +14,14 @@ from costs.common.files import new_folder, os_errors_as
 from costs.common.progress import Progress, silent
 from costs.common.workers import TaskPool
 from voices.catalogue import VOICES
-from voices.corpus.alignment import align_together, learns
-from voices.corpus.cutting import cut_long_entries
-from voices.corpus.layouts import NO_TRANSCRIPT, Entry, read_corpus
+from voices.corpus.align.aligner import align_together, learns
+from voices.corpus.cut.cutting import cut_long_entries
 from voices.corpus.prepare import Reading, analyse_entry, examine
-from voices.corpus.rebuilding import is_built_from
-from voices.corpus.transcription import Transcriber, with_missing_texts
-from voices.corpus.verdicts import judge
-from voices.corpus.wrong_language import language_hint, require_language
+from voices.corpus.read.layouts import NO_TRANSCRIPT, Entry, read_corpus
+from voices.corpus.read.missing_texts import Transcriber, with_missing_texts
+from voices.corpus.read.rebuilding import is_built_from
+from voices.corpus.read.wrong_language import language_hint, require_language
+from voices.corpus.screen.verdicts import judge
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language

@@ -15,7 +15,7 @@ from costs.common.files import checksum
 from synth.conversions.retraining import Checksums
 from vc.speaker import Sound
 from vc.training import TARGET_SECONDS
-from voices.corpus.file_index import FileIndex, matching, visible_files
+from voices.corpus.read.file_index import FileIndex, matching, visible_files
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
@@ -48,7 +48,7 @@ def folder_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[Sound]:
 
 def checked_sounds(folder: Path) -> Iterator[Sound]:
     """Read a target's audio, less the takes that a build would leave out."""
-    from voices.corpus.screening import good_sounds  # slow to import
+    from voices.corpus.screen.sound import good_sounds  # slow to import
 
     return good_sounds(_named_sounds(folder, ()), _CHECKED_SECONDS)
 

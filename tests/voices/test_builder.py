@@ -12,8 +12,8 @@ from costs.common.errors import UniselError
 from synth import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES
-from voices.corpus import sphinx
-from voices.corpus.rebuilding import is_built_from
+from voices.corpus.align import sphinx
+from voices.corpus.read.rebuilding import is_built_from
 from voices.store.voice import Voice
 
 

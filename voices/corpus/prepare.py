@@ -13,14 +13,14 @@ from costs.audio.samples import resample, to_pcm
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError, is_system_fault
 from costs.common.files import checksum, digest
-from voices.corpus import sphinx
-from voices.corpus.hmm.features import cepstra
-from voices.corpus.label_fit import check_fit
-from voices.corpus.labels import read_labels, spell_the_words
-from voices.corpus.layouts import Entry
-from voices.corpus.level import levelled
-from voices.corpus.remembered import remembered
-from voices.corpus.screening import Take
+from voices.corpus.align import sphinx
+from voices.corpus.align.cache import remembered
+from voices.corpus.align.hmm.features import cepstra
+from voices.corpus.align.label_fit import check_fit
+from voices.corpus.align.labels import read_labels, spell_the_words
+from voices.corpus.read.layouts import Entry
+from voices.corpus.read.level import levelled
+from voices.corpus.screen.sound import Take
 from voices.language import Language, Word
 from voices.language.inventory import Inventory
 from voices.store.derive import Analysis, analyse

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from costs.audio.reading import read_audio
-from voices.corpus.alignment import align_together, learns
-from voices.corpus.layouts import Entry
+from voices.corpus.align.aligner import align_together, learns
 from voices.corpus.prepare import Finding, Reading, examine
-from voices.corpus.quality import faults_of
-from voices.corpus.word_fit import word_faults
+from voices.corpus.read.layouts import Entry
+from voices.corpus.screen.quality import faults_of
+from voices.corpus.screen.word_fit import word_faults
 from voices.language import Language, words_of
 from voices.store.cache.lookup import loose_folder
 

@@ -12,7 +12,7 @@ import soundfile
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from voices.corpus.layouts import Entry, read_corpus
+from voices.corpus.read.layouts import Entry, read_corpus
 from voices.recorder.check import Checker, Verdict
 from voices.recorder.takes import TAKE_NAME, Takes
 from voices.script import Script

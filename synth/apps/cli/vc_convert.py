@@ -18,7 +18,7 @@ from synth import conversions
 from synth.apps.cli import common
 from synth.export.audio import Encoding, format_of, save_audio, send_audio
 from synth.export.batch import Batch, Finished
-from voices.corpus.file_index import visible_files
+from voices.corpus.read.file_index import visible_files
 
 log = logging.getLogger("unisel")
 

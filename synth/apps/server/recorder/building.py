@@ -15,7 +15,7 @@ from synth.synthesizer import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES
 from voices.corpus.advice import advice_for
-from voices.corpus.rebuilding import is_built_from
+from voices.corpus.read.rebuilding import is_built_from
 from voices.recorder.session import Session
 
 _STOPPING_SECONDS = 10

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from costs.audio.samples import resample, to_float
 from synth.apps.server.recorder import recorder_app
 from voices.catalogue import VOICES, describe
-from voices.corpus.layouts import read_corpus
+from voices.corpus.read.layouts import read_corpus
 from voices.language.utterance import phones_of
 from voices.script import Script, script
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from costs.audio.reading import AUDIO_SUFFIXES
 from costs.common.errors import UniselError
 from costs.common.text_files import read_text
-from voices.corpus.file_index import FileIndex, matching, visible_files
-from voices.corpus.label_files import grid_transcript, has_phones
-from voices.corpus.transcripts import Transcripts, read_metadata, read_prompts
+from voices.corpus.read.file_index import FileIndex, matching, visible_files
+from voices.corpus.read.label_files import grid_transcript, has_phones
+from voices.corpus.read.transcript_lists import Transcripts, read_metadata, read_prompts
 
 log = logging.getLogger("unisel")
 

@@ -13,9 +13,9 @@ import numpy as np
 from costs.audio.samples import to_float
 from costs.common.arrays import Array
 from costs.common.progress import Progress, silent
-from voices.corpus.hmm.features import FRAME_SECONDS, cepstra, with_changes
-from voices.corpus.hmm.forced import Graph, best_path
-from voices.corpus.hmm.model import STATES, Model
+from voices.corpus.align.hmm.features import FRAME_SECONDS, cepstra, with_changes
+from voices.corpus.align.hmm.forced import Graph, best_path
+from voices.corpus.align.hmm.model import STATES, Model
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word, phones_of
 from voices.store import packed

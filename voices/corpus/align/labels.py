@@ -9,8 +9,8 @@ import numpy as np
 
 from costs.common.errors import UniselError
 from costs.phones import PAUSE, Phone, difference
-from voices.corpus.label_files import SILENCES, read_phones
-from voices.corpus.warping import warp
+from voices.corpus.align.warping import warp
+from voices.corpus.read.label_files import SILENCES, read_phones
 from voices.language import ipa
 from voices.language.front_end import Language
 from voices.language.utterance import Word, is_nucleus, without_stress

@@ -10,9 +10,9 @@ from costs.audio.samples import to_float
 from costs.common.errors import UniselError
 from voices.builder import build_voice
 from voices.catalogue import open_voice
-from voices.corpus.hmm import training
-from voices.corpus.hmm.features import cepstra
-from voices.corpus.hmm.forced import Graph, best_path
+from voices.corpus.align.hmm import training
+from voices.corpus.align.hmm.features import cepstra
+from voices.corpus.align.hmm.forced import Graph, best_path
 from voices.language import Word, find_language, words_of
 from voices.language.english.phones import PHONES
 from voices.language.inventory import Inventory

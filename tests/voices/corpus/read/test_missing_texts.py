@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 from voices.builder import build_voice
-from voices.corpus import transcription
+from voices.corpus.read import missing_texts as transcription
 
 pytest.importorskip("pocketsphinx")
 

@@ -18,10 +18,10 @@ from costs.audio.samples import resample, to_float
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import map_array
-from voices.corpus.layouts import read_corpus
-from voices.corpus.level import levelled
 from voices.corpus.prepare import LONGEST_TAKE
-from voices.corpus.windows import excerpts
+from voices.corpus.read.layouts import read_corpus
+from voices.corpus.read.level import levelled
+from voices.corpus.read.windows import excerpts
 from voices.store.manifest import read_manifest
 
 _MOST_COMPARED = 12  # recordings, spread over the voice

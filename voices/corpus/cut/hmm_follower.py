@@ -15,10 +15,10 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.common.progress import Progress
 from costs.kernel import kernel
-from voices.corpus.hmm import training
-from voices.corpus.hmm.features import FRAME_SECONDS, with_changes
-from voices.corpus.hmm.model import STATES, Model
-from voices.corpus.passages import Heard
+from voices.corpus.align.hmm import training
+from voices.corpus.align.hmm.features import FRAME_SECONDS, with_changes
+from voices.corpus.align.hmm.model import STATES, Model
+from voices.corpus.cut.passages import Heard
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soxr
 
-from voices.corpus.quality import faults_of
+from voices.corpus.screen.quality import faults_of
 
 RATE = 24_000
 SPOILERS = {

@@ -6,8 +6,8 @@ import soundfile
 
 from costs.audio.reading import read_audio, stream_audio
 from voices.builder import build_voice
-from voices.corpus.passages import Heard, find_passages
-from voices.corpus.windows import excerpts, windows
+from voices.corpus.cut.passages import Heard, find_passages
+from voices.corpus.read.windows import excerpts, windows
 from voices.language import words_of
 from voices.store.voice import Voice
 

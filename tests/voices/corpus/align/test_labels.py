@@ -2,7 +2,7 @@ import pytest
 import textgrid
 
 from costs.common.errors import UniselError
-from voices.corpus.labels import read_labels
+from voices.corpus.align.labels import read_labels
 from voices.language import find_language, read
 
 WORDS = next(read("The record."))  # DH AH0, and R + vowel + K + vowel (+ R) + D

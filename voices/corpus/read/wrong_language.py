@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from costs.common.errors import UniselError
-from voices.corpus.layouts import Entry
+from voices.corpus.read.layouts import Entry
 from voices.language.front_end import Language
 from voices.language.text.identification import other_language
 

@@ -6,7 +6,7 @@ import soundfile
 import soxr
 
 from voices.builder import build_voice
-from voices.corpus.screening import Take, good_sounds, screen
+from voices.corpus.screen.sound import Take, good_sounds, screen
 
 RATE = 24_000
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.phones import PAUSE
-from voices.corpus.sphinx import FRAME_SECONDS, MISMATCH
+from voices.corpus.align.sphinx import FRAME_SECONDS, MISMATCH
 from voices.language import Word
 from voices.language.front_end import Language
 from voices.language.utterance import is_nucleus

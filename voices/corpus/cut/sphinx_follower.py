@@ -11,9 +11,9 @@ from typing import Any
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from voices.corpus.level import levelled
-from voices.corpus.passages import Heard
-from voices.corpus.sphinx import FRAME_SECONDS, RATE, decode, variants_of
+from voices.corpus.align.sphinx import FRAME_SECONDS, RATE, decode, variants_of
+from voices.corpus.cut.passages import Heard
+from voices.corpus.read.level import levelled
 from voices.language import Word
 
 _TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"

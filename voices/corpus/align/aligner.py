@@ -8,10 +8,10 @@ import numpy as np
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
 from costs.phones import PAUSE
-from voices.corpus import sphinx
-from voices.corpus.hmm import training
-from voices.corpus.hmm.model import Model
-from voices.corpus.hmm.training import Example
+from voices.corpus.align import sphinx
+from voices.corpus.align.hmm import training
+from voices.corpus.align.hmm.model import Model
+from voices.corpus.align.hmm.training import Example
 from voices.corpus.prepare import Finding
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory

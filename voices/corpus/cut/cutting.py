@@ -13,16 +13,16 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum, digest
 from costs.common.workers import TaskPool
-from voices.corpus import recogniser
-from voices.corpus.hmm.features import cepstra
-from voices.corpus.hmm.following import follow
-from voices.corpus.layouts import Entry
-from voices.corpus.passages import Heard, Passage, find_passages
+from voices.corpus.align.cache import remembered
+from voices.corpus.align.hmm.features import cepstra
+from voices.corpus.align.sphinx import MISMATCH
+from voices.corpus.cut import sphinx_follower as recogniser
+from voices.corpus.cut.hmm_follower import follow
+from voices.corpus.cut.passages import Heard, Passage, find_passages
 from voices.corpus.prepare import LONGEST_TAKE, Reading, blame_on_file, no_words
-from voices.corpus.quality import faults_of
-from voices.corpus.remembered import remembered
-from voices.corpus.sphinx import MISMATCH
-from voices.corpus.windows import LONGEST_RECORDING, excerpts, timed_name, windows
+from voices.corpus.read.layouts import Entry
+from voices.corpus.read.windows import LONGEST_RECORDING, excerpts, timed_name, windows
+from voices.corpus.screen.quality import faults_of
 from voices.language import Word, words_of
 from voices.language.front_end import UserLexicon
 from voices.language.inventory import Inventory

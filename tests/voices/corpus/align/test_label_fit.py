@@ -3,7 +3,7 @@ import pytest
 
 from costs.audio.samples import to_float
 from costs.common.errors import UniselError
-from voices.corpus.label_fit import check_fit
+from voices.corpus.align.label_fit import check_fit
 from voices.language import find_language
 from voices.language.utterance import phones_of
 from voices.store.recording import Segment

@@ -7,7 +7,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.kernel import kernel
 from costs.phones import PAUSE, PAUSE_ID
-from voices.corpus.hmm.model import STATES
+from voices.corpus.align.hmm.model import STATES
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word
 

@@ -3,7 +3,7 @@ import pytest
 
 from costs.audio.samples import to_float
 from costs.common.errors import UniselError
-from voices.corpus.level import levelled
+from voices.corpus.read.level import levelled
 
 RATE = 24_000
 

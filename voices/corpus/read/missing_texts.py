@@ -15,12 +15,12 @@ from costs.common.files import digest, new_file, os_errors_as
 from costs.common.progress import Progress
 from costs.common.scratch import is_writable
 from costs.common.text_files import read_text
-from voices.corpus import whisper
-from voices.corpus.cutting import LONGEST_UNCUT
-from voices.corpus.layouts import Corpus, Entry
-from voices.corpus.level import levelled
+from voices.corpus.cut.cutting import LONGEST_UNCUT
 from voices.corpus.prepare import blame_on_file
-from voices.corpus.windows import LONGEST_RECORDING, windows
+from voices.corpus.read import whisper
+from voices.corpus.read.layouts import Corpus, Entry
+from voices.corpus.read.level import levelled
+from voices.corpus.read.windows import LONGEST_RECORDING, windows
 from voices.language import Language
 
 log = logging.getLogger("unisel")

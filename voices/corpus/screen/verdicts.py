@@ -3,8 +3,8 @@
 from collections import Counter
 
 from voices.corpus.prepare import Finding, Reading
-from voices.corpus.screening import Verdicts, screen
-from voices.corpus.word_fit import word_faults
+from voices.corpus.screen.sound import Verdicts, screen
+from voices.corpus.screen.word_fit import word_faults
 
 
 def judge(findings: list[Finding], reading: Reading) -> Verdicts:

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 
 from costs.common.errors import UniselError
-from voices.corpus.label_files import read_phones
-from voices.corpus.layouts import read_corpus
+from voices.corpus.read.label_files import read_phones
+from voices.corpus.read.layouts import read_corpus
 
 TEXTS = {"a 1": 'She said "no, never.', "café": "Second one; done."}
 PHONES = [("sil", 0.1), ("HH", 0.2), ("AY1", 0.3), ("", 0.4)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.spectra import centred_frames, decibels, frame_length
-from voices.corpus.level import SILENT_LEVEL
+from voices.corpus.read.level import SILENT_LEVEL
 
 _QUIETEST_SPEECH = -48  # dB below full scale; raising less than this would raise the hiss too
 _MOST_FLATNESS = 0.95

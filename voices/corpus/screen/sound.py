@@ -10,9 +10,9 @@ import numpy as np
 
 from costs.common.arrays import Array
 from voices.corpus.advice import flaw_warnings
-from voices.corpus.likeness import Voiceprint, strangers
-from voices.corpus.quality import Quality, measure_quality
-from voices.corpus.windows import timed_name, windows
+from voices.corpus.read.windows import timed_name, windows
+from voices.corpus.screen.likeness import Voiceprint, strangers
+from voices.corpus.screen.quality import Quality, measure_quality
 
 log = logging.getLogger("unisel")
 
