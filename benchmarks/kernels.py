@@ -20,19 +20,19 @@ from costs.kernel.lanes import WIDEST
 from synth import Synthesizer
 from synth.selection import builtin_targets, viterbi
 from voices.store.model import network
+from voices.store.units import MEASURES
 
 HEADER = ["kernel", "share of the time", "G multiply-adds/s", "of the peak", "widest registers"]
 SENTENCES = 400
 _ROUNDS = 100_000
 
 
-def scan_work(result: None, costs: Array, windows: Array, *arrays: Array) -> int:
-    measures = arrays[4].shape[1]
-    return 2 * measures * int(np.diff(windows).sum())
+def scan_work(result: None, costs: Array, windows: Array, *others: Any) -> int:
+    return 2 * len(MEASURES) * int(np.diff(windows).sum())
 
 
 def search_work(joins_scored: int, *arguments: Any) -> int:
-    return joins_scored * int(arguments[5].shape[1])  # the width of the embeddings
+    return joins_scored * int(arguments[4].starts.shape[1])  # the width of the embeddings
 
 
 def layer_work(result: None, strips: Array, *arrays: Array) -> int:
@@ -50,7 +50,7 @@ def divergence_work(five: Array, left: Array, right: Array, spans: Array) -> int
 #: What each is, where it lives, what counts its multiply-adds, and the settings that use it.
 KERNELS: list[tuple[str, ModuleType, str, Callable[..., int], dict[str, Any]]] = [
     ("target costs", builtin_targets, "_scan", scan_work, {}),
-    ("the search", viterbi, "_all_steps", search_work, {}),
+    ("the search", viterbi, "_forward_compiled", search_work, {}),
     ("the target model", network, "_sum_rows", layer_work, {}),
     ("john's filter", products, "multiply", product_work, {"convert": "john"}),
     ("`occ-gmm`", distances, "_five_distances", divergence_work, {"join_cost": "occ-gmm"}),

@@ -1,5 +1,6 @@
 """One sentence on its way from words to samples."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,14 @@ from voices.store.units import HALVES, first_half
 #: A sentence starts in the middle of one pause and ends in the middle of another. This takes the
 #: halves of all its phones to the units that are spoken.
 SPOKEN_HALVES = slice(1, -1)
+
+
+#: Is told the name of each stage as it ends, so that the stages can be timed.
+StepDone = Callable[[str], None]
+
+
+def untimed(stage: str) -> None:
+    pass
 
 
 class Selection(NamedTuple):

@@ -20,12 +20,13 @@ from numpy.typing import NDArray
 Lanes = NDArray[Any]
 Index = int | tuple[int, ...]
 WIDEST = 64  # lanes
+LINE_BYTES = 64  # that the processor fetches from memory at a time
 
 
 def load(array: NDArray[Any], index: Index, width: int) -> Lanes:
     """Return `width` numbers along the last axis, from `index` on.
 
-    A width is a power of 2 up to `WIDEST`, and a constant in the kernel's own file.
+    A width is a power of 2 up to `WIDEST`, and a global constant of the kernel's file.
     """
     return array[_stretch(index, width)].copy()
 
@@ -95,7 +96,7 @@ def first_bit(number: int) -> int:
 
 
 def prefetch(array: NDArray[Any], index: Index) -> None:
-    """Have the 64 bytes around an item brought from memory meanwhile. Any index is harmless."""
+    """Have the line around an item brought from memory meanwhile. Any index is harmless."""
 
 
 def padded(size: int, width: int) -> int:

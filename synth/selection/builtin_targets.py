@@ -1,6 +1,14 @@
-"""The target costs that come with unisel, and all target costs by name."""
+"""The target costs that come with unisel, and all target costs by name.
+
+The default one is a sum, for a unit and the place in a sentence that it might take:
+
+      the weight of each symbol in which their contexts differ
+    + the weight of ambiguity * how easily the unit could be taken for another phone
+    + for each measure, its weight * (the unit's - the predicted) ** 2 / the predicted variance
+"""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +16,11 @@ from costs.common.arrays import Array
 from costs.kernel import bare_kernel, lanes
 from costs.plugins.registry import Registry
 from synth.selection.target_cost import Candidates, TargetCost, Targets
-from synth.selection.unit_index import BLOCK, STEPS, SYMBOLS
+from synth.selection.unit_index import BLOCK, STEPS, SYMBOLS, Blocks
 from synth.selection.weights import Weights
 from voices.store.units import MEASURES
 
-_SYMBOL_COUNT = len(SYMBOLS)
+_SYMBOL_COUNT, _MEASURE_COUNT = len(SYMBOLS), len(MEASURES)
 
 
 class Context(TargetCost):
@@ -39,6 +47,75 @@ DEFAULT_TARGET_COST = "predicted"
 TARGET_COSTS: Registry[TargetCost] = Registry(
     "target cost", TargetCost, "unisel.target_costs", {"predicted": Predicted, "context": Context}
 )
+
+
+class _Wanted(NamedTuple):
+    """A sentence's targets and weights, as the kernel takes them."""
+
+    symbols: Array  # (columns, symbols)
+    symbol_weights: Array
+    ambiguity_weight: float
+    slopes: Array  # (columns, measures)
+    offsets: Array
+
+
+def _costs(
+    targets: Targets, candidates: Candidates, slopes: Array, offsets: Array, ambiguity: float
+) -> Array:
+    symbol_weights = _symbol_weights(targets.weights)
+    wanted = _Wanted(targets.symbols, symbol_weights, float(ambiguity), slopes, offsets)
+    costs = np.empty(candidates.shape, np.float32)
+    room = np.zeros(costs.shape[1] + 2 * BLOCK, np.float32)  # for the blocks that a window touches
+    _scan(costs, candidates.windows, candidates.index.blocks, wanted, room)
+    return costs
+
+
+@bare_kernel
+def _block_costs(blocks: Blocks, block: int, wanted: _Wanted, t: int) -> Array:
+    """Return the costs in column t of one block of units, each in a lane of its own."""
+    context = wanted.ambiguity_weight * lanes.load(blocks.ambiguities, (block, 0, 0), BLOCK)
+    for k in range(_SYMBOL_COUNT):
+        differs = lanes.load(blocks.symbols, (block, k, 0), BLOCK) != wanted.symbols[t, k]
+        context = lanes.where(differs, context + wanted.symbol_weights[k], context)
+    # The even and odd measures are summed apart, so that neither sum waits for the other.
+    evens = odds = lanes.full(BLOCK, 0)
+    for pair in range(wanted.slopes.shape[1] // 2):
+        even = _error(blocks, block, wanted, t, 2 * pair)
+        odd = _error(blocks, block, wanted, t, 2 * pair + 1)
+        evens, odds = evens + even * even, odds + odd * odd
+    return context + evens + odds
+
+
+@bare_kernel
+def _error(blocks: Blocks, block: int, wanted: _Wanted, t: int, k: int) -> Array:
+    measures = lanes.load(blocks.measures, (block, k, 0), BLOCK)
+    return measures * wanted.slopes[t, k] + wanted.offsets[t, k]
+
+
+@bare_kernel
+def _scan(costs: Array, windows: Array, blocks: Blocks, wanted: _Wanted, room: Array) -> None:
+    """Score all the blocks that each column's window touches, and keep the window's part."""
+    for t in range(len(windows)):
+        start, end = windows[t, 0], windows[t, 1]
+        first, next_first = start // BLOCK, windows[min(t + 1, len(windows) - 1), 0] // BLOCK
+        for i in range((end + BLOCK - 1) // BLOCK - first):
+            _fetch_ahead(blocks, next_first + i)
+            lanes.store(room, i * BLOCK, _block_costs(blocks, first + i, wanted, t))
+        own = room[start - first * BLOCK : end - first * BLOCK]
+        row, padding = costs[t], costs[t, len(own) :]
+        for i in range(len(own)):
+            row[i] = own[i]
+        for i in range(len(padding)):
+            padding[i] = own[-1]
+
+
+@bare_kernel
+def _fetch_ahead(blocks: Blocks, block: int) -> None:
+    lanes.prefetch(blocks.ambiguities, (block, 0, 0))
+    for k in range(0, _SYMBOL_COUNT, lanes.LINE_BYTES // BLOCK):
+        lanes.prefetch(blocks.symbols, (block, k, 0))
+    for k in range(0, _MEASURE_COUNT, lanes.LINE_BYTES // BLOCK):
+        lanes.prefetch(blocks.measures, (block, k, 0))
 
 
 @lru_cache
@@ -88,56 +165,3 @@ def _symbol_weights(weights: Weights) -> Array:
         "after_s": weights.after_s,
     }
     return np.array([by_symbol[name] for name in SYMBOLS], np.float32)
-
-
-def _costs(
-    targets: Targets, candidates: Candidates, slopes: Array, offsets: Array, ambiguity: float
-) -> Array:
-    costs, index = np.empty(candidates.shape, np.float32), candidates.index
-    by_symbol = index.symbols, targets.symbols, _symbol_weights(targets.weights)
-    by_measure = index.measures, slopes, offsets
-    by_ambiguity = index.ambiguities, float(ambiguity)
-    room = np.zeros(costs.shape[1] + 2 * BLOCK, np.float32)  # for the blocks that a window touches
-    _scan(costs, candidates.windows, *by_symbol, *by_measure, *by_ambiguity, room)
-    return costs
-
-
-@bare_kernel
-def _scan(
-    costs: Array,
-    windows: Array,
-    symbols: Array,
-    wanted_symbols: Array,
-    symbol_weights: Array,
-    measures: Array,
-    slopes: Array,
-    offsets: Array,
-    ambiguities: Array,
-    ambiguity_weight: float,
-    found: Array,
-) -> None:
-    for t in range(len(windows)):
-        first, skipped = divmod(windows[t, 0], BLOCK)
-        coming = windows[min(t + 1, len(windows) - 1), 0] // BLOCK  # is fetched meanwhile
-        for i in range((windows[t, 1] + BLOCK - 1) // BLOCK - first):
-            block = first + i
-            lanes.prefetch(ambiguities, (coming + i, 0, 0))
-            context = ambiguity_weight * lanes.load(ambiguities, (block, 0, 0), BLOCK)
-            for k in range(_SYMBOL_COUNT):
-                lanes.prefetch(symbols, (coming + i, k, 0))
-                differs = lanes.load(symbols, (block, k, 0), BLOCK) != wanted_symbols[t, k]
-                context = lanes.where(differs, context + symbol_weights[k], context)
-            sound = other_sound = lanes.full(BLOCK, 0)  # two sums need not wait for each other
-            for pair in range(slopes.shape[1] // 2):  # there is an even number
-                k = 2 * pair
-                lanes.prefetch(measures, (coming + i, k, 0))
-                one = lanes.load(measures, (block, k, 0), BLOCK) * slopes[t, k] + offsets[t, k]
-                other = lanes.load(measures, (block, k + 1, 0), BLOCK)
-                other = other * slopes[t, k + 1] + offsets[t, k + 1]
-                sound, other_sound = sound + one * one, other_sound + other * other
-            lanes.store(found, i * BLOCK, context + sound + other_sound)
-        size = windows[t, 1] - windows[t, 0]
-        for i in range(size):
-            costs[t, i] = found[np.uintp(skipped + i)]  # unsigned, to spare the test for below 0
-        for i in range(size, costs.shape[1]):  # a short row repeats its last candidate
-            costs[t, np.uintp(i)] = found[skipped + size - 1]

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,13 +16,20 @@ from costs.plugins import state
 from costs.plugins.fingerprint import fingerprint
 from costs.plugins.registry import blamed_on
 from synth.selection import edges
-from synth.selection.viterbi import Embeddings
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
 _BATCH_SAMPLES = 2**19  # on one side of the edges that are embedded at a time
 _LARGEST_EXPONENT = 16
 _CALIBRATION_EXAMPLES = 50  # of each phone
+
+
+class Embeddings(NamedTuple):
+    """A spectral cost that is the distance between two float32 rows, or its square."""
+
+    ends: Array  # a row for each unit
+    starts: Array
+    squared: bool
 
 
 def cached_for(
@@ -49,7 +56,6 @@ class FittedCost:
     """`(matrix(...) - natural) * scale` is about 0 on natural joins and 1 on random ones."""
 
     def __init__(self, cost: JoinCost, voice: Voice, progress: Progress) -> None:
-        self.name = type(cost).__qualname__
         arrays = cached_for(voice, cost, "join cost", lambda: _prepare(cost, voice, progress))
         self.cost = state.restore(cost, arrays)
         self.left, self.right = _sides(arrays)  # one row for each unit

@@ -1,18 +1,26 @@
-"""The lattice: for each half-phone to be spoken, a column of the best units that could say it."""
+"""The lattice: for each half-phone to be spoken, a column of the best units that could say it.
 
-from typing import Any, NamedTuple
+Some hundreds of units get a target cost in each column, and only a few dozen enter the search.
+The target cost alone would be a poor guide to which. A fair unit may be the better choice if its
+neighbour in the recording suits the next column, because the two then need no join. So a unit's
+*merit* is its target cost, less what its two neighbours would save:
+
+    saving = max(best target cost in that column + a usual join's cost - the neighbour's cost, 0)
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from costs.common.arrays import Array
 from costs.kernel import bare_kernel, lanes
+from synth.selection import rows
 from synth.selection.target_cost import Candidates
 
-# Times the dearest cost. It is not infinite, so that a phone whose every unit is banned is spoken.
-_BANNED = 100
-_DEAREST_BAN = 1e36  # which float32 can still add to
-_WIDTH = 64  # lanes
-_RANKS_IN_A_LINE = 16  # of the processor's cache
+# A ban is dear but finite, so that a phone can be spoken even if all of its units are banned.
+_BAN = 100  # times the range of the other costs
+_DEAREST_BAN = 1e36  # small enough that sums do not overflow float32
+_BEFORE, _AFTER = range(2)  # the rows of `UnitIndex.neighbours`
 
 
 class Lattice(NamedTuple):
@@ -26,153 +34,91 @@ class Lattice(NamedTuple):
     sizes: Array
 
 
-class _Good(NamedTuple):
-    """In each column, the units that could beat the best one there by sparing a join."""
-
-    places: Array  # in the column's window, at the start of its row
-    counts: Array
-    bests: Array  # each column's lowest cost
-
-
 def build_lattice(
-    candidates: Candidates,
-    costs: Array,
-    join_costs: Array,
-    most: int,
-    banned_ranks: list[int],
+    candidates: Candidates, costs: Array, usual_joins: Array, most: int, banned_ranks: list[int]
 ) -> Lattice:
-    """Keep the `most` best of each column's candidates, by their target `costs`.
+    """Keep the `most` candidates of each column that have the lowest merits.
 
-    A unit counts for more if its neighbour in the recording suits the next column or the last,
-    since that spares a join. `join_costs` has a guess at each step's.
+    `costs` are their target costs, and `usual_joins` has a guess at a join's cost for each step.
     """
     index, windows = candidates.index, candidates.windows
     if banned_ranks:
-        costs = costs.copy()  # the array is the plug-in's
-        ban = min(_BANNED * (float(np.ptp(costs)) + float(join_costs.max()) + 1), _DEAREST_BAN)
-    for rank in banned_ranks:
-        starts, ends = windows.T
-        holding = np.flatnonzero((starts <= rank) & (rank < ends))
-        costs[holding, rank - starts[holding]] += ban
-    columns = len(costs)
-    row = np.empty(lanes.padded(costs.shape[1] + 1, _WIDTH), np.float32)  # with one to spare
-    good = _Good(
-        np.empty((columns, len(row)), np.int32),
-        np.empty(columns, int),
-        np.empty(columns, np.float32),
-    )
-    _find_good(costs, windows, join_costs, row, *good)
+        costs = _with_bans(costs, windows, usual_joins, banned_ranks)
+    columns, width = len(costs), lanes.padded(costs.shape[1], rows.WIDTH)
+    padded = np.empty((columns, width), np.float32)
+    _pad(costs, windows, padded)
     lattice = Lattice(
-        np.zeros((columns, most), np.int32),
-        np.full((columns, most), np.inf, np.float32),
-        np.empty(columns, int),
+        units=np.zeros((columns, most), np.int32),
+        target_costs=np.full((columns, most), np.inf, np.float32),
+        sizes=np.empty(columns, int),
     )
-    room = row, np.empty(len(row), np.int32)
-    _keep_best(costs, windows, join_costs, index.units, index.neighbours, good, *room, lattice)
+    merits, places = np.empty(width, np.float32), np.empty(width, np.int32)
+    _keep_best(lattice, padded, windows, usual_joins, index.units, index.neighbours, merits, places)
     return lattice
 
 
 @bare_kernel
-def _find_good(
-    costs: Array,
-    windows: Array,
-    join_costs: Array,
-    row: Array,
-    places: Array,
-    counts: Array,
-    bests: Array,
-) -> None:
-    for t in range(len(costs)):
-        bests[t] = _copy_row(costs[t, : windows[t, 1] - windows[t, 0]], row)
-        dearest = max(join_costs[max(t - 1, 0)], join_costs[min(t, len(join_costs) - 1)])
-        counts[t] = _places_up_to(row, bests[t] + dearest, places[t])
-
-
-@bare_kernel
 def _keep_best(
+    lattice: Lattice,
     costs: Array,
     windows: Array,
-    join_costs: Array,
+    usual_joins: Array,
     units: Array,
     neighbours: Array,
-    good: _Good,
     merits: Array,
     places: Array,
-    lattice: Lattice,
 ) -> None:
+    """Fill the lattice. `merits` and `places` are rows to work in."""
     columns, most = lattice.units.shape
     for t in range(columns):
-        start, size = windows[t, 0], windows[t, 1] - windows[t, 0]
-        _copy_row(costs[t, :size], merits)
-        coming = windows[min(t + 2, columns - 1)]  # is fetched meanwhile
-        for rank in range(coming[0], coming[1], _RANKS_IN_A_LINE):
-            lanes.prefetch(neighbours, (0, rank))
-            lanes.prefetch(neighbours, (1, rank))
-            lanes.prefetch(units, rank)
-        for other in range(t - 1 if t else 1, min(t + 2, columns), 2):
-            # Take off what a natural neighbour there would save, against a join to the best unit.
-            joined = good.bests[other] + join_costs[min(t, other)]
-            ranks = neighbours[1 if other < t else 0, windows[other, 0] :]
-            for k in range(good.counts[other]):
-                i = np.uintp(good.places[other, k])
-                place = min(np.uintp(ranks[i] - start), np.uintp(size))  # or beyond the window
-                merits[place] -= max(joined - costs[other, i], np.float32(0))
+        _fetch_ahead(windows[min(t + 2, columns - 1)], units, neighbours)
+        start, end = windows[t, 0], windows[t, 1]
+        rows.fill(merits, costs[t])
+        own = merits[: end - start]
+        if t > 0:
+            successors = neighbours[_AFTER, windows[t - 1, 0] :]
+            _subtract_savings(own, start, costs[t - 1], successors, usual_joins[t - 1], places)
+        if t + 1 < columns:
+            predecessors = neighbours[_BEFORE, windows[t + 1, 0] :]
+            _subtract_savings(own, start, costs[t + 1], predecessors, usual_joins[t], places)
 
-        sure, limit, spare = _threshold(merits, size, most)
-        kept = 0  # all that are below `sure`, and as many `spare` ones as there is room for
-        for i in places[: _places_up_to(merits, limit, places)]:
-            if i < size and kept < most and (merits[i] < sure or spare > 0):
-                spare -= merits[i] >= sure
-                lattice.units[t, kept] = units[start + i]
-                lattice.target_costs[t, kept] = costs[t, i]
-                kept += 1
-        lattice.sizes[t] = kept
+        lattice.sizes[t] = rows.list_lowest(merits, most, places)
+        for k in range(lattice.sizes[t]):
+            lattice.units[t, k] = units[start + places[k]]
+            lattice.target_costs[t, k] = costs[t, places[k]]
 
 
 @bare_kernel
-def _copy_row(costs: Array, row: Array) -> Any:
-    # The rest of `row` becomes infinite. Returns the lowest cost.
-    for i in range(len(costs)):
-        row[i] = costs[i]
-    for i in range(len(costs), len(row)):
-        row[np.uintp(i)] = np.inf
-    lowest = lanes.full(_WIDTH, np.inf)
-    for i in range(0, len(costs), _WIDTH):
-        lowest = lanes.minimum(lowest, lanes.load(row, i, _WIDTH))
-    return lanes.lowest(lowest)
+def _subtract_savings(
+    merits: Array, first_rank: int, other_costs: Array, ranks: Array, join: float, places: Array
+) -> None:
+    """Credit the neighbours of an adjacent column's good units. `ranks` says where those lie."""
+    best_with_a_join = rows.lowest(other_costs) + join
+    for i in places[: rows.list_up_to(other_costs, best_with_a_join, places)]:
+        place = ranks[i] - first_rank
+        if 0 <= place < len(merits):
+            merits[place] -= max(best_with_a_join - other_costs[i], np.float32(0))
+
+
+def _with_bans(costs: Array, windows: Array, usual_joins: Array, ranks: list[int]) -> Array:
+    ban = min(_BAN * (float(np.ptp(costs)) + float(usual_joins.max()) + 1), _DEAREST_BAN)
+    costs = costs.copy()  # the array is the plug-in's
+    starts, ends = windows.T
+    for rank in ranks:
+        columns = np.flatnonzero((starts <= rank) & (rank < ends))
+        costs[columns, rank - starts[columns]] += ban
+    return costs
 
 
 @bare_kernel
-def _threshold(values: Array, size: int, count: int) -> tuple[Any, Any, int]:
-    # Bisect for two close values: at most `count` lie below one, and at least that up to the other.
-    # Also returns how many must be taken of those between them, which tie.
-    lows = negated_highs = lanes.full(_WIDTH, np.inf)
-    for i in range(0, size, _WIDTH):
-        some = lanes.load(values, i, _WIDTH)
-        lows = lanes.minimum(lows, some)
-        negated_highs = lanes.minimum(negated_highs, lanes.where(some < np.inf, 0 - some, np.inf))
-    low, high, spare = lanes.lowest(lows), -lanes.lowest(negated_highs), count
-    middle = np.float32(0.875) * low + np.float32(0.125) * high  # the best few lie near the lowest
-    if not low < middle < high:
-        middle = np.float32(0.5) * low + np.float32(0.5) * high
-    while size > count and low < middle < high:  # until no float32 lies between the two
-        below = 0
-        for i in range(0, size, _WIDTH):
-            below += lanes.count(lanes.load(values, i, _WIDTH) < middle)
-        if below == count:
-            return middle, middle, 0
-        low, high, spare = (middle, high, count - below) if below < count else (low, middle, spare)
-        middle = np.float32(0.5) * low + np.float32(0.5) * high
-    return low, high, spare
+def _pad(costs: Array, windows: Array, padded: Array) -> None:
+    for t in range(len(costs)):
+        rows.fill(padded[t], costs[t, : windows[t, 1] - windows[t, 0]])
 
 
 @bare_kernel
-def _places_up_to(values: Array, limit: float, places: Array) -> int:
-    # Lists where the values are at most `limit`, and returns how many are.
-    count = 0
-    for first in range(0, len(values), _WIDTH):
-        found = lanes.bits(lanes.load(values, first, _WIDTH) <= limit)
-        while found:
-            places[np.uintp(count)] = first + lanes.first_bit(found)
-            count, found = count + 1, found & (found - 1)
-    return count
+def _fetch_ahead(window: Array, units: Array, neighbours: Array) -> None:
+    for rank in range(window[0], window[1], lanes.LINE_BYTES // units.itemsize):
+        lanes.prefetch(neighbours, (_BEFORE, rank))
+        lanes.prefetch(neighbours, (_AFTER, rank))
+        lanes.prefetch(units, rank)

@@ -1,7 +1,7 @@
-"""Choosing a voice's units for an utterance: the target cost, and then the search."""
+"""The second stage: predict each half-phone's target, build the lattice, and search it."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,26 +10,21 @@ from costs.join_cost import JoinCost, as_cost_matrix, check_factors
 from costs.plugins import state
 from costs.plugins.registry import blamed_on
 from synth.selection.fitted_cost import FittedCost, cached_for
+from synth.selection.joins import JoinScorer
 from synth.selection.lattice import Lattice, build_lattice
-from synth.selection.search import Search
+from synth.selection.n_best import n_best
 from synth.selection.target_cost import Candidates, TargetCost, Targets, Units
 from synth.selection.unit_index import UnitIndex
+from synth.selection.viterbi import best_path
 from synth.selection.weights import Pruning, Weights
-from synth.utterance import Selection, Utterance
+from synth.utterance import Selection, StepDone, Utterance, untimed
 from voices.store.voice import Voice
 
 log = logging.getLogger("unisel")
 
-#: Is told the name of each step as it ends, so that the steps can be timed.
-StepDone = Callable[[str], None]
-
-
-def untimed(step: str) -> None:
-    pass
-
 
 class Selector:
-    """Owns a voice's target cost and its search."""
+    """Chooses one voice's units."""
 
     def __init__(
         self,
@@ -42,7 +37,8 @@ class Selector:
         progress: Progress = silent,
     ) -> None:
         self._voice, self._weights = voice, weights
-        with blamed_on(type(join_cost).__qualname__):
+        self._join_cost_name = type(join_cost).__qualname__
+        with blamed_on(self._join_cost_name):
             check_factors(join_cost)
         self._pruning = pruning.with_width(join_cost.search_width)
         self._index = UnitIndex.of(voice)
@@ -51,19 +47,23 @@ class Selector:
         if banned:
             self._banned_ranks = np.flatnonzero(np.isin(self._index.units, banned)).tolist()
         self._target_cost = _fitted(target_cost, voice)
-        self._search = Search(voice, FittedCost(join_cost, voice, progress), weights)
+        self._scorer = JoinScorer(voice, FittedCost(join_cost, voice, progress), weights)
 
     def select(self, utterance: Utterance, done: StepDone = untimed) -> Selection:
         """Return the cheapest path that the beam finds."""
         lattice = self.lattice(utterance, done)
-        selection = self._search.best_path(lattice, utterance.phone_of_unit, self._pruning.beam)
+        with blamed_on(self._join_cost_name):
+            joins = self._scorer.joins(utterance.phone_of_unit)
+            selection = best_path(lattice, joins, self._pruning.beam)
         if self._banned and np.isin(selection.units, self._banned).any():
             log.warning("a banned unit was used, since the voice has no other for its sound")
         return selection
 
     def n_best(self, utterance: Utterance, count: int) -> list[Selection]:
         """Return the `count` cheapest paths through the lattice, with no beam."""
-        return self._search.n_best(self.lattice(utterance), utterance.phone_of_unit, count)
+        lattice = self.lattice(utterance)
+        with blamed_on(self._join_cost_name):
+            return n_best(lattice, self._scorer.joins(utterance.phone_of_unit), count)
 
     def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
         """Return the best candidates for each half-phone, and note its targets in the utterance."""
@@ -78,9 +78,8 @@ class Selector:
                 costs = np.ascontiguousarray(costs, np.float32)
                 if not np.isfinite(costs.sum()):
                     raise ValueError("matrix must be finite, and its sum within float32's range")
-        join_costs = self._search.usual_join_costs(len(costs))
-        most = self._pruning.candidates
-        lattice = build_lattice(candidates, costs, join_costs, most, self._banned_ranks)
+        usual_joins, most = self._scorer.usual_costs(len(costs)), self._pruning.candidates
+        lattice = build_lattice(candidates, costs, usual_joins, most, self._banned_ranks)
         done("target_cost")
         return lattice
 

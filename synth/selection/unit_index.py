@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -66,26 +66,29 @@ def _after_s(phones: PhoneSet) -> Array:
     return np.outer(is_s, [phone.manner == "stop" and not phone.voiced for phone in phones])
 
 
+class Blocks(NamedTuple):
+    """What the target cost reads of each unit, by blocks of ranks that lie together in memory."""
+
+    symbols: Array  # (blocks, len(SYMBOLS), BLOCK)
+    ambiguities: Array  # (blocks, 1, BLOCK) from 0 to 1
+    measures: Array  # (blocks, len(MEASURES), BLOCK) int8, in 1 / `STEPS` of a standard deviation
+
+
 @dataclass(frozen=True)
 class UnitIndex:
-    """A *rank* is a place in the sorted order.
+    """A *rank* is a place in the sorted order, and a *key* numbers one context."""
 
-    What is scanned lies in blocks of ranks, so that a window is one stretch of memory.
-    """
-
+    blocks: Blocks
     units: Array  # the unit at each rank
     neighbours: Array  # (2, ranks): the ranks of the units before and after it in the voice
-    measures: Array  # (blocks, len(MEASURES), BLOCK) int8, in 1 / `STEPS` of a standard deviation
-    ambiguities: Array  # (blocks, 1, BLOCK) from 0 to 1
-    symbols: Array  # (blocks, len(SYMBOLS), BLOCK)
     first_ranks: Array  # of each key, and one past the last
     stand_ins: Array  # for each phone, itself or else the most alike that the voice has
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        return cls(
-            **voice.derived("unit index", lambda: _sort(voice), code=[__file__, ambiguity.__file__])
-        )
+        code = [__file__, ambiguity.__file__]
+        arrays = voice.derived("unit index", lambda: _sort(voice), code=code)
+        return cls(Blocks(*map(arrays.pop, Blocks._fields)), **arrays)
 
     def windows(self, symbols: Array, size: int) -> Array:
         """Return the (start, end) ranks to scan for each of some half-phones.

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from synth.selection import viterbi
+from synth.selection.fitted_cost import Embeddings
+from synth.selection.joins import Joins, Terms
 from synth.selection.lattice import Lattice
+from synth.selection.n_best import n_best
 
 UNITS = 9  # so few that natural neighbours are common
 
@@ -31,7 +34,7 @@ class Problem:
         def spectral(step, left, right):
             return self.spectral[step][np.ix_(left, right)]
 
-        return viterbi.Joins(spectral, self.prosody, self.weights)
+        return Joins(spectral, Terms(self.prosody, self.weights))
 
     def search(self, beam):
         return viterbi.best_path(self.lattice, self.joins(), beam)
@@ -81,7 +84,7 @@ def test_a_beam_keeps_exactly_the_best_paths(seed, beam):
 @given(st.integers(0, 2**32), st.integers(1, 5), st.integers(1, 4), st.integers(1, 30))
 def test_the_n_best_paths_equal_brute_force(seed, columns, width, count):
     problem = Problem(seed, columns, width)
-    paths = viterbi.n_best(problem.lattice, problem.joins(), count)
+    paths = n_best(problem.lattice, problem.joins(), count)
     cheapest = sorted(map(problem.cost, product(*map(range, problem.lattice.sizes))))[:count]
     assert list(map(total, paths)) == pytest.approx(cheapest, abs=1e-4)
     assert len({tuple(path.units) for path in paths}) == len(paths)
@@ -104,9 +107,9 @@ def test_embeddings_give_the_best_path_by_their_distances(squared, seed, columns
             "f4"
         )
 
-    lattice, joins = Lattice(units, costs, sizes), viterbi.Joins(spectral, prosody, weights)
-    compiled = joins._replace(spectral=None, embeddings=viterbi.Embeddings(ends, starts, squared))
-    (exact,) = viterbi.n_best(lattice, joins, 1)
+    lattice, joins = Lattice(units, costs, sizes), Joins(spectral, Terms(prosody, weights))
+    compiled = joins._replace(spectral=None, embeddings=Embeddings(ends, starts, squared))
+    (exact,) = n_best(lattice, joins, 1)
     assert total(viterbi.best_path(lattice, compiled, width)) == pytest.approx(total(exact), 1e-4)
     one, other = (viterbi.best_path(lattice, each, 3) for each in (joins, compiled))
     assert total(one) == pytest.approx(total(other), 1e-4)
