@@ -1,55 +1,43 @@
-"""The Python API: text in, speech out."""
+"""The Python API: text in, speech out.
+
+Every sentence takes one path. It is read, its units are selected, and those are rendered:
+
+    synthesize -> stream -> read -> speak_all -> Reader, Selector, Renderer
+"""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import cached_property
-from itertools import groupby, islice, tee
-from operator import itemgetter
-
-import numpy as np
+from itertools import islice
 
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
 from costs.join_cost import JoinCost
 from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
-from synth.conversions import converter_for, voice_cepstra
-from synth.first_use import compiling_meanwhile
+from synth.batches import in_batches
+from synth.conversions import converter_for
+from synth.first_use.meanwhile import compiling_meanwhile
 from synth.guests import Guests
-from synth.rendering import delivery, mending, prosody, waveform
-from synth.rendering.room_tone import room_tone
+from synth.reading import Reader
+from synth.rendering import mending
+from synth.rendering.renderer import Renderer
 from synth.selection.bans import banned_units, read_bans
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
-from synth.selection.selector import Selector, StepDone, untimed
+from synth.selection.selector import Selector
 from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
-from synth.sources import Sources
 from synth.speech import Speech
-from synth.timeline import Candidate, Timeline, candidates_of
-from synth.utterance import Utterance
+from synth.timeline import Candidate, candidates_of
+from synth.utterance import StepDone, Utterance, untimed
 from vc import Model
 from voices.catalogue import folder_of, language_of, open_voice
-from voices.language.context import contexts
-from voices.language.documents import Layout
 from voices.language.front_end import Language
-from voices.language.ssml import scan_ssml
-from voices.language.text.arriving import scan_pieces
-from voices.language.text.cues import MOST_SEMITONES, SPEEDS
-from voices.language.text.identification import warning_of_other_languages
-from voices.language.text.naming import scan_naming
-from voices.language.text.reading import Sentence, require_words, sentences
-from voices.language.text.styles import restyled
+from voices.language.text.reading import Sentence
 from voices.language.text.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
-from voices.language.utterance import with_pauses
 from voices.store.built_in import BUILT_IN
-from voices.store.habits import Habits
-from voices.store.units import END, START, VOICING
 
-MOST_PATHS = 1000
-_BATCH = 16  # sentences
-LONG_TEXT = 10_000  # characters, which take about a second
+_MOST_PATHS = 1000
 
 
 class Synthesizer:
@@ -80,20 +68,17 @@ class Synthesizer:
         progress: Progress = silent,
     ) -> None:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
-        self.lexicon = read_lexicon(lexicon, language_of(voice))
-        self._progress = progress
         folder = folder_of(voice)
+        self.lexicon = read_lexicon(lexicon, language_of(folder))
         with compiling_meanwhile(folder):
-            self.voice = open_voice(voice, progress)
+            self.voice = open_voice(folder, progress)
             self.converter = None if convert is None else converter_for(convert, self.voice)
-            if self.converter:
-                self._cepstra = voice_cepstra(self.voice, progress)
             listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
             banned = banned_units(self.voice, listed)
-            self._habits = Habits.of(self.voice)
-            self._room_tone = room_tone(self.voice)
-            self._weights = mending.weights_for(self.voice, weights)
-            self._selector = Selector(self.voice, *costs, self._weights, pruning, banned, progress)
+            weights = mending.weights_for(self.voice, weights)
+            self._reader = Reader(self.voice, self.lexicon, self.converter, progress)
+            self._selector = Selector(self.voice, *costs, weights, pruning, banned, progress)
+            self._renderer = Renderer(self.voice, weights, self.converter, progress)
         self._guests = Guests(
             self.voice, folder, lambda other: Synthesizer(other, progress=progress).speak
         )
@@ -105,10 +90,6 @@ class Synthesizer:
     @property
     def language(self) -> Language:
         return self.voice.language
-
-    def scan(self, text: str, punctuation: str = "none") -> Iterator[Token]:
-        """Yield the words and punctuation of plain text, as the voice's language reads them."""
-        return scan_naming(text, punctuation, self.language, self.lexicon)
 
     def synthesize(
         self,
@@ -138,6 +119,7 @@ class Synthesizer:
     ) -> Iterator[Speech]:
         """Speak sentence by sentence. The text may come in pieces, as from a language model."""
         read = self.read(text, speed=speed, pitch=pitch, ssml=ssml, punctuation=punctuation)
+        # A batch would wait for sentences that have not arrived.
         return self.speak_all(read) if isinstance(text, str) else map(self.speak, read)
 
     def read(
@@ -149,67 +131,32 @@ class Synthesizer:
         ssml: bool = False,
         punctuation: str = "none",
     ) -> Iterator[Sentence]:
-        """Return the sentences that `stream` would give to `speak`."""
-        require_style(speed, pitch)
-        if punctuation != "none":
-            if ssml:
-                raise UniselError(
-                    'punctuation cannot be named in SSML: use <say-as interpret-as="characters">'
-                )
-            text = text if isinstance(text, str) else "".join(text)
-        layout = None if ssml else Layout(text)
-        text = layout.text if layout else text
-        if not (ssml or isinstance(text, str)):
-            read = sentences(scan_pieces(text, self.lexicon), self.language, required=True)
-        else:
-            text = text if isinstance(text, str) else "".join(text)
-            marked = scan_ssml(text, self.lexicon, self._usual_hertz) if ssml else []
-            require_words(marked if ssml else self.scan(text, punctuation), language=self.language)
-            read = sentences(marked if ssml else self.scan(text, punctuation), self.language)
-            if len(text) > LONG_TEXT:
-                read = _with_progress(read, len(text), self._progress)
-        read = warning_of_other_languages(
-            read, self.voice.inventory, is_whole=isinstance(text, str)
-        )
-        read = layout.apply(read) if layout else read
-        read = self._guests.warning_of_refusals(read) if ssml else read
-        if (speed, pitch) == (1, 0):
-            return read
-        return restyled(read, speed, pitch)
+        """Return the sentences of a text, for `speak` or `speak_all`."""
+        sentences = self._reader.sentences(text, speed, pitch, ssml, punctuation)
+        return self._guests.warning_of_refusals(sentences) if ssml else sentences
 
-    def speak(self, sentence: Sentence, done: StepDone = untimed) -> Speech:
-        """Take a sentence from `read` through every stage. `done` hears of each as it ends."""
-        (speech,) = self._speak_batch([sentence], done)
+    def scan(self, text: str, punctuation: str = "none") -> Iterator[Token]:
+        """Yield the words and punctuation of plain text, as the voice's language reads them."""
+        return self._reader.scan(text, punctuation)
+
+    def speak(self, sentence: Sentence) -> Speech:
+        (speech,) = self.speak_all([sentence])
         return speech
 
     def speak_all(
         self, sentences: Iterable[Sentence], done: StepDone = untimed
     ) -> Iterator[Speech]:
-        """Give what `speak` would for each sentence, but faster, by reading a few ahead."""
-        sentences, size = iter(sentences), 1  # the first is not kept waiting
-        while batch := list(islice(sentences, size)):
-            yield from self._speak_batch(batch, done)
-            size = _BATCH
-
-    def speak_each(
-        self, texts: Iterable[Iterable[Sentence]], done: StepDone = untimed
-    ) -> Iterator[Iterator[Speech]]:
-        """Like `speak_all`, for several results of `read`. Finish one before taking the next."""
-        numbers, sentences = tee((n, sentence) for n, text in enumerate(texts) for sentence in text)
-        speeches = self.speak_all(map(itemgetter(1), sentences), done)
-        numbered = zip(map(itemgetter(0), numbers), speeches, strict=True)
-        return (map(itemgetter(1), text) for _, text in groupby(numbered, itemgetter(0)))
-
-    def _speak_batch(self, sentences: list[Sentence], done: StepDone) -> Iterator[Speech]:
-        """Finish a stage for all before the next, while its tables are in the processor's cache."""
-        guests = [self._guests.speaker_of(sentence) for sentence in sentences]
-        own = [self.utterance(s) for s, guest in zip(sentences, guests, strict=True) if not guest]
-        done("read")
-        for utterance in own:
-            utterance.selection = self._selector.select(utterance, done)
-            done("select")
-        for sentence, guest in zip(sentences, guests, strict=True):
-            yield guest(sentence) if guest else self._sound(own.pop(0), done)
+        """Take sentences from `read` through every stage. `done` hears of each as it ends."""
+        for batch in in_batches(sentences):
+            guests = [self._guests.speaker_of(sentence) for sentence in batch]
+            own = [sentence for sentence, guest in zip(batch, guests, strict=True) if not guest]
+            utterances = [self._reader.utterance(sentence) for sentence in own]
+            done("read")
+            for utterance in utterances:
+                utterance.selection = self._selector.select(utterance, done)
+                done("select")
+            for sentence, guest in zip(batch, guests, strict=True):
+                yield guest(sentence) if guest else self._renderer.render(utterances.pop(0), done)
 
     def lattice(self, text: str) -> list[list[Candidate]]:
         """Return the search's candidates for each half-phone of one sentence, the best first.
@@ -229,90 +176,17 @@ class Synthesizer:
         >>> best.cost <= second.cost
         True
         """
-        if not 1 <= count <= MOST_PATHS:
-            raise UniselError(f"n_best gives from 1 to {MOST_PATHS} paths, not {count}")
+        if not 1 <= count <= _MOST_PATHS:
+            raise UniselError(f"n_best gives from 1 to {_MOST_PATHS} paths, not {count}")
         utterance, spoken = self._one_utterance(text), []
         for selection in self._selector.n_best(utterance, count):
             version = copy(utterance)
             version.selection = selection
-            spoken.append(self._sound(version))
+            spoken.append(self._renderer.render(version))
         return spoken
-
-    def utterance(self, sentence: Sentence) -> Utterance:
-        """Finish reading: say the little words as the speaker does, and describe each phone."""
-        words = self._habits.apply(self.language.with_breaks(list(sentence.words)))
-        return Utterance(words, sentence.cues, contexts(with_pauses(words), self.voice.inventory))
 
     def _one_utterance(self, text: str) -> Utterance:
         first, *others = islice(self.read(text), 2)
         if others:
             raise UniselError("the search takes a sentence at a time: give just one")
-        return self.utterance(first)
-
-    def _sound(self, utterance: Utterance, done: StepDone = untimed) -> Speech:
-        """Run the stages that follow the selection."""
-        stages = {
-            "join": self._join,
-            "shape": self._shape,
-            "convert": self._convert,
-            "deliver": self._deliver,
-        }
-        for name, stage in stages.items():
-            stage(utterance)
-            done(name)
-        audio = utterance.audio
-        del utterance.audio, utterance.targets  # a book's timeline must not hold on to these
-        return Speech(audio, Timeline(self.sample_rate, [utterance]))
-
-    def _join(self, utterance: Utterance) -> None:
-        voice, units = self.voice, utterance.selection.units
-        starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
-        utterance.sources = Sources(voice, units)
-        voicings = voice.prosody[units, :, VOICING]
-        voiced = np.append(voicings[:-1, END] * voicings[1:, START] > 0.5, False)
-        utterance.audio, utterance.offsets = waveform.render(
-            voice.audio,
-            voice.sample_rate,
-            waveform.Spans(starts, ends, voiced),
-            delivery.pause_lengths(utterance),
-            self._room_tone,
-        )
-
-    def _shape(self, utterance: Utterance) -> None:
-        if self._weights.mending:
-            mending.mend(utterance, self.voice, self._weights.mending)
-        pitch = self.converter.pitch_ratios if self.converter else None
-        prosody.shape(utterance, self.voice, self._weights, pitch)
-
-    def _convert(self, utterance: Utterance) -> None:
-        if self.converter:
-            _, frames = prosody.source_frames(utterance, self.voice)
-            cepstra, f0 = self._cepstra[frames].astype(np.float32), self.voice.f0[frames]
-            audio, rate = utterance.audio, self.sample_rate
-            utterance.audio = self.converter.move_envelope(audio, rate, cepstra, f0)
-
-    def _deliver(self, utterance: Utterance) -> None:
-        delivery.deliver(utterance, self.sample_rate, self._room_tone)
-
-    @cached_property
-    def _usual_hertz(self) -> float:
-        if self.converter:
-            return float(np.exp(self.converter.model.target_pitch.mean))
-        voiced = self.voice.f0[self.voice.f0 > 0]
-        return float(np.median(voiced)) if len(voiced) else 150
-
-
-def require_style(speed: float, pitch: float) -> None:
-    if not SPEEDS[0] <= speed <= SPEEDS[1]:
-        raise UniselError(f"the speed must be from {SPEEDS[0]} to {SPEEDS[1]}, not {speed:g}")
-    if not abs(pitch) <= MOST_SEMITONES:
-        raise UniselError(f"the pitch must be within {MOST_SEMITONES} semitones, not {pitch:g}")
-
-
-def _with_progress(read: Iterator[Sentence], length: int, progress: Progress) -> Iterator[Sentence]:
-    hundredths, shown = iter(progress(range(100), "speaking", 100)), -1
-    for sentence in read:
-        while shown < 100 * sentence.cues[-1].span[1] / length - 1:
-            shown = next(hundredths)
-        yield sentence
-    deque(hundredths, maxlen=0)
+        return self._reader.utterance(first)

@@ -6,12 +6,14 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from costs.common.progress import Progress
+from synth.batches import speak_each
 from synth.selection.weights import Pruning
 from synth.speech import Speech
 from synth.synthesizer import Synthesizer
@@ -103,7 +105,8 @@ def _measure(make: Callable[..., Synthesizer], lines: Sequence[str]) -> dict[str
 
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         last = clock()
-        for number, sentences in enumerate(tts.speak_each(map(tts.read, lines), done)):
+        spoken = speak_each(partial(tts.speak_all, done=done), map(tts.read, lines))
+        for number, sentences in enumerate(spoken):
             speech = Speech.concatenate(list(sentences))
             speech.save(Path(folder, f"{number}.wav"))
             done("write")

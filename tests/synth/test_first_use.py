@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from synth.first_use import compiling_meanwhile
+from synth.first_use.meanwhile import compiling_meanwhile
 from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.cache.entries import entries
 

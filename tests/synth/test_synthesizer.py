@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synth import Synthesizer, UniselError, Weights
+from synth.batches import speak_each
 from synth.conversions import open_model
 
 TEXT = "Good morning, Ann. Is it 12 already?"
@@ -37,7 +38,7 @@ def test_a_stream_is_the_same_speech_by_sentences(tts):
 def test_sentences_sound_the_same_in_batches_as_alone(tts):
     texts = [f"Number {n} is next. " * (1 + n % 3) for n in range(20)]
     alone = [[tts.speak(sentence).audio for sentence in tts.read(text)] for text in texts]
-    together = [[s.audio for s in text] for text in tts.speak_each(map(tts.read, texts))]
+    together = [[s.audio for s in text] for text in speak_each(tts.speak_all, map(tts.read, texts))]
     assert list(map(len, together)) == list(map(len, alone))
     assert all(map(np.array_equal, chain(*together), chain(*alone)))
 
@@ -110,7 +111,7 @@ def test_a_conversion_may_be_given_as_a_model(voice):
 
 
 def test_every_unit_belongs_to_its_word_and_a_pause_is_shared(tts):
-    utterance = tts.utterance(next(tts.read("Oh, I see.")))
+    utterance = tts.synthesize("Oh, I see.").timeline.sentences[0]
     assert utterance.phones == "PAU OW1 PAU AY1 S IY1 PAU".split()
     assert utterance.word_of_unit.tolist() == [0] * 4 + [1] * 3 + [2] * 5
     assert utterance.word_units.tolist() == [[1, 3], [5, 7], [7, 11]]

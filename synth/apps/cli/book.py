@@ -9,7 +9,8 @@ from costs.common.files import new_file, require_outputs
 from synth.apps.cli import common
 from synth.apps.cli.workers import SpeakingPool
 from synth.export.encoding import FORMATS, Encoding
-from synth.synthesizer import Synthesizer, require_style
+from synth.reading import require_style
+from synth.synthesizer import Synthesizer
 
 _ONE_FILE = (".m4b", ".m4a")
 

@@ -13,7 +13,7 @@ from typing import IO
 from costs.common.errors import UniselError
 from costs.common.text_files import decode_pieces
 from synth.apps.lulls import LULL_SECONDS, Inbox, with_lulls
-from synth.synthesizer import LONG_TEXT
+from synth.reading import LONG_TEXT
 
 
 def arriving_text(encoding: str | None) -> str | Iterator[str]:

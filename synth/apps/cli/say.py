@@ -16,12 +16,14 @@ from costs.common.files import os_errors_as, require_outputs
 from costs.common.progress import silent
 from synth.apps.cli import common, pipes, playing
 from synth.apps.cli.workers import SpeakingPool
+from synth.batches import speak_each
 from synth.export import audio, plots, timings
 from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
 from synth.export.encoding import FORMATS
+from synth.reading import require_style
 from synth.selection.bans import read_bans
 from synth.speech import Speech
-from synth.synthesizer import Synthesizer, require_style
+from synth.synthesizer import Synthesizer
 from synth.timeline import Timeline
 from synth.utterance import Utterance
 from voices.catalogue import language_of
@@ -228,7 +230,7 @@ def _save_lines(
 ) -> Iterator[list[Finished]]:
     lines, ahead = tee(lines)
     texts = (_read(options, tts, text) if isinstance(text, str) else text for text, _ in ahead)
-    for line, speeches in zip(lines, tts.speak_each(texts), strict=True):
+    for line, speeches in zip(lines, speak_each(tts.speak_all, texts), strict=True):
         sound, timed, drawn = (
             kind and line.stem.with_suffix(_suffix(kind))
             for kind in (options.format, options.timings, options.plot)

@@ -1,0 +1,1 @@
+"""Shortening the wait for the very first sentence."""

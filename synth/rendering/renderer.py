@@ -1,0 +1,75 @@
+"""The stages that turn chosen units into sound."""
+
+import numpy as np
+
+from costs.common.progress import Progress
+from synth.conversions import voice_cepstra
+from synth.rendering import delivery, mending, prosody, waveform
+from synth.rendering.room_tone import room_tone
+from synth.selection.weights import Weights
+from synth.sources import Sources
+from synth.speech import Speech
+from synth.timeline import Timeline
+from synth.utterance import StepDone, Utterance, untimed
+from vc import Converter
+from voices.store.units import END, START, VOICING
+from voices.store.voice import Voice
+
+
+class Renderer:
+    def __init__(
+        self, voice: Voice, weights: Weights, converter: Converter | None, progress: Progress
+    ) -> None:
+        self._voice, self._weights, self._converter = voice, weights, converter
+        self._room_tone = room_tone(voice)
+        if converter:
+            self._cepstra = voice_cepstra(voice, progress)
+
+    def render(self, utterance: Utterance, done: StepDone = untimed) -> Speech:
+        """Each stage changes the utterance's audio, and keeps its offsets true."""
+        stages = {
+            "join": self._join,
+            "shape": self._shape,
+            "convert": self._convert,
+            "deliver": self._deliver,
+        }
+        for name, stage in stages.items():
+            stage(utterance)
+            done(name)
+        audio = utterance.audio
+        del utterance.audio, utterance.targets  # a book's timeline must not hold on to these
+        return Speech(audio, Timeline(self._voice.sample_rate, [utterance]))
+
+    def _join(self, utterance: Utterance) -> None:
+        """Cut the units from the recordings, join them, and fill the pauses."""
+        voice, units = self._voice, utterance.selection.units
+        starts, ends = voice.unit_starts[units], voice.unit_starts[units + 1]
+        voicings = voice.prosody[units, :, VOICING]
+        voiced = np.append(voicings[:-1, END] * voicings[1:, START] > 0.5, False)
+        utterance.sources = Sources(voice, units)
+        utterance.audio, utterance.offsets = waveform.render(
+            voice.audio,
+            voice.sample_rate,
+            waveform.Spans(starts, ends, voiced),
+            delivery.pause_lengths(utterance),
+            self._room_tone,
+        )
+
+    def _shape(self, utterance: Utterance) -> None:
+        """Mend a small voice's spectrum, and give each unit its length and pitch."""
+        if self._weights.mending:
+            mending.mend(utterance, self._voice, self._weights.mending)
+        pitch = self._converter.pitch_ratios if self._converter else None
+        prosody.shape(utterance, self._voice, self._weights, pitch)
+
+    def _convert(self, utterance: Utterance) -> None:
+        """Move the spectrum towards another speaker's. The pitch has been moved already."""
+        if self._converter:
+            _, frames = prosody.source_frames(utterance, self._voice)
+            cepstra, f0 = self._cepstra[frames].astype(np.float32), self._voice.f0[frames]
+            audio, rate = utterance.audio, self._voice.sample_rate
+            utterance.audio = self._converter.move_envelope(audio, rate, cepstra, f0)
+
+    def _deliver(self, utterance: Utterance) -> None:
+        """Apply the volume, and the lengths of breaks."""
+        delivery.deliver(utterance, self._voice.sample_rate, self._room_tone)
