@@ -8,7 +8,7 @@ from costs.audio.samples import HIGHEST_SAMPLE
 from costs.common.arrays import Array
 from costs.kernel import kernel
 from costs.pitch import HOP_SECONDS
-from synth.rendering.pauses import pause_filling
+from synth.rendering.room_tone import pause_filling
 from synth.utterance import Utterance
 from voices.language.text.cues import Style
 
@@ -16,7 +16,9 @@ _OPENING_PAUSE = 0.1  # seconds
 _PHRASE_PAUSE = 0.2
 _CLOSING_PAUSE = 0.3
 _SHORTEST_PAUSE = 0.005  # in which the speech fades
-_MOST_GIVEN, _MOST_GAINED = 0.5, 0.08  # shares of the pauses' time, and of the words'
+# In fast speech, pauses give some of their time to the words.
+_MOST_GIVEN = 0.5  # of the pauses' time
+_MOST_GAINED = 0.08  # of the words' time
 
 
 class SetSilence(NamedTuple):
@@ -56,7 +58,7 @@ def deliver(utterance: Utterance, sample_rate: int, room_tone: Array) -> None:
         starts = np.arange(0, len(utterance.audio), round(HOP_SECONDS * sample_rate))
         gains = utterance.styles.gain[utterance.offsets[1:-1].searchsorted(starts, "right")]
     amplify(utterance.audio, sample_rate, gains)
-    for silence in _set_silences(utterance):  # only now, to spare all else the work
+    for silence in _set_silences(utterance):  # last, so that no stage works on long silences
         _lengthen(utterance, sample_rate, silence, room_tone)
 
 
@@ -101,17 +103,16 @@ def _lengthen(
 
 @kernel
 def _amplify(audio: Array, hop: int, gains: Array) -> None:
-    wanted = gains.copy()
+    wanted = gains.copy()  # each block's gain, lowered if its peak would clip
     for t in range(len(gains)):
-        block, limit, loud = (
-            audio[t * hop : (t + 1) * hop],
-            np.float32(HIGHEST_SAMPLE / gains[t]),
-            0,
-        )
-        for k in range(len(block)):  # counting vectorises, and it seldom finds any
-            loud += abs(block[k]) > limit
-        for k in range(len(block) if loud else 0):
-            wanted[t] = min(wanted[t], HIGHEST_SAMPLE / abs(block[k]))
+        block = audio[t * hop : (t + 1) * hop]
+        limit, too_loud = np.float32(HIGHEST_SAMPLE / gains[t]), 0
+        for k in range(len(block)):  # counting is quicker than finding the peak, and is seldom > 0
+            too_loud += abs(block[k]) > limit
+        if too_loud:
+            for sample in block:
+                wanted[t] = min(wanted[t], HIGHEST_SAMPLE / abs(sample))
+    # The gain slides through each block, and at its edges is safe for the neighbour too.
     for t in range(len(gains)):
         first = min(wanted[max(t - 1, 0)], wanted[t])
         last = min(wanted[t], wanted[min(t + 1, len(gains) - 1)])

@@ -1,4 +1,8 @@
-"""Joining stretches of a voice's audio, by a cross-fade at the lag where their periods agree."""
+"""Joining stretches of a voice's audio.
+
+A join takes two steps. The right side first slides by a few milliseconds, to the *lag* at which its
+waveform best matches the left side's, so that pitch periods line up. Then one fades into the other.
+"""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,10 +18,9 @@ FADE_SECONDS = 0.012
 VOICED_FADE_SECONDS = 0.018
 _MATCH_SECONDS = 0.016  # compared on each side of a join
 _LAG_SECONDS = 0.007  # either way: half the period of a very low voice
-_NEARNESS = 0.1  # the correlation that the largest lag must gain, to be worth taking
+_NEARNESS = 0.1  # a penalty on the largest lag, in units of correlation
 _COARSE_RATE = 5000  # Hz, about, at which the lag is first looked for
 _WIDTH = 32  # lanes
-_SAMPLES_IN_A_LINE = 32  # of the processor's cache
 
 
 class _Sizes(NamedTuple):
@@ -44,8 +47,8 @@ def overlap_add(
 ) -> tuple[Array, Array]:
     """Return spans of int16 `audio` joined, as float32, and the sample at which each begins.
 
-    Away from joins, nothing is changed. `voiced` tells, from each span to the next, whether both
-    sides are; without it, none is.
+    Away from joins, nothing is changed. `voiced` tells whether the join after each span is voiced
+    on both sides. By default, none is.
     """
     sizes = _sizes(sample_rate)
     voiced = np.zeros(len(starts), bool) if voiced is None else voiced
@@ -67,7 +70,7 @@ def _overlap_add(
     out: Array,
     offsets: Array,
 ) -> int:
-    # Both recordings run on past a join. These hold them, with the cut at `reach`.
+    # At each join, these rows get the two recordings around their cuts, which lie at `reach`.
     left, right, reach = room[0], room[1], sizes.reach
     at = faded = first = 0  # `out` is written up to `at`, and its last fade ends at `faded`
     while first < len(starts):
@@ -84,7 +87,8 @@ def _overlap_add(
             offsets[i] = at + (max(starts[i] - start, 0) if i > first else 0)
         _read(audio, start, out[at : at + end - start])
         if last + 1 < len(starts):  # the next run lies anywhere, and is fetched meanwhile
-            for k in range(starts[last + 1] - reach, ends[last + 1] + reach, _SAMPLES_IN_A_LINE):
+            line = lanes.LINE_BYTES // audio.itemsize
+            for k in range(starts[last + 1] - reach, ends[last + 1] + reach, line):
                 lanes.prefetch(audio, k)
         if first:
             # A long fade stays inside the two units, so that it brings in no other phone.
@@ -102,7 +106,7 @@ def _overlap_add(
 
 @bare_kernel
 def _read(audio: Array, start: int, out: Array) -> None:
-    # Beyond the audio's two ends lies silence.
+    """Fill `out` from `start` on, with silence beyond the audio's two ends."""
     skipped = min(max(-start, 0), len(out))
     source, target = audio[max(start, 0) : max(start + len(out), 0)], out[skipped:]
     for k in range(len(source)):
@@ -115,7 +119,7 @@ def _read(audio: Array, start: int, out: Array) -> None:
 
 @bare_kernel
 def _cross_fade(one: Array, other: Array, out: Array) -> None:
-    # Two sounds that are unlike partly cancel as they mix, and so the middle is raised to match.
+    """Two unlike sounds partly cancel as they mix, so the middle is raised to keep its power."""
     f32: Any = np.float32
     product, one_energy, other_energy = f32(0), f32(1e-9), f32(1e-9)
     for k in range(len(out)):
@@ -136,8 +140,10 @@ def _cross_fade(one: Array, other: Array, out: Array) -> None:
 def _best_lag(
     left: Array, right: Array, most_later: int, sizes: _Sizes, left_sums: Array, right_sums: Array
 ) -> int:
-    # Returns the shift at which the right recording best matches the left one around the cut.
-    # It looks first among sums of a few samples, and then among the samples near the best.
+    """Return the shift at which the right recording best matches the left one around the cut.
+
+    It looks roughly among sums of a few samples, and then exactly, near the best of those.
+    """
     most, coarse, length = sizes.most_lag, sizes.coarse, 2 * sizes.match
     model, around = left[sizes.reach - sizes.match :], right[sizes.reach - sizes.match - most :]
     _sums(model, coarse, left_sums[: length // coarse])
@@ -164,7 +170,7 @@ def _sums(samples: Array, size: int, sums: Array) -> None:
 def _best_start(
     model: Array, size: int, around: Array, first: int, last: int, middle: float
 ) -> int:
-    # Compares the first `size` samples of the model. Both arrays have `_WIDTH` more to spare.
+    """Return where, from `first` to `last`, `around` best correlates with the model's start."""
     model_energy = _dot(model, model, size) + 1e-9
     energy = np.float64(_dot(around[first:], around[first:], size))
     best, best_start = -np.inf, first

@@ -18,15 +18,15 @@ from synth.utterance import Utterance
 from voices.store.units import CEPSTRA, HALVES, MEASURE, MEASURED_RATE
 from voices.store.voice import Voice
 
-# Full strength up to the first, and none from the second. A voice's size is counted in units,
-# because a slow reader has no more choice than a fast one. These are about 10 and 25 minutes.
+# Mending fades out as a voice grows from the first size to the second: about 10 and 25 minutes.
+# Size is counted in units, because a slow reader's minutes hold less choice than a fast one's.
 _UNITS = (14_000, 35_000)
-# The shares that are made up, of what the new context changes and of the unit's own oddity.
-_CONTEXT_SHARE, _ODDITY_SHARE = 0.7, 0.5
-_CONTRAST = 0.15  # of the prediction's distance from the voice's mean, since filtering blurs
-_JOINS_SPARED = 0.5
+_CONTEXT_SHARE = 0.7  # of the change that the new context should bring, which the filter makes
+_ODDITY_SHARE = 0.5  # of the unit's distance from what was usual in its old context, likewise
+_CONTRAST = 0.15  # filtering blurs, so it aims this much further from the voice's mean sound
+_JOINS_SPARED = 0.5  # by how much the search's weights on joins fall
 _MOST_CHANGE = 3  # standard deviations
-_INSET_SECONDS = 0.006  # a unit's change at its edge holds this far in, clear of the other side
+_INSET_SECONDS = 0.006  # an edge's change is placed this far inside its unit
 _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 _COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
 

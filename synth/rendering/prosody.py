@@ -22,7 +22,8 @@ from voices.store.units import HALVES, MEASURE
 from voices.store.voice import Voice
 
 _MOST_OCTAVES = 0.6  # by which retiming may change a unit's length
-_LENGTHENING_SHARE = 0.6  # a unit that was spoken slowly is clearer; a stretched one, less so
+# Selection prefers slow units, which are clearer. Stretching makes none clearer, so it aims lower.
+_LENGTHENING_SHARE = 0.6
 _DURATION = MEASURE["duration"]
 
 
@@ -32,7 +33,10 @@ def shape(
     weights: Weights,
     converted_pitch: Callable[[Array], Array] | None = None,
 ) -> None:
-    """Change the utterance's audio and offsets. `converted_pitch` takes Hz to factors on them."""
+    """Change the utterance's audio and offsets.
+
+    `converted_pitch` takes a pitch track in Hz, and returns the factors that a conversion wants.
+    """
     rate, old = voice.sample_rate, utterance.offsets
     lengths = (old[1:] - old[:-1]) * _retiming(utterance, voice, weights)
     lengths = delivery.at_speed(lengths, utterance)
@@ -54,8 +58,10 @@ def shape(
 
 
 def source_frames(utterance: Utterance, voice: Voice) -> tuple[Array, Array]:
-    """For every 10 ms of the audio, return which of its units is heard, and which frame of the
-    voice's recordings. So what the voice knows of that frame need not be measured again."""
+    """For every 10 ms of the audio, return which unit is heard, and which frame of the voice.
+
+    The voice already knows that frame's pitch and spectrum, so they need not be measured again.
+    """
     return _source_frames(
         utterance.offsets,
         utterance.selection.units,

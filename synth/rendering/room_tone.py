@@ -1,4 +1,4 @@
-"""The sound of a voice's room, for pauses inside a sentence, where silence is a dropout."""
+"""The sound of a voice's room. It fills pauses, in which true silence would sound like a fault."""
 
 import numpy as np
 
@@ -11,9 +11,19 @@ _LOOP_SECONDS = 2
 _PIECE_SECONDS = 0.05
 _CLEARANCE_SECONDS = 0.02  # between a piece and any speech
 _MOST_PAUSES = 2000  # that are looked at
-# Of the pieces by loudness, these shares are used. The louder ones hold breaths and lip noise.
+# The pieces between these quantiles of loudness are used. Louder ones hold breaths and lip noise.
 _QUIET_SHARE = (0.1, 0.4)
 _LOUDEST = 10 ** (-45 / 20)  # RMS; a pause this loud holds something other than a room
+_SILENCE = np.zeros(1024, np.float32)
+_SILENCE.flags.writeable = False  # as the room tone is, so that one compiled kernel serves both
+
+
+def pause_filling(unit: int, unit_count: int, room_tone: Array) -> Array:
+    """Return the loop that fills a half-pause, which is this `unit` of a sentence.
+
+    A sentence's two ends are silent, since a hiss with no speech after it is just noise.
+    """
+    return _SILENCE if unit in (0, unit_count - 1) else room_tone
 
 
 def room_tone(voice: Voice) -> Array:

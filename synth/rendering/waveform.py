@@ -7,7 +7,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.kernel import bare_kernel, kernel
 from synth.rendering.joining import overlap_add
-from synth.rendering.pauses import pause_filling
+from synth.rendering.room_tone import pause_filling
 
 _OWN_PAUSE_SECONDS = 0.1  # of a recorded pause that is kept beside speech
 _PAUSE_FADE_SECONDS = 0.02  # between that and the room tone
@@ -18,7 +18,7 @@ class Spans(NamedTuple):
 
     starts: Array  # samples
     ends: Array
-    voiced: Array  # whether both sides are, from each to the next
+    voiced: Array  # whether the join from each span to the next is voiced on both sides
 
 
 def render(
@@ -65,7 +65,7 @@ def _between_pauses(
 def _sounding(
     samples: Array, start: int, end: int, opening: Array, closing: Array
 ) -> tuple[int, int]:
-    # Returns the stretch that holds `start:end` and every sample as loud as its side's room.
+    """Widen `start:end` to take in all that is louder than the room's tone on that side."""
     early = late = np.float32(0)
     for k in range(min(len(opening), len(closing))):
         early, late = max(early, opening[k] / np.float32(2)), max(late, closing[k] / np.float32(2))
@@ -81,7 +81,10 @@ def _sounding(
 def _in_room(
     speech: Array, opening: Array, closing: Array, before: int, rise: int, fall: int, after: int
 ) -> Array:
-    # Every phrase starts at the start of the loop and ends at its end, so that they meet cleanly.
+    """Put `before` and `after` samples of room tone around the speech, and fade between them.
+
+    A phrase opens with the loop's start and closes with its end, so two phrases meet cleanly.
+    """
     out = np.empty(before + len(speech) + after, np.float32)
     _loop(opening, 0, out[: before + rise])
     middle, end = out[before:], out[len(out) - after - fall :]
@@ -100,7 +103,7 @@ def _in_room(
 
 @bare_kernel
 def _loop(loop: Array, start: int, out: Array) -> None:
-    # Fills `out` from the loop, which goes round from `start`.
+    """Fill `out` by going round the loop from `start`."""
     while len(out):
         part = loop[start : start + len(out)]
         for k in range(len(part)):

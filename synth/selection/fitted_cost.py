@@ -127,6 +127,7 @@ def _sides(rows: dict[str, Array]) -> tuple[Array, Array]:
 
 
 def _calibrate(cost: JoinCost, voice: Voice, left: Array, right: Array) -> Array:
+    """Return the mean cost of natural joins, and the scale that puts random ones 1 above it."""
     natural, random = [], []
     for phone, numbers in edges.examples(voice).items():
         some = numbers[:_CALIBRATION_EXAMPLES]
@@ -137,7 +138,7 @@ def _calibrate(cost: JoinCost, voice: Voice, left: Array, right: Array) -> Array
             raise ValueError("matrix must be finite")
         natural.append(matrix.diagonal())
         random.append(matrix.ravel())
-    # Capped, so that a cost with a long tail is scaled by its usual values.
+    # The worst joins are capped, so that a few huge costs do not set the scale.
     cap = np.quantile(np.concatenate(random), 0.9, method="higher")
     low, high = (np.concatenate(x).clip(max=cap).mean(dtype=float) for x in (natural, random))
     return np.array([low, 1 / (high - low) if high > low else 0])

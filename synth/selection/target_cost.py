@@ -19,7 +19,7 @@ from voices.store.voice import Voice
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
 _LARGEST_MEAN = 100
 _LOG_VARIANCES = (-4.0, 4.0)
-# Where a question rises:
+# Where a question rises, its units must be voiced and high, or PSOLA cannot raise them.
 _LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
 _INSISTENCE = 8  # a factor on the weight of pitch and voicing
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
@@ -38,7 +38,7 @@ class Targets:
         self.means = means[SPOKEN_HALVES].clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
         self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
-        if rising := utterance.rising:  # a statement's low and creaky ending cannot be raised
+        if rising := utterance.rising:
             self.means[rising, _PITCHES] = np.maximum(self.means[rising, _PITCHES], _LOWEST_AIM)
             self.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
 

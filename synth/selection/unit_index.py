@@ -18,7 +18,7 @@ from voices.store.voice import Voice
 STEPS = 24
 BLOCK = 32  # ranks that are stored together, and scanned at once
 _TRAITS = ("phone", "manner", "place")
-# Context columns that targets and units are compared on, each with the count at which it stops.
+# Features of a context that targets and units are compared on. Larger values count as this one.
 _POSITIONS = {
     "stress": 3,
     "place_in_syllable": 2,
@@ -111,7 +111,7 @@ def _find_windows(
         key, per_half = keys[t], phone_count * phone_count
         diphone, half = key - key % phone_count, key - key % per_half  # their first keys
         start = (first_ranks[key] + first_ranks[key + 1]) // 2 - size // 2  # centred on the context
-        # Slide until the window holds all of the diphone or, if it is too small, nothing else.
+        # If the diphone's units fit in the window, take them all. If not, take only them.
         flush_left, flush_right = first_ranks[diphone], first_ranks[diphone + phone_count] - size
         start = min(max(start, min(flush_left, flush_right)), max(flush_left, flush_right))
         # Never take in another half-phone.
