@@ -1,7 +1,8 @@
 """Run the examples of the README and the docs in the working folder, with the `unisel` on PATH.
 
 Every sh and python block is run, unless a comment above it says otherwise:
-<!-- not run: why -->, <!-- saved as NAME --> or <!-- left running -->.
+<!-- not run: why -->, <!-- saved as NAME --> or <!-- left running -->. A page may start with
+<!-- run by a test -->, with the test's name.
 """
 
 import os
@@ -30,9 +31,11 @@ RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executab
 
 
 def run_page(page: Path) -> int:
-    count = 0
+    count, text = 0, page.read_text(encoding="utf-8")
+    if text.startswith("<!-- run by "):
+        return count
     with ExitStack() as servers:
-        for note, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        for note, language, code in BLOCK.findall(text):
             if note.startswith("saved as "):
                 Path(note.removeprefix("saved as ")).write_text(code, encoding="utf-8")
             elif note == "left running":
