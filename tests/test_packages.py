@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -17,7 +18,7 @@ MAY_IMPORT = {
     "voices": {"costs"},
     "synth": {"costs", "vc", "voices"},
 }
-OURS = {*MAY_IMPORT, "recipes", "benchmarks"}
+OURS = {*MAY_IMPORT, "recipes", "benchmarks", "docs"}
 
 
 def imported_by(paths):
@@ -52,6 +53,47 @@ def declared_names(*extras):
 def test_imports_run_one_way(package):
     ours = imported_by((ROOT / package).rglob("*.py")) & OURS
     assert ours - {package} == MAY_IMPORT[package]
+
+
+def source_imports():
+    """Return the modules of ours that each of our modules imports, anywhere in its file."""
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in MAY_IMPORT
+        for path in (ROOT / package).rglob("*.py")
+    }
+    return {
+        module: {
+            f"{node.module}.{name}" if f"{node.module}.{name}" in paths else node.module
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            if isinstance(node, ast.ImportFrom)
+            for name in (alias.name for alias in node.names)
+        }
+        & paths.keys()
+        for module, path in paths.items()
+    }
+
+
+def test_no_imports_run_in_a_circle():
+    imports = source_imports()
+    order = list(TopologicalSorter(imports).static_order())  # or a CycleError names the circle
+    assert order.index("synth.selection.viterbi") < order.index("synth.synthesizer")
+
+
+@pytest.mark.parametrize(
+    ("lower", "higher"),
+    [
+        ("costs.common", r"costs\.(?!common)"),
+        ("voices.language", r"voices\.(?!language)"),
+        ("voices.store", r"voices\.(?!store|language)"),
+        ("synth.selection", r"synth\.(rendering|export|evaluation)"),
+        (r"synth(?!\.apps|\.__main__)", r"synth\.apps"),
+    ],
+)
+def test_a_lower_layer_knows_nothing_of_a_higher_one(lower, higher):
+    own = {module: names for module, names in source_imports().items() if re.match(lower, module)}
+    assert own
+    assert not [(m, name) for m, names in own.items() for name in names if re.match(higher, name)]
 
 
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
