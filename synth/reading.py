@@ -12,6 +12,7 @@ from synth.utterance import Utterance
 from vc import Converter
 from voices.language.context import contexts
 from voices.language.documents import Layout
+from voices.language.front_end import UserLexicon
 from voices.language.ssml import scan_ssml
 from voices.language.text.arriving import scan_pieces
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
@@ -20,7 +21,6 @@ from voices.language.text.naming import scan_naming
 from voices.language.text.reading import Sentence, require_words, sentences
 from voices.language.text.styles import restyled
 from voices.language.text.token import Token
-from voices.language.user_lexicon import UserLexicon
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits
 from voices.store.voice import Voice
