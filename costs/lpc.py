@@ -1,4 +1,9 @@
-"""Linear prediction by the autocorrelation method."""
+"""Linear prediction (LPC), by the autocorrelation method.
+
+Each sample is predicted from those before it. The error, or *residual*, is the output of the
+*inverse filter* a: e[n] = x[n] + a[1] x[n - 1] + ... + a[p] x[n - p]. The filter with the least
+residual undoes the resonances of the mouth, so one over its response is the spectrum's envelope.
+"""
 
 import numpy as np
 
@@ -35,6 +40,7 @@ def envelopes(frames: Array, sample_rate: int) -> Array:
 
 @kernel
 def autocorrelations(rows: Array, lags: int) -> Array:
+    """Return r[lag] = sum over k of x[k] x[k + lag], for each row x."""
     sums = np.empty((len(rows), lags))
     for i in range(len(rows)):
         for lag in range(lags):
@@ -47,17 +53,24 @@ def autocorrelations(rows: Array, lags: int) -> Array:
 
 @kernel
 def _levinson(correlations: Array) -> tuple[Array, Array]:
+    """Return the best filter a for each autocorrelation r, and its residual power E.
+
+    The Levinson-Durbin recursion starts from a = [1] and E = r[0]. Each order m then gives:
+
+        reflection = -(a[0] r[m] + ... + a[m - 1] r[1]) / E
+        a[k] += reflection * a[m - k], for all k at once
+        E *= 1 - reflection²
+    """
     filters, residuals = np.zeros(correlations.shape), np.empty(len(correlations))
     for i in range(len(correlations)):
         r, a = correlations[i], filters[i]
         a[0], residual = 1, r[0]
-        for order in range(1, len(r)):
+        for m in range(1, len(r)):
             reflection = 0.0
-            for k in range(order):
-                reflection -= a[k] * r[order - k] / residual
-            for k in range(order // 2 + 1):
-                low, high = a[k], a[order - k]
-                a[k], a[order - k] = low + reflection * high, high + reflection * low
+            for k in range(m):
+                reflection -= a[k] * r[m - k] / residual
+            for k in range(m // 2 + 1):  # in pairs, since each needs the other's old value
+                a[k], a[m - k] = a[k] + reflection * a[m - k], a[m - k] + reflection * a[k]
             residual *= 1 - reflection**2
         residuals[i] = residual
     return filters, residuals

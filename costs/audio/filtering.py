@@ -1,4 +1,10 @@
-"""Differential filtering: speech keeps its own excitation, and only its envelope changes."""
+"""Changing the envelope of speech by a filter that varies with time. Pitch and timing stay.
+
+The audio is cut into overlapping frames. Each frame's spectrum is multiplied by the filter's
+response, exp(gain + i phase), and the frames are added up again. The gain is the wanted change in
+log amplitude. The phase is the *minimum phase* for that gain: the filter then rings only after a
+sound and never before it, as the mouth does.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,11 +15,11 @@ from costs.common.arrays import Array
 from costs.kernel import bare_kernel, kernel
 from costs.kernel.products import in_strips, product
 
-#: Takes (n,) frequencies in Hz to (curves, n) log amplitudes, of which a change is a weighted sum.
+#: Gives (curves, n) log amplitudes at (n,) frequencies in Hz. A gain is a weighted sum of curves.
 Curves = Callable[[Array], Array]
 _BATCH = 96  # frames, which fit in the processor's cache
 _MOST_GAIN = 4.6  # 40 dB either way
-_RINGING_SECONDS = 0.012  # the room that a frame leaves for it
+_RINGING_SECONDS = 0.012  # of silence after each frame, for the filter to ring into
 
 
 def filter_by_curves(
@@ -34,11 +40,11 @@ def filter_by_curves(
     changes, count = changes.astype(np.float32, copy=False), len(audio) // hop + 2
     out = np.zeros(len(audio) + 2 * hop + size, np.float32)
     for first in range(0, count, _BATCH):
-        frames, numbers = _sounding_frames(
-            audio, _window(hop), size, first, min(first + _BATCH, count)
-        )
+        last = min(first + _BATCH, count)
+        frames, numbers = _sounding_frames(audio, _window(hop), size, first, last)
         spectra = rfft(frames)
-        _apply(spectra.view(np.float32), product(changes.take(numbers, 0, mode="clip"), responses))
+        logs = product(changes.take(numbers, 0, mode="clip"), responses)
+        _multiply_by_exp(spectra.view(np.float32), logs)
         _overlap_add(irfft(spectra, overwrite_x=True), numbers, hop, out)
     return out[hop : hop + len(audio)]
 
@@ -50,7 +56,11 @@ def _window(hop: int) -> Array:
 
 @lru_cache(maxsize=16)
 def _log_responses(curves: Curves, sample_rate: int, size: int) -> Array:
-    """Return in strips each curve at the FFT's bins, by turns with the minimum phase for it."""
+    """Return a row for each curve, with its gain and its phase at each bin of the FFT, in strips.
+
+    The minimum phase comes from the cepstrum, which is the inverse FFT of the gains: keep its first
+    half, double it, and transform it back. This is linear, so phases can be summed as gains are.
+    """
     gains = curves(np.fft.rfftfreq(size, 1 / sample_rate))
     phases = 2 * np.fft.rfft(np.fft.irfft(gains)[:, : size // 2], size).imag
     return in_strips(np.dstack([gains, phases]).reshape(len(gains), -1).astype(np.float32))
@@ -60,8 +70,10 @@ def _log_responses(curves: Curves, sample_rate: int, size: int) -> Array:
 def _sounding_frames(
     audio: Array, window: Array, size: int, first: int, last: int
 ) -> tuple[Array, Array]:
-    # Of the frames around hops `first` to `last`, returns those that are not digital silence,
-    # windowed, and which hop each is centred on.
+    """Return the windowed frames `first` to `last`, and their numbers. Silent ones are left out.
+
+    Frame t is centred on sample `t * hop`, so the first half of frame 0 lies before the audio.
+    """
     hop = len(window) // 2
     frames = np.zeros((last - first, size), np.float32)
     numbers, count = np.empty(len(frames), np.int64), 0
@@ -78,18 +90,21 @@ def _sounding_frames(
 
 
 @bare_kernel
-def _apply(spectra: Array, logs: Array) -> None:
-    # Multiplies by exp(gain + i phase): a short series for a 32nd of that, squared five times.
-    # It vectorises, which the library's exp, sin and cos do not.
+def _multiply_by_exp(spectra: Array, logs: Array) -> None:
+    """Multiply by exp(z), where z = gain + i phase. Rows hold real and imaginary parts by turns.
+
+    Calls to exp, sin and cos would not vectorise. So this uses exp(z) = exp(z / 32)³², since five
+    terms of the Taylor series are enough for so small a number.
+    """
     f32 = np.float32
     for t in range(len(spectra)):
         for k in range(spectra.shape[1] // 2):
             x = min(max(logs[t, 2 * k], f32(-_MOST_GAIN)), f32(_MOST_GAIN)) * f32(1 / 32)
             y = min(max(logs[t, 2 * k + 1], f32(-4 * np.pi)), f32(4 * np.pi)) * f32(1 / 32)
             real, imag = f32(1), f32(0)
-            for share in (f32(1 / 4), f32(1 / 3), f32(1 / 2), f32(1)):
+            for share in (f32(1 / 4), f32(1 / 3), f32(1 / 2), f32(1)):  # Horner's rule
                 real, imag = f32(1) + share * (real * x - imag * y), share * (real * y + imag * x)
-            for _ in range(5):
+            for _ in range(5):  # five squarings make the 32nd power
                 real, imag = real * real - imag * imag, f32(2) * real * imag
             a, b = spectra[t, 2 * k], spectra[t, 2 * k + 1]
             spectra[t, 2 * k], spectra[t, 2 * k + 1] = a * real - b * imag, a * imag + b * real

@@ -27,8 +27,8 @@ AUDIO_SUFFIXES = tuple(
     ".wav .flac .aiff .aif .aifc .caf .ogg .oga .opus .mp3 .m4a .m4b .aac .wma .webm .mp4".split()
 )
 OPUS_RATES = (8000, 12_000, 16_000, 24_000, 48_000)
-# FFmpeg goes by a file's content, and some of its formats, such as playlists, name other files or
-# addresses for it to open. None of these does.
+# FFmpeg picks a format by a file's content, and some formats, such as playlists, make it open other
+# files or addresses. So only these are allowed, which never do.
 _CONTAINERS = "wav,w64,flac,aiff,caf,au,nistsphere,ogg,mp3,mov,aac,asf,matroska"
 _SLACK_SECONDS = 0.1  # between a header's length and the audio's, since coders pad
 _OPEN_WAV_BYTES = 0x7FFF0000  # a WAV written to a pipe claims this much or more
@@ -47,7 +47,7 @@ def read_audio(path: Path, *, longest: float = math.inf) -> tuple[Array, int]:
     >>> audio.shape, float(audio[0]), sample_rate
     ((8000,), 0.25, 16000)
     """
-    seconds_of(path, longest=longest)
+    seconds_of(path, longest=longest)  # refuses a truncated or long file before the slow decoding
     with _opened(path) as (container, stream):
         decoded_rate, recorded_rate = stream.codec_context.sample_rate, _recorded_rate(stream)
         blocks, length = [], 0
@@ -78,7 +78,7 @@ def stream_audio(path: Path) -> Iterator[Array]:
 def seconds_of(path: Path, *, longest: float = math.inf) -> float:
     """Return a file's length without decoding it. Refuse it as `read_audio` would."""
     with _opened(path) as (container, stream):
-        return _whole_seconds(path, container, stream, longest)
+        return _checked_seconds(path, container, stream, longest)
 
 
 def sample_rate_of(path: Path) -> int:
@@ -123,10 +123,10 @@ def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
         ) from None
 
 
-def _whole_seconds(
+def _checked_seconds(
     path: Path, container: "InputContainer", stream: "AudioStream", longest: float
 ) -> float:
-    """Measure the file by its packets, without decoding. A header's length may be a guess."""
+    """Add up the lengths of the packets, and refuse a file whose header promises more."""
     seconds = audio_end = any_end = 0.0
     first_byte, cut_packet = None, False
     for packet in container.demux():
@@ -159,7 +159,7 @@ def _whole_seconds(
 
 
 def _lacks_its_end(path: Path) -> bool:
-    """FFmpeg takes a WAV or Ogg file to be as long as what is there. libsndfile logs the lack."""
+    """Is a WAV or Ogg file cut short? FFmpeg does not notice, but libsndfile's log says so."""
     with (
         suppress(soundfile.LibsndfileError),
         path.open("rb") as file,
@@ -183,17 +183,17 @@ def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> 
     import av
 
     # An MP3's tags may come as packets of sound. Most fail to decode, and a few give stray frames.
-    passed_over = [av.InvalidDataError] if container.format.name == "mp3" else []
+    ignored_errors = [av.InvalidDataError] if container.format.name == "mp3" else []
     as_floats = av.AudioResampler("flt")
     sample_rate, channels = stream.codec_context.sample_rate, stream.codec_context.channels
     strays = 0
     for packet in container.demux(stream):
-        with suppress(*passed_over):
+        with suppress(*ignored_errors):
             for frame in stream.decode(packet):
                 if (frame.sample_rate, frame.layout.nb_channels) == (sample_rate, channels):
                     for block in as_floats.resample(frame):
                         yield _finite(path, block.to_ndarray().reshape(-1, channels))
-                elif not passed_over or (strays := strays + 1) > _MOST_STRAY_FRAMES:
+                elif not ignored_errors or (strays := strays + 1) > _MOST_STRAY_FRAMES:
                     raise UniselError(
                         f"{path.name} changes its sample rate or channels midway: save it as WAV"
                     )
