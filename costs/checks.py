@@ -22,6 +22,7 @@ from costs.spectra import decibels
 _PAIRS = 24  # of each phone
 # One phone of each class, as an English voice names them.
 _VOWEL, _STOP = Phone("AA", "low", "back", True, "ɑ"), Phone("T", "stop", "ridge", False, "t")
+_VOWELS = (_VOWEL, _VOWEL)
 _PHONES = (
     _VOWEL,
     Phone("L", "liquid", "side", True, "l"),
@@ -62,7 +63,10 @@ def _check_at(cost: JoinCost, sample_rate: int) -> None:
 def made_up_joins(
     random: "np.random.Generator", count: int, rate: int, length: int | None = None
 ) -> tuple[Edges, Edges]:
-    """Return the two sides of a natural join in each of `count` different steady vowels."""
+    """Return the two sides of a natural join in each of `count` different steady vowels.
+
+    A vowel is 30 harmonics of a random pitch, shaped by three random formants, and a little noise.
+    """
     length = length or round(JoinCost.edge_seconds * rate)
     f0 = random.uniform(90, 260, count)
     harmonics = f0[:, None, None] * np.arange(1, 31)[:, None]
@@ -100,18 +104,16 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
     _require(np.array_equal(_embed(cost, left), one), "embed must give the same every time")
     if cost.same_on_both_sides:
         _require(np.array_equal(one, other), "same_on_both_sides is set, but the sides differ")
-    whole = _matrix(cost, one, other, (_VOWEL, _VOWEL))
-    same = np.array_equal(_matrix(cost, one, other, (_VOWEL, _VOWEL)), whole)
-    _require(same, "matrix must give the same every time")
+    whole, again = _matrix(cost, one, other), _matrix(cost, one, other)
+    _require(np.array_equal(whole, again), "matrix must give the same every time")
 
     def agrees(part: Array, expected: Array) -> bool:
         return np.allclose(part, expected, rtol=0.01, atol=0.01 * np.abs(whole).mean())
 
     for rows, columns in ((slice(1), slice(1)), (slice(2, 5), slice(3, 10))):
-        part = _matrix(cost, one[rows], other[columns], (_VOWEL, _VOWEL))
+        part = _matrix(cost, one[rows], other[columns])
         _require(agrees(part, whole[rows, columns]), "a pair's cost must not depend on other rows")
-        alone = _embed(cost, left[rows]), _embed(cost, right[columns])
-        part = _matrix(cost, *alone, (_VOWEL, _VOWEL))
+        part = _matrix(cost, _embed(cost, left[rows]), _embed(cost, right[columns]))
         _require(agrees(part, whole[rows, columns]), "an embedding must not depend on its batch")
     for phone in _PHONES:
         for phones in ((phone, phone), (phone, _STOP), (PAUSE, phone)):
@@ -123,17 +125,17 @@ def _check_fitted(cost: JoinCost, left: Edges, right: Edges) -> None:
             for e in (left, right)
         ]
         for pair in (odd, (odd[0], other), (one, odd[1])):
-            _matrix(cost, pair[0], pair[1], (_VOWEL, _VOWEL), f" on {name}")
+            _matrix(cost, pair[0], pair[1], on=f" on {name}")
     _require(whole.diagonal().mean() < whole.mean(), "natural joins must cost less than others")
 
 
 def _embed(cost: JoinCost, edges: Edges) -> Array:
-    copy = edges[np.arange(len(edges))]  # which the cost may alter
+    copy = edges[np.arange(len(edges))]  # since the cost may write to its input
     return checked_embed(cost, copy).copy()
 
 
 def _matrix(
-    cost: JoinCost, left: Array, right: Array, phones: tuple[Phone, Phone], on: str = ""
+    cost: JoinCost, left: Array, right: Array, phones: tuple[Phone, Phone] = _VOWELS, on: str = ""
 ) -> Array:
     costs = checked_matrix(cost, left.copy(), right.copy(), phones).copy()
     _require(np.isfinite(costs).all(), f"matrix must be finite{on}")

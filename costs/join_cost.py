@@ -1,4 +1,8 @@
-"""The interface between the search and a join cost."""
+"""The interface between the search and a join cost, and the checks that guard it.
+
+A join cost works in two steps. `embed` describes the edge of every unit as a row of numbers, once.
+`matrix` then compares such rows, while the search runs.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
@@ -13,7 +17,7 @@ from costs.phones import Phone
 from costs.plugins.state import PlugIn
 from costs.spectra import FRAME_SECONDS, frame_length
 
-LONGEST_EDGE = 10  # seconds
+_LONGEST_EDGE = 10  # seconds
 _LARGEST_FACTOR = 1_000_000
 Side = Literal["left", "right"]
 
@@ -88,11 +92,11 @@ class JoinCost(PlugIn):
     prosody_weight = 1.0
     #: A factor on the search's candidates and beam, for a cost that is slow to compute.
     search_width = 1.0
-    #: A factor on the cost's say in the search. Raise it for a cost that follows the ear closely.
+    #: A factor on this cost in the search. Raise it for a cost that follows the ear closely.
     search_weight = 1.0
     #: The length of `Edges.samples`, and of `Edges.beyond`.
     edge_seconds = 0.04
-    #: Say so if `embed` reads only `Edges.around`. A cut is then embedded once, not once a side.
+    #: Set it if `embed` reads only `Edges.around`. A cut is then embedded once, not once a side.
     same_on_both_sides = False
 
     def fit(self, natural: NaturalJoins) -> Self:
@@ -139,8 +143,8 @@ def check_factors(cost: JoinCost) -> None:
 
 def edge_length(cost: JoinCost, sample_rate: int) -> int:
     """Return how many samples a cost asks to see on each side of a cut."""
-    if not FRAME_SECONDS <= cost.edge_seconds <= LONGEST_EDGE:
-        raise ValueError(f"edge_seconds must be from {FRAME_SECONDS} to {LONGEST_EDGE}")
+    if not FRAME_SECONDS <= cost.edge_seconds <= _LONGEST_EDGE:
+        raise ValueError(f"edge_seconds must be from {FRAME_SECONDS} to {_LONGEST_EDGE}")
     return round(cost.edge_seconds * sample_rate)
 
 
@@ -169,7 +173,10 @@ def as_cost_matrix(costs: Array, shape: tuple[int, int]) -> Array:
 
 
 def pairwise_costs(matrix: Callable[[Array, Array], Array], left: Array, right: Array) -> Array:
-    """Return the diagonal of `matrix(left, right)`, over its last two axes, in linear time."""
+    """Return the cost of each left row with its own right row: the diagonal of `matrix`.
+
+    Only small blocks along the diagonal are computed. Any axes before the last two are kept.
+    """
     blocks = (slice(first, first + 16) for first in range(0, len(left), 16))
     diagonals = [np.diagonal(matrix(left[b], right[b]), axis1=-2, axis2=-1) for b in blocks]
     return np.concatenate(diagonals, axis=-1)

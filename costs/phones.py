@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-#: The manners in each broad class. The most sonorous class, where joins are easiest to hear, leads.
+#: The manners in each broad class. The more sonorous come first: joins are easier to hear in them.
 CLASSES = {
     "vowel": ("high", "mid", "low"),
     "approximant": ("glide", "liquid"),
@@ -48,7 +48,7 @@ PAUSE_ID = 0  # in every phone set
 
 
 class PhoneSet(tuple[Phone, ...]):
-    """A voice's phones, the pause first. Arrays hold a phone's place here, its *id*."""
+    """A voice's phones, the pause first. A phone's *id*, which arrays hold, is its index here."""
 
     #: The id of each name, and of each vowel with a stress digit.
     ids: dict[str, int]

@@ -1,4 +1,8 @@
-"""ROC curves as the OCC paper draws them: a positive is a join that is accepted as continuous."""
+"""ROC curves, which show how well a score tells continuous joins from discontinuous ones.
+
+A join is accepted if its score is below a threshold. TP is the share of continuous joins that are
+accepted, and FP that of discontinuous ones: equations 2 and 3 of Karabetsos et al. (2010).
+"""
 
 from typing import NamedTuple, Self
 
@@ -10,10 +14,10 @@ _RESAMPLES = 400
 
 
 class Roc(NamedTuple):
-    """Shares from 0 to 1, as the highest accepted score rises."""
+    """FP and TP, from 0 to 1, as the threshold rises."""
 
-    false_positives: Array  # of discontinuous joins, accepted
-    true_positives: Array  # of continuous joins, accepted
+    false_positives: Array
+    true_positives: Array
 
     @classmethod
     def of(cls, scores: Array, continuous: Array) -> Self:
@@ -22,7 +26,8 @@ class Roc(NamedTuple):
         return cls(*roc_curve(continuous, -scores)[:2])
 
     def percent_at(self, false_positives: float = 0.1) -> float:
-        """Return TP in percent. Between two points of the curve, ties are accepted at random."""
+        """Return TP in percent at this FP. Joins with tied scores are accepted at random."""
+        # Where the curve rises straight up, the tiny step takes the top of the rise.
         return 100 * float(np.interp(false_positives + 1e-12, *self))
 
 

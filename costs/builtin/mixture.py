@@ -1,4 +1,11 @@
-"""A one-class Gaussian mixture: fitted by scikit-learn, scored by a kernel."""
+"""A Gaussian mixture, fitted by scikit-learn and scored by a kernel.
+
+Its density is equation 1 of Karabetsos et al. (2010), for K components over N features:
+
+    p(x) = sum over k of a_k exp(-(x - μ_k)' Σ_k⁻¹ (x - μ_k) / 2) / sqrt((2π)^N det Σ_k)
+
+The *surprise* of x is -log p(x).
+"""
 
 import warnings
 from typing import Any
@@ -11,11 +18,11 @@ from costs.kernel import bare_kernel, lanes
 _WIDTH = 64  # lanes
 _FOLDS = 3
 _PAIRS_PER_COMPONENT = 30  # a 5-dimensional one has 21 parameters
-_RIDGE = 1e-3  # of each feature's variance; unvoiced pitch steps are all exactly 0
+_RIDGE = 1e-3  # added to each scaled variance, which is 0 for the pitch steps of unvoiced sounds
 
 
 def fit_mixture(features: Array, rejection: float, most_components: int) -> Array:
-    """Fit the most complex consistent mixture to (n, d) features, and return it as `pack` does.
+    """Fit the most complex consistent mixture to (n, N) features, and return it as `pack` does.
 
     A model is consistent (Tax and Müller, 2004) if a threshold that rejects `rejection` of its
     training data rejects as much of held-out data, within two binomial standard deviations.
@@ -26,13 +33,10 @@ def fit_mixture(features: Array, rejection: float, most_components: int) -> Arra
     scaled = features / scales
     tolerance = 2 * np.sqrt(rejection * (1 - rejection) / len(scaled))
     with threadpool_limits(1):  # on matrices this small, threads only wait for each other
-        counts = range(min(most_components, len(scaled) // _PAIRS_PER_COMPONENT), 1, -1)
-        consistent = (
-            count
-            for count in counts
-            if abs(held_out_rejection(scaled, count, rejection) - rejection) <= tolerance
-        )
-        return pack(_fitted(scaled, next(consistent, 1)), scales)
+        for count in range(min(most_components, len(scaled) // _PAIRS_PER_COMPONENT), 1, -1):
+            if abs(held_out_rejection(scaled, count, rejection) - rejection) <= tolerance:
+                return pack(_fitted(scaled, count), scales)
+        return pack(_fitted(scaled, 1), scales)
 
 
 def held_out_rejection(features: Array, components: int, rejection: float) -> float:
@@ -48,10 +52,11 @@ def held_out_rejection(features: Array, components: int, rejection: float) -> fl
 
 
 def pack(model: Any, scales: Array) -> Array:
-    """Turn a `GaussianMixture` over features / scales into one (components, d, d + 2) array.
+    """Turn a `GaussianMixture` over features / scales into one (K, N, N + 2) array.
 
-    Row j of a component has the weights of its j-th whitened feature, then that one's offset, and
-    then its share of the component's log constant.
+    With Σ_k⁻¹ = W'W, the features z = W x + b are *whitened*: they have mean 0 and variance 1. The
+    log of the component's term in p(x) is then the sum over j of c[j] - z[j]² / 2. Row j of the
+    component holds W[j], then b[j], then c[j].
     """
     weights = model.precisions_cholesky_.transpose(0, 2, 1)  # lower triangular
     offsets = -np.einsum("kjd,kd->kj", weights, model.means_)
@@ -62,7 +67,7 @@ def pack(model: Any, scales: Array) -> Array:
 
 
 def surprise(features: Array, mixture: Array, floors: Array | None = None) -> Array:
-    """Return -log density for each column of (d, n) float32 features, none below its floor."""
+    """Return -log p(x) for each column x of (N, n) float32 features, first raised to `floors`."""
     size, n = features.shape
     if mixture.shape[1:] != (size, size + 2):
         raise ValueError(f"the mixture is not one over {size} features")
@@ -85,21 +90,23 @@ def _fitted(features: Array, components: int) -> Any:
 
 @bare_kernel
 def _surprise(features: Array, mixture: Array, floors: Array, room: Array, found: Array) -> None:
+    """Each lane takes one x. `room` has a row for each feature, and two more for the result."""
     size, n = features.shape
-    for first in range(0, n, _WIDTH):  # each lane takes one of the points
+    for first in range(0, n, _WIDTH):
         count = min(n - first, _WIDTH)
         for d in range(size):
             for i in range(count):
                 room[d, i] = max(features[d, np.uintp(first + i)], floors[d])
-        # The density is exp(peak) * total, so that neither overflows.
+        # p(x) may be too small for a float. So it is kept as exp(peak) * total, where `peak` is
+        # the log of the largest term so far.
         peak, total = lanes.full(_WIDTH, -np.inf), lanes.full(_WIDTH, 0)
         for k in range(len(mixture)):
-            log = lanes.full(_WIDTH, 0)  # of this component's density
+            log = lanes.full(_WIDTH, 0)  # of this component's term
             for j in range(size):
-                whitened = lanes.full(_WIDTH, mixture[k, j, size])
-                for d in range(j + 1):
-                    whitened += mixture[k, j, d] * lanes.load(room, (d, 0), _WIDTH)
-                log += mixture[k, j, size + 1] - 0.5 * whitened * whitened
+                z = lanes.full(_WIDTH, mixture[k, j, size])
+                for d in range(j + 1):  # W is triangular
+                    z += mixture[k, j, d] * lanes.load(room, (d, 0), _WIDTH)
+                log += mixture[k, j, size + 1] - 0.5 * z * z
             ratio = lanes.exp(0 - abs(log - peak))  # of the smaller to the larger
             total = lanes.where(log > peak, total * ratio + 1, total + ratio)
             peak = lanes.maximum(log, peak)

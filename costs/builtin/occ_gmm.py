@@ -1,7 +1,9 @@
 """One-class classification of joins by Gaussian mixtures (Karabetsos et al., 2010).
 
-Each phone's model knows only how far apart that phone's adjacent natural frames are. A join is
-as bad as its five distances are unlikely.
+A voice is full of perfect joins: every pair of adjacent frames is one. Each pair gives a vector x
+of five distances, and each phone gets a mixture p(x) of its own vectors. No bad join is needed to
+learn from. A join is as bad as its x is surprising, and an *outlier* if p(x) is below a threshold
+θ, which is set to reject 15% of the natural pairs.
 """
 
 from collections.abc import Iterator
@@ -17,16 +19,18 @@ from costs.kernel import bare_kernel
 from costs.phones import CLASSES, Phone
 
 _FEWEST_PAIRS = 100  # a phone with fewer is modelled by its class, and such a class by all
-_MOST_PAIRS = 2000
+_MOST_PAIRS = 2000  # for the model of a class
 _RANKS = {name: rank for rank, name in enumerate(CLASSES)}
 
 
 class OccGmm(FiveDistances):
     """One-class GMM over the five distances, soft decision."""
 
-    mixtures_: dict[str, Array]  # all by the name of a phone or of a class
-    medians_: dict[str, Array]
-    thresholds_: dict[str, Array]  # the surprise at the medians, and above which a join is rejected
+    # All of these are by the name of a phone or of a broad class.
+    mixtures_: dict[str, Array]
+    thresholds_: dict[str, float]  # -log θ
+    medians_: dict[str, Array]  # of each feature, in natural joins
+    median_surprises_: dict[str, float]  # -log p(medians)
 
     def __init__(self, rejection: float = 0.15, most_components: int = 14) -> None:
         if not 0 < rejection < 0.5 or most_components < 1:
@@ -40,48 +44,52 @@ class OccGmm(FiveDistances):
         super().fit(natural)
         sets: list[tuple[list[str], Array]] = []
 
-        def tasks() -> Iterator[object]:  # drawn as workers fall idle, so reading shows progress
+        def tasks() -> Iterator[object]:  # lazy, so the progress of `natural` follows the fitting
             for phones, features in self._training_sets(natural):
                 sets.append((phones, features))
                 yield delayed(fit_mixture)(features, self.rejection, self.most_components)
 
         mixtures = Parallel(-1)(tasks())
-        self.mixtures_, self.medians_, self.thresholds_ = {}, {}, {}
-        for (phones, features), mixture in zip(sets, mixtures, strict=True):
+        self.mixtures_, self.thresholds_, self.medians_, self.median_surprises_ = {}, {}, {}, {}
+        for (names, features), mixture in zip(sets, mixtures, strict=True):
+            threshold = np.quantile(surprise(features.T, mixture), 1 - self.rejection)
             medians = np.median(features, axis=0)
-            limit = np.quantile(surprise(features.T, mixture), 1 - self.rejection)
-            for phone in phones:
-                self.mixtures_[phone], self.medians_[phone] = mixture, medians
-                self.thresholds_[phone] = np.array(
-                    [surprise(medians[:, None], mixture)[0], limit], "f4"
-                )
+            for name in names:
+                self.mixtures_[name], self.thresholds_[name] = mixture, float(threshold)
+                self.medians_[name] = medians
+                self.median_surprises_[name] = float(surprise(medians[:, None], mixture)[0])
         return self
 
     def discontinuity(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
-        """The paper's score: the surprise beyond the threshold, above 0 for an outlier."""
-        phone = self._judge(phones)
-        return self._surprise(left, right, phone, raised=False) - self.thresholds_[phone][1]
+        """The paper's soft decision, as log(θ / p(x)). It is above 0 for an outlier."""
+        model = self._model_for(phones)
+        return self._surprise(left, right, model) - self.thresholds_[model]
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
-        # A density also rejects frames that are unusually alike, so no distance counts as less
-        # than its natural median. The root turns a squared distance back into a distance.
-        phone = self._judge(phones)
-        costs = self._surprise(left, right, phone, raised=True)
-        _to_root_of_excess(costs, self.thresholds_[phone][0])
+        """The search's form of that: sqrt(log(p(medians) / p(x))), and at least 0.
+
+        p(x) is also low for frames that are unusually alike, which the search must not avoid. So
+        each distance is first raised to its median. Surprise grows as the square of a distance,
+        and the root undoes that.
+        """
+        model = self._model_for(phones)
+        costs = self._surprise(left, right, model, self.medians_[model])
+        _to_root_of_excess(costs, self.median_surprises_[model])
         return costs
 
-    def _judge(self, phones: tuple[Phone, Phone]) -> str:
+    def _model_for(self, phones: tuple[Phone, Phone]) -> str:
         """Name the model for a join: the more sonorous phone's, or else that of its class."""
         phone, other = phones
         if (_RANKS[other.broad_class], other) < (_RANKS[phone.broad_class], phone):
             phone = other
         return phone if phone in self.mixtures_ else phone.broad_class
 
-    def _surprise(self, left: Array, right: Array, phone: str, *, raised: bool) -> Array:
-        features, medians = self.features(left, right), self.medians_[phone]
-        columns = features.reshape(len(medians), -1)
-        found = surprise(columns, self.mixtures_[phone], medians if raised else None)
-        return found.reshape(features.shape[1:])
+    def _surprise(
+        self, left: Array, right: Array, model: str, floors: Array | None = None
+    ) -> Array:
+        features = self.features(left, right)
+        columns = features.reshape(len(features), -1)
+        return surprise(columns, self.mixtures_[model], floors).reshape(features.shape[1:])
 
     def _training_sets(self, natural: NaturalJoins) -> Iterator[tuple[list[str], Array]]:
         """Yield the phones or classes that share a model, and its training features."""
@@ -91,7 +99,7 @@ class OccGmm(FiveDistances):
             if len(features) >= _FEWEST_PAIRS:
                 yield [phone], features
 
-        fallbacks: dict[tuple[Phone, ...], list[str]] = {}
+        fallbacks: dict[tuple[Phone, ...], list[str]] = {}  # classes, by the phones they learn from
         for name in CLASSES:
             kin = tuple(phone for phone in found if phone.broad_class == name)
             enough = sum(len(found[phone]) for phone in kin) >= _FEWEST_PAIRS
@@ -108,9 +116,9 @@ class OccGmmHard(OccGmm):
         return (super().discontinuity(left, right, phones) > 0).astype(np.float32)
 
     def matrix(self, left: Array, right: Array, phones: tuple[Phone, Phone]) -> Array:
-        phone = self._judge(phones)
-        rejected = self._surprise(left, right, phone, raised=True) > self.thresholds_[phone].max()
-        return rejected.astype(np.float32)
+        model = self._model_for(phones)
+        limit = max(self.thresholds_[model], self.median_surprises_[model])
+        return (self._surprise(left, right, model, self.medians_[model]) > limit).astype(np.float32)
 
 
 class OccGmmTotal(OccGmm):
@@ -129,7 +137,7 @@ class OccGmmTotal(OccGmm):
 
 @bare_kernel
 def _to_root_of_excess(costs: Array, floor: float) -> None:
-    # For a matrix this small, one kernel is quicker than three of numpy's functions.
+    """For a matrix this small, one kernel is quicker than three of numpy's functions."""
     for i in range(len(costs)):
         for j in range(costs.shape[1]):
-            costs[i, j] = np.sqrt(max(costs[i, j] - floor, np.float32(0)))
+            costs[i, j] = np.sqrt(max(costs[i, j] - np.float32(floor), np.float32(0)))

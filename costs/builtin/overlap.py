@@ -1,6 +1,6 @@
 """The default join cost: how unlike the two sounds are that the cross-fade will mix.
 
-The paper's costs compare the frame before a join with the frame after it. But at a join both
+The other costs compare the frame before a join with the frame after it. But at a join both
 recordings run on through the cut while one fades into the other. So this cost looks at the same
 stretch of both, centred on the cut, and natural neighbours cost exactly nothing.
 """
@@ -40,13 +40,16 @@ class Overlap(Distance):
         self.envelope = envelope
 
     def fit(self, natural: NaturalJoins) -> Self:
-        """Keep the directions in which examples of one phone differ most: that is what joins do."""
+        """Keep the directions in which examples of one phone differ most: that is what joins do.
+
+        These are the principal components of the features, each less the mean of its own phone.
+        """
         spreads = []
         for edges, _ in natural.values():
             features = _features(edges[:_EXAMPLES])
             spreads.append(features - features.mean(axis=0))
         spread = np.concatenate(spreads).astype(float)
-        # Each of the two kinds of feature counts as a whole, whatever its units.
+        # The two kinds of feature have different units. Scale each kind to a total variance of 1.
         variances = np.square(spread).mean(axis=0) + 1e-12
         scales = np.empty(len(variances))
         scales[:_BANDS] = 1 / np.sqrt(variances[:_BANDS].sum())

@@ -1,4 +1,7 @@
-"""The five distances of Karabetsos et al. (2010), between the frames on either side of a join."""
+"""The five distances of Karabetsos et al. (2010), between the frames on either side of a join.
+
+The paper calls them E-MFCC, Mah-MFCC, KL-FFT, KL-LPC and ITAK.
+"""
 
 from typing import Self
 
@@ -18,7 +21,10 @@ class Euclidean(Distance):
 
 
 class Mahalanobis(Euclidean):
-    """Distance between 12 MFCCs, whitened by their covariance in the voice."""
+    """Distance between 12 MFCCs, whitened by their covariance in the voice.
+
+    It is sqrt((x - y)' Σ⁻¹ (x - y)). With Σ⁻¹ = WW', that is the Euclidean distance from xW to yW.
+    """
 
     whitening_: Array
 
@@ -33,7 +39,10 @@ class Mahalanobis(Euclidean):
 
 
 class KullbackLeibler(JoinCost):
-    """Symmetric Kullback-Leibler distance between FFT power spectra."""
+    """Symmetric Kullback-Leibler distance between FFT power spectra.
+
+    With each spectrum scaled to sum to 1, it is the sum over frequencies of (p - q) log(p / q).
+    """
 
     def embed(self, edges: Edges) -> Array:
         return distances.code_spectra(power_spectra(edges.frames, edges.sample_rate))
@@ -53,7 +62,8 @@ class Itakura(JoinCost):
     """Itakura distance: how much worse the right frame's LPC predicts the left frame.
 
     With the left frame's autocorrelation matrix R and filter a, and the right frame's filter b, it
-    is log(b'Rb / a'Ra). As R is Toeplitz, b'Rb is R's first row dotted with b's autocorrelation.
+    is log(b'Rb / a'Ra). Each diagonal of R holds one value, so b'Rb is R's first row dotted with
+    b's autocorrelation. A left edge is therefore that row over a'Ra, and a right edge the other.
     """
 
     def embed(self, edges: Edges) -> Array:
