@@ -30,10 +30,11 @@ class _Describer(pickle.Pickler):
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self.fast = True  # equal values give equal bytes, whether or not they are one object
+        self.fast = True  # no memo, so two equal objects give the same bytes as one used twice
         self.modules: set[str] = set()
 
     def reducer_override(self, value: Any) -> Any:
+        """Say what to write for a value. pickle wants a callable too, and `str` is a dummy."""
         if isinstance(value, PlugIn):
             kinds = [kind for kind in type(value).__mro__ if issubclass(kind, PlugIn)]
             if any("<locals>" in kind.__qualname__ for kind in kinds):
@@ -56,7 +57,7 @@ def _read_by(function: FunctionType) -> list[object]:
 
 
 def _source_files(module: str) -> set[Path]:
-    """Return the files of a module's whole package, or a lone file and those it imports nearby."""
+    """Return the files of a module's package. For a lone file, add those it imports beside it."""
     package = module.partition(".")[0]
     if package in sys.stdlib_module_names:
         return set()

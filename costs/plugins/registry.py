@@ -70,14 +70,12 @@ class Registry(Generic[Kind]):
         if name in self.built_in:
             return self.built_in[name]
         file, _, class_name = name.rpartition(":")
-        if file.endswith(".py") and not Path(file).is_file():
-            raise UniselError(f"there is no file {file} for the {self.noun} {name}")
         if not file.endswith(".py") and name not in self.names():
             choices = f"{', '.join(self.names())} or FILE.py:CLASS"
             raise UniselError(f"there is no {self.noun} {name!r}; choose from {choices}")
         with blamed_on(name, self.noun):
             if file.endswith(".py"):
-                kind = getattr(import_file(Path(file).resolve()), class_name)
+                kind = getattr(import_file(file, name, self.noun), class_name)
             else:
                 kind = self._entry_points()[name].load()
             if not (isinstance(kind, type) and issubclass(kind, self.base)):
@@ -133,7 +131,7 @@ def blamed_on(name: str, noun: str = "join cost") -> Iterator[None]:
 
 
 def _value(key: str, written: str, default: object) -> object:
-    """Read a Python literal of the default's type, or else text."""
+    """Read a setting as a Python literal, or else as text. A number must suit the default."""
     if isinstance(default, str):
         return written
     try:
@@ -146,7 +144,11 @@ def _value(key: str, written: str, default: object) -> object:
     return value
 
 
-def import_file(path: Path) -> object:
+def import_file(file: str, request: str, noun: str) -> object:
+    """Run a user's Python file, and return its module. `request` and `noun` are for messages."""
+    if not Path(file).is_file():
+        raise UniselError(f"there is no file {file} for the {noun} {request}")
+    path = Path(file).resolve()
     name = f"unisel_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
     specification = importlib.util.spec_from_file_location(name, path)
     assert specification, "a .py file always has one"
@@ -155,6 +157,6 @@ def import_file(path: Path) -> object:
     try:
         # From the source: Python's bytecode cache misses a quick edit that keeps the file's size.
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    finally:
+    finally:  # remove the last copy of the folder, since the file may have added to the path
         sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(str(path.parent)))
     return module

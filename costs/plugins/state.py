@@ -19,7 +19,7 @@ _LAYOUT = "learned_layout"
 
 
 class PlugIn(ABC):
-    """Remembers its constructor's arguments, however the constructor keeps them."""
+    """The base of join costs and target costs. It notes the constructor's arguments."""
 
     _given: tuple[tuple[object, ...], dict[str, object]]
 
@@ -53,7 +53,10 @@ def settings(plug_in: PlugIn) -> dict[str, object]:
 
 
 def learn(plug_in: PlugIn, data: object) -> dict[str, Array]:
-    """Fit a copy of a plug-in to `data`, and return what it learned as named arrays."""
+    """Fit a copy of a plug-in to `data`, and return what it learned as named arrays.
+
+    The arrays are numbered. One more holds the *layout*: JSON that says where each belongs.
+    """
     fitted = copy.deepcopy(plug_in)
     before = _unlearned(fitted)
     fitted.fit(data)
@@ -115,4 +118,4 @@ def _plain_key(key: object) -> object:
 
 
 def _hashable(key: object) -> object:
-    return tuple(map(_hashable, key)) if isinstance(key, list) else key  # JSON has no tuples
+    return tuple(map(_hashable, key)) if isinstance(key, list) else key  # JSON made tuples lists

@@ -4,7 +4,6 @@ import inspect
 import math
 import reprlib
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 
@@ -37,7 +36,7 @@ class Scorer:
             raise ScorerFault(str(error)) from error
 
     def _score(self, speech: Speech) -> float:
-        audio = speech.audio.copy()  # which the function may alter
+        audio = speech.audio.copy()  # since the function may write to it
         arguments = (audio, speech.sample_rate) if self._takes_rate else (audio,)
         with blamed_on(self._name, "scorer"):
             given = self._function(*arguments)
@@ -51,10 +50,8 @@ def _load(request: str) -> Callable[..., float]:
     file, _, name = request.rpartition(":")
     if not file.endswith(".py"):
         raise UniselError(f"a scorer is given as FILE.py:FUNCTION, not as {request!r}")
-    if not Path(file).is_file():
-        raise UniselError(f"there is no file {file} for the scorer {request}")
     with blamed_on(request, "scorer"):
-        module = import_file(Path(file).resolve())
+        module = import_file(file, request, "scorer")
     if not callable(function := getattr(module, name, None)):
         raise UniselError(f"{file} has no function {name!r} to be the scorer")
     return function
