@@ -18,7 +18,7 @@ from synth.export.encoding import Encoding, format_of
 from synth.export.wav import PcmCoder, WavCoder
 
 __all__ = ["Encoding", "as_pcm", "encode", "format_of", "save_audio", "send_audio", "stream_audio"]
-_CHUNK_SECONDS = 1  # of a stream; a listener need not wait until a long sentence is all coded
+_CHUNK_SECONDS = 1  # coded at a time in a stream, so that a long sentence starts at once
 
 
 class Coder(Protocol):
@@ -90,7 +90,7 @@ def stream_audio(pieces: Iterable[Array], sample_rate: int, encoding: Encoding) 
     coded, step = io.BytesIO(), _CHUNK_SECONDS * sample_rate
     seconds = (piece[i : i + step] for piece in pieces for i in range(0, len(piece), step))
 
-    def taken() -> Iterator[bytes]:
+    def new_bytes() -> Iterator[bytes]:
         if chunk := coded.getvalue():
             coded.seek(0)
             coded.truncate()
@@ -99,13 +99,13 @@ def stream_audio(pieces: Iterable[Array], sample_rate: int, encoding: Encoding) 
     with closing(open_coder(coded, encoding, live=True)) as coder:
         for samples in as_pcm(seconds, sample_rate, encoding.sample_rate):
             coder.write(samples)
-            yield from taken()
+            yield from new_bytes()
         coder.finish()
-        yield from taken()
+        yield from new_bytes()
 
 
 def open_coder(file: IO[bytes], encoding: Encoding, *, live: bool) -> Coder:
-    """If `live`, the file is only ever added to."""
+    """Return the coder for a format. If `live`, it only appends to the file, and never seeks."""
     if encoding.kind == "pcm":
         return PcmCoder(file)
     if encoding.kind == "wav":
@@ -115,7 +115,7 @@ def open_coder(file: IO[bytes], encoding: Encoding, *, live: bool) -> Coder:
         from synth.export.vorbis import VorbisCoder
 
         return VorbisCoder(file, encoding.sample_rate)
-    from synth.export.coders import FFmpegCoder
+    from synth.export.ffmpeg import FFmpegCoder
 
     return FFmpegCoder(file, encoding, live=live)
 

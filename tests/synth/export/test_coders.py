@@ -9,8 +9,8 @@ from scipy.signal import correlate
 
 from costs.common.errors import UniselError
 from synth.export.audio import encode, stream_audio
-from synth.export.coders import FFmpegCoder
 from synth.export.encoding import FORMATS, Encoding
+from synth.export.ffmpeg import FFmpegCoder
 
 RAW = {"pcm": "PCM_16", "mulaw": "ULAW", "ulaw": "ULAW", "alaw": "ALAW"}
 
@@ -111,7 +111,7 @@ def test_ffmpeg_knows_every_option(kind, live, caplog):
     """It passes over an unknown one. PyAV keeps those of a coder, and logs those of a container."""
     coder = FFmpegCoder(io.BytesIO(), Encoding.choose(kind, 24_000), live=live)
     coder.write(np.zeros(24_000, np.int16))
-    assert not coder._track.stream.codec_context.options
+    assert not coder._track.codec_context.options
     coder.finish()
     assert not caplog.text
 
