@@ -8,13 +8,13 @@ from costs.kernel import kernel
 BANDS = 32
 HOP_SECONDS = 0.005
 _LOWEST, _HIGHEST = 80, 7000  # Hz
-_ORDER = 4  # a gammatone is so many like resonators in a row
+_ORDER = 4  # a gammatone filter is this many equal resonators in a row
 # Glasberg and Moore's width of the ear's filters: 24.7 Hz, and a ninth of the centre frequency.
 _NARROWEST, _SHARPNESS = 24.7, 9.265
 
 
 def centres(sample_rate: int) -> Array:
-    """Return each band's frequency in Hz. Neighbours are an equal part of their width apart."""
+    """Return each band's frequency in Hz. Wider bands are spaced more widely."""
     offset = _NARROWEST * _SHARPNESS
     highest = min(_HIGHEST, 0.45 * sample_rate)
     return np.geomspace(_LOWEST + offset, highest + offset, BANDS) - offset
@@ -23,7 +23,7 @@ def centres(sample_rate: int) -> Array:
 def band_powers(audio: Array, sample_rate: int) -> Array:
     """Return the (frames, BANDS) mean powers of float samples. Frame i starts at `i * hop(...)`."""
     hertz, step = centres(sample_rate), hop(sample_rate)
-    decays = 2 * np.pi * 1.019 * (_NARROWEST + hertz / _SHARPNESS) / sample_rate  # a sample
+    decays = 2 * np.pi * 1.019 * (_NARROWEST + hertz / _SHARPNESS) / sample_rate  # per sample
     poles = np.exp(-decays + 2j * np.pi * hertz / sample_rate)
     # A narrow band answers late. Each is read that much later, so that they all line up.
     delays = np.rint((_ORDER - 1) / decays / step).astype(int)
@@ -39,7 +39,11 @@ def hop(sample_rate: int) -> int:
 
 @kernel
 def _resonate(audio: Array, cosines: Array, sines: Array, gains: Array, step: int) -> Array:
-    # Complex numbers are written out in two parts, so that the loops over bands vectorise.
+    """Return each band's mean power in every `step` samples, after `_ORDER` resonators.
+
+    A resonator is y[n] = pole * y[n - 1] + gain * x[n], where pole = cosine + i sine. The complex
+    numbers are written out in two parts, so that the loops over bands vectorise.
+    """
     bands = len(gains)
     powers = np.zeros((len(audio) // step, bands))
     real, imaginary = np.zeros((_ORDER + 1, bands)), np.zeros((_ORDER + 1, bands))

@@ -20,7 +20,7 @@ def make_contenders(requests: Contenders) -> tuple[dict[str, JoinCost], dict[str
     None stands for all that are installed. A cost that was asked for by name must load.
     """
     costs, failures = {}, {}
-    for title, request in _titled(JOIN_COSTS.names() if requests is None else requests).items():
+    for title, request in _titled(requests).items():
         try:
             costs[title] = JOIN_COSTS.make(request)
         except UniselError as error:
@@ -40,9 +40,9 @@ def report_failures(failures: Mapping[str, str], survivors: int) -> None:
         log.warning("%s", message)
 
 
-def _titled(
-    requests: Iterable[str | JoinCost] | Mapping[str, str | JoinCost],
-) -> Mapping[str, str | JoinCost]:
+def _titled(requests: Contenders) -> Mapping[str, str | JoinCost]:
+    if requests is None:
+        requests = JOIN_COSTS.names()
     if isinstance(requests, Mapping):
         return requests
     titled: dict[str, str | JoinCost] = {}

@@ -1,4 +1,4 @@
-"""The OCC paper's listening test: spliced syllables to hear, and the answers that come back."""
+"""The listening test of Karabetsos et al. (2010): spliced syllables, and listeners' answers."""
 
 import re
 from collections import Counter
@@ -55,7 +55,7 @@ def write_stimuli(voice: Voice, folder: Path) -> int:
 def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
     """Return the joins that listeners' sheets have a majority on; ties are left out."""
     recordings = {_recording_code(name): number for number, name in enumerate(voice.names)}
-    margins: Counter[tuple[int, int]] = Counter()  # listeners who heard it, less those who did not
+    votes: Counter[tuple[int, int]] = Counter()  # listeners who heard it, less those who did not
     for sheet in sheets:
         answers: dict[tuple[int, int], bool] = {}
         for row in read_sheet(sheet, [COLUMNS]).rows:
@@ -63,8 +63,8 @@ def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
                 audible = row.answer("audible join", _ANSWERS, "yes or no")
                 if answers.setdefault(_spliced_phones(voice, recordings, row), audible) != audible:
                     raise UniselError(f"{row.place}: this stimulus was answered otherwise above")
-        margins.update({pair: 1 if audible else -1 for pair, audible in answers.items()})
-    rows = [(*pair, margin < 0) for pair, margin in sorted(margins.items()) if margin]
+        votes.update({pair: 1 if audible else -1 for pair, audible in answers.items()})
+    rows = [(*pair, lead < 0) for pair, lead in sorted(votes.items()) if lead]
     lefts, rights, continuous = np.array(rows, int).reshape(-1, 3).T
     return Joins(lefts, rights, continuous.astype(bool))
 

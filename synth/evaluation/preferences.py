@@ -17,7 +17,8 @@ log = logging.getLogger("unisel")
 COLUMNS = ("trial", "listener", "first", "second", "preferred")
 # The column that holds the preferred setting, for each answer.
 _SIDES = {"first": "first", "second": "second", "neither": None}
-_UNNAMED = "default on "  # how a sheet with no codes names any cost from a file or with settings
+# A sheet without codes calls a cost "default" if it came from a file or had settings.
+_UNNAMED = "default on "
 
 
 class Setting(NamedTuple):
@@ -96,7 +97,7 @@ def _answer(row: Row) -> Answer:
 def _setting(row: Row, column: str) -> Setting:
     name, code = row.cells[column], row.cells.get(f"{column} code", "")
     if name.startswith(_UNNAMED) and not code:
-        code = row.cells["trial"].rpartition("-")[0]  # it is known to be the same within one test
+        code = row.cells["trial"].rpartition("-")[0]  # the test's id: pool only within that test
     return Setting(name, code.lower())
 
 

@@ -13,7 +13,7 @@ class Estimate(NamedTuple):
 
 
 class Rate(NamedTuple):
-    """So much for so much, such as joins for seconds. Both arrays have an item a sentence."""
+    """A ratio of two sums, such as joins per second. Each array has an item per sentence."""
 
     amounts: Array
     per: Array
@@ -26,7 +26,7 @@ class Rate(NamedTuple):
         return Estimate(self.value, _margin(self._errors()))
 
     def change_from(self, baseline: "Rate") -> Estimate:
-        """Subtract the rate of the same sentences. What is due to the sentences cancels out."""
+        """Subtract a rate on the same sentences. Pairing them makes the margin smaller."""
         return Estimate(self.value - baseline.value, _margin(self._errors() - baseline._errors()))
 
     def _errors(self) -> Array:

@@ -75,7 +75,7 @@ def _patches(audio: Array, sample_rate: int, places: Array) -> Array:
 
 
 def _split(patches: Array) -> tuple[Array, Array]:
-    """Return a row a patch of what the model is shown, and of what it must fill in."""
+    """Return what the model is shown, and what it must fill in, with a row for each patch."""
     hidden = np.isin(np.arange(_FRAMES), _HIDDEN).repeat(cochlea.BANDS)
     rows = patches.reshape(len(patches), len(hidden))
     return rows[:, ~hidden], rows[:, hidden]

@@ -16,7 +16,7 @@ _DELIMITERS = ",;\t"  # a spreadsheet chooses by its country
 
 class Row(NamedTuple):
     place: str  # such as "row 7 of ann.csv", for messages
-    cells: dict[str, str]  # by the column's title; those of the sheet's kind are always there
+    cells: dict[str, str]  # by the column's title; the required columns are always there
 
     def answer(self, column: str, meanings: Mapping[str, Meaning], hint: str) -> Meaning:
         """Return what the cell in `column` means. `hint` lists the usual answers."""

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from costs.builtin.none import NoSpectrum
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
-from costs.plugins.registry import JOIN_COSTS
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
 from synth.evaluation.rates import Estimate, Rate
 from synth.evaluation.roughness import Roughness, heard_joins
@@ -38,7 +38,7 @@ class SpeechComparison:
 
 
 class _Line(NamedTuple):
-    """What is kept of a spoken line, so that its audio can go."""
+    """The measures of one spoken line. Its audio need not be kept."""
 
     units: Array  # outside pauses
     seconds: float  # likewise
@@ -79,7 +79,7 @@ def compare_speech(
     Estimate(value=0.0, margin=0.0)
     """
     costs, failures = make_contenders(join_costs)
-    if type(costs.pop(BASELINE, JOIN_COSTS.make(BASELINE))) is not JOIN_COSTS.find(BASELINE):
+    if BASELINE in costs and type(costs.pop(BASELINE)) is not NoSpectrum:
         raise UniselError(f"the title {BASELINE} is the baseline's: give your cost another")
     texts = _texts(lines)
     score = None if scorer is None else Scorer(scorer)

@@ -1,4 +1,7 @@
-"""The OCC paper's evaluation: how well does each cost tell good joins in vowels from bad ones?"""
+"""The splice test: how well does each cost tell good joins in vowels from bad ones?
+
+This is the evaluation of Karabetsos et al. (2010), section III.
+"""
 
 import os
 from collections.abc import Callable, Iterable
@@ -42,7 +45,7 @@ _BATCH_SAMPLES = 2**19  # on one side of the joins that are scored at a time
 
 #: Figures by corpus size, then by cost, then by vowel or `ALL_VOWELS`.
 Table = dict[int, dict[str, dict[str, float]]]
-#: Gives one side's edges at the cuts of some recorded phones, with so many samples each way.
+#: From a voice, some of its recorded phones, a side and a length, gives the edges at their cuts.
 EdgeReader = Callable[[Voice, Array, Side, int], Edges]
 
 
@@ -163,11 +166,10 @@ def _by_vowel(
 ) -> tuple[dict[str, float], dict[str, float]]:
     """Return the percents and their margins, for all vowels and for each with enough joins."""
     recordings = voice.phone_recordings[joins.left]
+    groups = {vowel.name: rows for vowel, rows in _rows_by_vowel(voice, joins).items()}
+    groups[ALL_VOWELS] = np.arange(len(scores))
     percents, margins = {}, {}
-    for vowel, rows in (
-        {vowel.name: rows for vowel, rows in _rows_by_vowel(voice, joins).items()}
-        | {ALL_VOWELS: np.arange(len(scores))}
-    ).items():
+    for vowel, rows in groups.items():
         if _has_both_kinds(continuous := joins.continuous[rows]):
             percents[vowel] = Roc.of(scores[rows], continuous).percent_at()
             margins[vowel] = percent_margin(scores[rows], continuous, recordings[rows])

@@ -16,9 +16,9 @@ _MOST_EXAMPLES = 1000  # of each vowel
 class Joins(NamedTuple):
     """Joins from the first half of phone `left` to the second half of phone `right`."""
 
-    left: Array
+    left: Array  # numbers of recorded phones
     right: Array
-    continuous: Array
+    continuous: Array  # true for a good join
 
 
 def splices(voice: Voice, allowed: Array) -> tuple[Array, Array]:

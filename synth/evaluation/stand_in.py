@@ -18,7 +18,7 @@ from synth.evaluation.splices import Joins, splices
 from synth.selection.edges import edges_at
 from voices.store.voice import Voice
 
-_SHORTEST_VOWEL = 0.06  # seconds, so that both frames lie about inside it
+_SHORTEST_VOWEL = 0.06  # seconds, so that the frames on both sides of the cut fit inside it
 _UNVOICED_HERTZ = 100  # stands for the pitch of an edge that has none
 _PERIOD_FACTORS = np.linspace(0.9, 1.1, 41)  # how far the last period may be from the tracked one
 _MATCH_SECONDS = 0.005  # of the audio at the cut, which should repeat one period away
@@ -33,7 +33,7 @@ def natural_and_spliced(voice: Voice) -> Joins:
 
 
 def disguised_edges(voice: Voice, phones: Array, side: Side, length: int) -> Edges:
-    """Return edges near the cuts of some recorded phones that tell only of their own side."""
+    """Return the edges at the cuts of some recorded phones, with the three giveaways taken out."""
     places = _beside_the_gap(voice, phones, side)
     periods = _periods(voice, places, side)
     clip_length = max(length, _CLIP_SECONDS * voice.sample_rate)
@@ -53,7 +53,7 @@ def disguised_edges(voice: Voice, phones: Array, side: Side, length: int) -> Edg
 
 
 def _beside_the_gap(voice: Voice, phones: Array, side: Side) -> Array:
-    """Return the samples at which a gap of up to one period, around each cut, starts or ends."""
+    """Open a gap of up to one period around each cut. Return where this side of it lies."""
     cuts = voice.phone_cuts[phones]
     shares = np.random.default_rng(0).random(len(voice.phone_ids))[phones]
     gaps = shares * _tracked_periods(edges_at(voice, cuts, "left"))

@@ -1,8 +1,8 @@
 """A folder of files that one command writes, as `say --lines --out-dir` does.
 
-People keep their own recordings under such names too. So the folder has a hidden record of the
-files that unisel wrote, with their checksums, and a rerun replaces or clears only those.
-A file may also have an owner, such as one book, and then no other run counts it as its own.
+A user's own recordings may have the same names as ours. So the folder has a hidden *record* of the
+files that unisel wrote, with their checksums, and a rerun replaces or deletes only those. A file
+may also have an *owner*, such as one book. Then only a run for that owner counts it as its own.
 """
 
 import logging
@@ -28,14 +28,14 @@ _BLOCK = 2**20  # bytes
 
 
 class Finished(NamedTuple):
-    """A whole file, and what tells whether it has been changed."""
+    """A file that has been written in full, with a checksum that shows any later change."""
 
     name: str
     checksum: str
 
     @classmethod
     def of(cls, path: Path) -> Self:
-        size = crc = 0  # CRC-32 is quick, and only has to show an honest edit
+        size = crc = 0  # CRC-32 is quick, and only has to show edits, not forgeries
         with path.open("rb") as file:
             while block := file.read(_BLOCK):
                 size, crc = size + len(block), zlib.crc32(block, crc)
@@ -49,13 +49,13 @@ def numbered_stems(count: int) -> list[str]:
 
 
 class Batch:
-    """Will write files with these `names` to `folder`.
+    """One run that will write files with these `names` to `folder`.
 
-    An earlier run's other files stay, unless their names match the regular expression `clear`.
-    The files are recorded with their `owner`, and `is_ours` tells from that which runs count.
+    An earlier run's other files are deleted if their names match the regular expression `clear`.
+    New files are recorded under `owner`. `is_ours` says whether a recorded owner is this one.
 
-    Making one changes nothing. It refuses a folder where one of the `inputs` would be lost, or,
-    without `force`, any other file that an earlier run did not leave just so.
+    The constructor only checks. It refuses to replace one of the `inputs`. Without `force`, it
+    also refuses to replace a file that an earlier run did not write, or that has been changed.
     """
 
     def __init__(
@@ -73,15 +73,17 @@ class Batch:
         require_outside_voices(folder / RECORD)
         with os_errors_as(f"cannot read the folder {folder}"):
             listed = {path.name for path in folder.iterdir()} if folder.exists() else set()
-            # Asked of the file system, to which A.wav and a.wav may be one name.
+            # Ask the file system which names are taken, since it may ignore case.
             taken = {name for name in self._names if listed and os.path.lexists(folder / name)}
             owners = {file: who for file, who in self._recorded().items() if file.name in listed}
             recorded = {file for file, who in owners.items() if is_ours(who)}
             named = {file.name for file in recorded}
             touched = {n for n in named if n in self._names or re.fullmatch(clear, n)}
             plain = [folder / name for name in touched if self._is_plain_file(name)]
+            # The files that this run may replace or delete: ours, and unchanged.
             self._earlier = {f.name: f for f in map(Finished.of, plain) if f in recorded}
         self._changed = touched - self._earlier.keys()
+        # The part of the record that this run carries over.
         self._untouched = {
             file: who
             for file, who in sorted(owners.items())
@@ -135,7 +137,7 @@ class Batch:
             )
 
     def _is_plain_file(self, name: str) -> bool:
-        """A link is the user's doing, and so is making a file read-only."""
+        """A link or a read-only file counts as changed, since unisel makes neither."""
         path = self._folder / name
         return path.is_file() and not path.is_symlink() and os.access(path, os.R_OK | os.W_OK)
 

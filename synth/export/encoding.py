@@ -14,7 +14,7 @@ _ONLY_RATES = {
     "aac": _COMMON_RATES,
     **dict.fromkeys(("mulaw", "ulaw", "alaw"), (8000,)),  # the telephone's G.711, with no header
 }
-# In kbit/s, each under the highest sample rate of its version of MPEG.
+# In kbit/s. Each version of MPEG has its own, listed under its highest sample rate.
 _MP3_BIT_RATES = {
     12_000: (8, 16, 24, 32, 40, 48, 56, 64),
     24_000: (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160),

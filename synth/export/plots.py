@@ -1,4 +1,4 @@
-"""Figures."""
+"""Plots: a spectrogram with its words and joins, and ROC curves."""
 
 import logging
 import warnings
@@ -33,17 +33,8 @@ def require_figure_suffix(path: Path) -> None:
         raise UniselError(f"cannot write {path}: the name must end in {' or '.join(_SUFFIXES)}")
 
 
-def require_figure_path(path: Path) -> None:
-    """Fail before the slow work that a figure will show."""
-    require_figure_suffix(path)
-    require_folder_for(path)
-
-
 def plot_rocs(curves: Mapping[str, Roc], caption: str, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    require_figure_path(path)
-    figure = Figure(figsize=(7, 5.5), layout="constrained")
+    figure = _figure_for(path, (7, 5.5))
     axes = figure.subplots()
     lines = [axes.plot(100 * fp, 100 * tp, linewidth=1.2)[0] for fp, tp in curves.values()]
     axes.axvline(10, color="grey", linestyle=":")
@@ -67,10 +58,9 @@ def spectrogram(audio: Array, sample_rate: int) -> Array:
 
 
 def plot_speech(audio: Array, timeline: Timeline, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    require_figure_path(path)
     rate, seconds = timeline.sample_rate, min(timeline.seconds, LONGEST_PLOT)
+    edges = np.linspace(0, seconds, int(np.ceil(seconds / _ROW_SECONDS)) + 1)  # of the rows
+    figure = _figure_for(path, (12, 0.4 + 2.9 * (len(edges) - 1)))
     if timeline.seconds > LONGEST_PLOT:
         log.warning("the plot shows only the first %d s", LONGEST_PLOT)
     audio = audio[: LONGEST_PLOT * rate]
@@ -79,8 +69,6 @@ def plot_speech(audio: Array, timeline: Timeline, path: Path) -> None:
     joins = [u for u in takewhile(lambda u: u.start < seconds, timeline.units()) if u.joined]
     top = min(HIGHEST_HERTZ, rate / 2) / 1000
 
-    edges = np.linspace(0, seconds, int(np.ceil(seconds / _ROW_SECONDS)) + 1)
-    figure = Figure(figsize=(12, 0.4 + 2.9 * (len(edges) - 1)), layout="constrained")
     rows = figure.subplots(len(edges) - 1, squeeze=False)[:, 0]
     for axes, start, end in zip(rows, edges, edges[1:], strict=False):
         axes.imshow(picture, "Greys", origin="lower", extent=(0, seconds, 0, top), aspect="auto")
@@ -97,9 +85,18 @@ def plot_speech(audio: Array, timeline: Timeline, path: Path) -> None:
         pitch.set(xlim=(start, end), ylim=(0, 400 if f0.max() < 400 else 520), ylabel="pitch (Hz)")
     rows[-1].set_xlabel("seconds")
     figure.colorbar(lines, ax=list(rows), label="join cost", extend="max", pad=0.01, aspect=30)
-    with warnings.catch_warnings():  # a <phoneme> may hold any script
+    with warnings.catch_warnings():  # a word may have letters that the font lacks
         warnings.filterwarnings("ignore", "Glyph")
         _save(figure, path)
+
+
+def _figure_for(path: Path, inches: tuple[float, float]) -> Any:
+    """Check the path before the slow work of drawing, and return an empty figure."""
+    from matplotlib.figure import Figure
+
+    require_figure_suffix(path)
+    require_folder_for(path)
+    return Figure(figsize=inches, layout="constrained")
 
 
 def _save(figure: Any, path: Path) -> None:

@@ -19,6 +19,8 @@ _LINE = 42  # characters, as broadcasters keep subtitles
 _LONGEST_CUE = 6.0  # seconds
 _LONG_SILENCE = 1.0  # seconds; it ends a cue
 _SHORTEST_CUE = 0.001
+# A terminal's escape sequences, and the control characters that are not white space.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
 
 
 class Subtitle(NamedTuple):
@@ -47,7 +49,7 @@ def save_timings(path: Path, timeline: Timeline, *, word_cues: bool = False) -> 
 
 
 def _json(timeline: Timeline) -> Iterator[str]:
-    # Row by row: a book has a million units.
+    # This is written a row at a time, since a book has a million units.
     yield f'{{"duration": {timeline.seconds}'
     for name in ("words", "phones", "marks", "units"):
         yield f',\n"{name}": ['
@@ -73,7 +75,7 @@ def _save_textgrid(path: Path, timeline: Timeline) -> None:
             textgrid.Interval(start, end, label) for label, start, end, *_ in rows if start < end
         ]
         grid.append(tier)
-    marks: dict[float, list[str]] = {}  # Praat has one point at a time
+    marks: dict[float, list[str]] = {}  # by time, since Praat allows one point at each
     for name, time in timeline.marks():
         marks.setdefault(min(time, seconds), []).append(name)
     if marks:
@@ -103,7 +105,7 @@ def _subtitles(timeline: Timeline, word_cues: bool) -> Iterator[Subtitle]:
 
 
 def _written_words(sentence: list[Cued]) -> Iterator[Subtitle]:
-    """Join the spoken words that no blank parts in the text, such as those of "$12.50"."""
+    """Group the spoken words by the written word that they come from, such as "$12.50"."""
     groups = [[sentence[0]]]
     for before, cued in pairwise(sentence):
         blank = cued.cue.written[:1].isspace() or before.cue.written[-1:].isspace()
@@ -111,10 +113,7 @@ def _written_words(sentence: list[Cued]) -> Iterator[Subtitle]:
             groups.append([])
         groups[-1].append(cued)
     for group in groups:
-        written = "".join(cued.cue.written for cued in group)
-        visible = re.sub(
-            r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]", "", written
-        )
+        visible = _INVISIBLE.sub("", "".join(cued.cue.written for cued in group))
         text = " ".join(visible.split()) or " ".join(cued.word.text for cued in group)
         yield Subtitle(text, group[0].start, group[-1].end)
 
