@@ -4,10 +4,7 @@ The book is the two tales of corpora/chapters, over and over. Nothing that is sp
 """
 
 import argparse
-import os
-import subprocess
 import sys
-import time
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import cycle
@@ -24,7 +21,7 @@ COLUMNS = ["output", "hours", "wall s", "CPU s", "× real time", "largest proces
 
 
 def write_book(harness: Harness, path: Path, hours: float) -> None:
-    tales = sorted((harness.data / "corpora" / "chapters").glob("*/*.txt"))
+    tales = sorted(harness.corpus("chapters").glob("*/*.txt"))
     paragraphs = [p for tale in tales for p in tale.read_text("utf-8").strip().split("\n\n")]
     sample = "\n\n".join(paragraphs)
     per_second = len(sample) / Synthesizer().synthesize(sample).timeline.seconds
@@ -38,16 +35,6 @@ def write_book(harness: Harness, path: Path, hours: float) -> None:
         parts.append(paragraph)
         seconds += (len(paragraph) + 2) / per_second
     path.write_text("\n\n".join(parts), encoding="utf-8")
-
-
-def timed(*arguments: object) -> tuple[float, float, float]:
-    """Return a command's wall and CPU seconds, and the peak megabytes of its largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([*UNISEL, *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("the command failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def chapter_levels(path: Path) -> Iterator[tuple[float, float, float]]:
@@ -66,18 +53,17 @@ def chapter_levels(path: Path) -> Iterator[tuple[float, float, float]]:
 
 
 def rows(harness: Harness, hours: float, options: list[str]) -> Iterator[list[str]]:
-    with harness.scratch() as name:
-        folder = Path(name)
+    with harness.scratch() as folder:
         # In a process of its own, since a child's peak memory starts from its parent's.
-        run(sys.executable, "-m", __spec__.name, name, "--hours", hours, "--write-only")
+        run(sys.executable, "-m", __spec__.name, folder, "--hours", hours, "--write-only")
         for title, output in (("M4B", folder / "book.m4b"), ("MP3", folder / "book")):
-            wall, cpu, megabytes = timed("book", folder / "book.md", "-o", output, *options)
+            _, wall, cpu, peak_mb = run(*UNISEL, "book", folder / "book.md", "-o", output, *options)
             files = sorted(output.glob("*.mp3")) or [output]
             seconds, rms, peaks = np.array([c for f in files for c in chapter_levels(f)]).T
             yield [
                 title,
                 f"{seconds.sum() / 3600:.2f}",
-                *(f"{figure:.0f}" for figure in (wall, cpu, seconds.sum() / wall, megabytes)),
+                *(f"{figure:.0f}" for figure in (wall, cpu, seconds.sum() / wall, peak_mb)),
                 f"{rms.min():.1f} to {rms.max():.1f}",
                 f"{peaks.max():.1f}",
             ]
@@ -89,7 +75,7 @@ if __name__ == "__main__":
     parser.add_argument("--hours", type=float, nargs="+", default=[1, 10])
     parser.add_argument("--write-only", action="store_true", help="just write WORK/book.md")
     given, others = parser.parse_known_args()
-    harness = Harness.in_folder(given.work, "harvard-test.txt")
+    harness = Harness.in_folder(given.work)
     if given.write_only:
         write_book(harness, harness.work / "book.md", given.hours[0])
     else:

@@ -6,7 +6,7 @@ from voices.builder import build_voice
 
 
 def row(harness: Harness, name: str) -> list[object]:
-    corpus = harness.data / "corpora" / "chapters" / name
+    corpus = harness.corpus("chapters") / name
     minutes = sum(map(seconds_of, corpus.glob("*.mp3"))) / 60
     summary = build_voice(corpus, harness.work / f"chapters-{name}")
     share = summary.minutes / minutes

@@ -105,7 +105,7 @@ def clips_of(harness: Harness) -> list[Clip]:
     speech = Synthesizer().synthesize(" ".join(harness.lines()[:SENTENCES]))
     clips = [Clip(speech.audio, speech.sample_rate)]
     for folder in ("linda/wavs", "bdl/wav"):
-        files = sorted((harness.data / "corpora" / folder).iterdir())[:SENTENCES]
+        files = sorted(harness.corpus(folder).iterdir())[:SENTENCES]
         recordings, rates = zip(*(soundfile.read(f, dtype="float32") for f in files), strict=True)
         clips.append(Clip(np.concatenate(recordings), rates[0]))
     return [Clip(clip.audio[: SECONDS * clip.rate], clip.rate) for clip in clips]

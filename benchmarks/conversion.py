@@ -1,4 +1,4 @@
-"""The slt voice converted to bdl and to kathleen, and the built-in voice to john."""
+"""The slt voice converted to bdl and to kathleen."""
 
 import time
 from collections.abc import Iterator
@@ -12,44 +12,39 @@ from synth.conversions import open_model
 from vc import Converter
 
 TARGETS = ("bdl", "kathleen")
-HEADER = [
-    "to",
-    "sentences",
-    "nearest",
-    "cosine",
-    *JUDGED_TITLES,
-    "training",
-    "converting",
-]
+#: The target, how many of its sentences to train on, and further options.
+CASES: tuple[tuple[str, int, list[str]], ...] = (
+    ("bdl", 100, []),
+    ("kathleen", 100, []),
+    ("bdl", 5, []),
+    ("bdl", 100, ["--paper"]),
+)
+HEADER = ["to", "sentences", "nearest", "cosine", *JUDGED_TITLES, "training", "converting"]
 Row = tuple[object, ...]
 
 
 def rows(harness: Harness) -> Iterator[Row]:
-    speakers = {name: harness.recordings(name)[0].parent for name in ("slt", *TARGETS)}
-    voice = harness.voice("slt")
+    speakers, voice = ("slt", *TARGETS), harness.voice("slt")
     with harness.scratch() as scratch:
-        plain = harness.speak(Path(scratch, "plain"), "--voice", voice)
+        plain = harness.speak(scratch / "plain", "--voice", voice)
         cosines = harness.likeness(plain, speakers)["cosine"]
         unconverted = " and ".join(f"{cosines[target]:.2f}" for target in TARGETS)
         yield "not converted", "", "", unconverted, *harness.figures(plain), "", ""
-        for count, *settings in ((100,), (5,), (100, "--paper")):
-            for target in TARGETS if (count, settings) == (100, []) else TARGETS[:1]:
-                (folder := Path(scratch, f"{target}-{count}-{len(settings)}")).mkdir()
-                seconds = train(harness, voice, target, count, folder, settings)
-                model = folder / "model"
-                speech = harness.speak(folder / "speech", "--voice", voice, "--convert", model)
-                scores = harness.likeness(speech, speakers)
-                yield (
-                    " ".join([target, *(f"`{setting}`" for setting in settings)]),
-                    count,
-                    f"{scores['nearest'][target]:.0%}",
-                    f"{scores['cosine'][target]:.3f}",
-                    *harness.figures(speech),
-                    f"{seconds:.0f} s",
-                    f"{speed(model, plain):.0f}×",
-                )
-        john = harness.speak(Path(scratch, "john"), "--convert", "john")
-        yield "john, from lj", "", "", "", *harness.figures(john), "", ""
+        for number, (target, count, settings) in enumerate(CASES):
+            (folder := scratch / str(number)).mkdir()
+            seconds = train(harness, voice, target, count, folder, settings)
+            model = folder / "model"
+            speech = harness.speak(folder / "speech", "--voice", voice, "--convert", model)
+            scores = harness.likeness(speech, speakers)
+            yield (
+                " ".join([target, *(f"`{setting}`" for setting in settings)]),
+                count,
+                f"{scores['nearest'][target]:.0%}",
+                f"{scores['cosine'][target]:.3f}",
+                *harness.figures(speech),
+                f"{seconds:.0f} s",
+                f"{speed(model, plain):.0f}×",
+            )
 
 
 def train(
@@ -57,7 +52,7 @@ def train(
 ) -> float:
     """Train on the target's first sentences, without them in the source; return the wall time."""
     (recordings := folder / "target").mkdir()
-    for path in harness.recordings(target)[:count]:
+    for path in sorted(harness.corpus(target).glob("wav/*"))[:count]:
         (recordings / path.name).symlink_to(path)
         settings = [*settings, "--exclude", path.stem]
     options = ("--voice", voice, "--target", recordings, "-o", folder / "model", *settings)

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -18,7 +19,7 @@ TOOLS = Path(__file__).parent / "tools"
 UNISEL = (sys.executable, "-m", "synth")
 PEER = (sys.executable, TOOLS / "festival_multisyn.py")
 TEST_RECORDINGS = ("arctic_b049*", "arctic_b05*")
-HELD_OUT = [part for pattern in TEST_RECORDINGS for part in ("--exclude", pattern)]
+HELD_OUT = [f"--exclude={pattern}" for pattern in TEST_RECORDINGS]
 JUDGED, JUDGED_TITLES = ("natural", "wer"), ("natural", "WER %")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -27,14 +28,20 @@ class Run(NamedTuple):
     output: str
     wall_s: float
     cpu_s: float
+    peak_mb: float  # of the largest process
 
 
 def run(*command: object, environment: dict[str, str] | None = None) -> Run:
-    cpu, wall = sum(os.times()[2:4]), time.perf_counter()
-    output = subprocess.check_output(
-        [str(part) for part in command], text=True, env={**os.environ, **(environment or {})}
-    )
-    return Run(output, time.perf_counter() - wall, sum(os.times()[2:4]) - cpu)
+    """Run a command to its end, and measure it together with the processes that it waited for."""
+    began, settings = time.perf_counter(), os.environ | (environment or {})
+    arguments = [str(part) for part in command]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=settings) as process:
+        output = "".join(process.stdout or ())
+        _, status, usage = os.wait4(process.pid, 0)
+    if code := os.waitstatus_to_exitcode(status):
+        raise subprocess.CalledProcessError(code, arguments)
+    cpu_s = usage.ru_utime + usage.ru_stime
+    return Run(output, time.perf_counter() - began, cpu_s, usage.ru_maxrss * 1024 / 1e6)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -57,19 +64,19 @@ class Harness:
 
     @classmethod
     def from_command_line(cls, purpose: str | None, first: int | None = None) -> Self:
-        """A benchmark with many rows to judge takes only the `first` test sentences by default."""
+        """With `first`, only so many test sentences are used, unless --sentences is given."""
         parser = argparse.ArgumentParser(description=purpose)
         parser.add_argument("work", type=Path, help="a folder for voices, which are used again")
         parser.add_argument("--sentences", type=Path, help="default: text/harvard-test.txt")
         options = parser.parse_args()
-        harness = cls.in_folder(options.work, "harvard-test.txt")
+        harness = cls.in_folder(options.work)
         if not options.sentences and first:
             options.sentences = harness.work / f"first-{first}.txt"
             options.sentences.write_text("\n".join(harness.lines()[:first]), encoding="utf-8")
         return replace(harness, sentences=options.sentences or harness.sentences)
 
     @classmethod
-    def in_folder(cls, work: Path, sentences: str) -> Self:
+    def in_folder(cls, work: Path, sentences: str = "harvard-test.txt") -> Self:
         if "UNISEL_DATA" not in os.environ:
             sys.exit("set UNISEL_DATA to the folder that docs/benchmarks.md describes")
         data = Path(os.environ["UNISEL_DATA"]).resolve()
@@ -84,14 +91,22 @@ class Harness:
         rows = (self.data / "text" / "homographs-eval.tsv").read_text(encoding="utf-8").splitlines()
         return [row.partition("\t")[0] for row in rows]
 
-    def scratch(self) -> "tempfile.TemporaryDirectory[str]":
-        return tempfile.TemporaryDirectory(dir=self.work)
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self.work) as folder:
+            yield Path(folder)
+
+    def corpus(self, name: str) -> Path:
+        return self.data / "corpora" / name
 
     def voice(self, speaker: str) -> Path:
-        if speaker == BUILT_IN:
-            return Path(BUILT_IN)
-        if not (folder := self.work / speaker).exists():
-            run(*UNISEL, "voice", "build", self.data / "corpora" / speaker, "-o", folder, *HELD_OUT)
+        """Return a speaker's voice, without the test recordings."""
+        return Path(BUILT_IN) if speaker == BUILT_IN else self.built(speaker, speaker, *HELD_OUT)
+
+    def built(self, name: str, corpus: str, *options: object) -> Path:
+        """Return a voice in the work folder, and build it first if it is not there."""
+        if not (folder := self.work / name).exists():
+            run(*UNISEL, "voice", "build", self.corpus(corpus), "-o", folder, *options)
         return folder
 
     def peer_voice(self) -> Path:
@@ -100,34 +115,29 @@ class Harness:
         return folder
 
     def build_peer(self) -> Run:
-        corpus = self.data / "corpora" / "slt"
-        return run(*PEER, "build", corpus, self.work / "festival", environment=ONE_THREAD)
+        folders = self.corpus("slt"), self.work / "festival"
+        return run(*PEER, "build", *folders, environment=ONE_THREAD)
 
-    def bench(self, voice: Path | str, cost: str) -> dict[str, float]:
+    def bench(self, voice: Path, cost: str) -> dict[str, float]:
         options = ("--voice", voice, "--lines", self.sentences, "--join-cost", cost, "--json")
         return json.loads(run(*UNISEL, "bench", *options).output)[cost]
 
     def judge(
-        self, folders: Sequence[Path | str], only: Sequence[str] = JUDGED, text: Path | None = None
+        self, folders: Sequence[Path], only: Sequence[str] = JUDGED, text: Path | None = None
     ) -> list[dict[str, Any]]:
-        """Return the judge's verdict on each folder of speech; its own usage names the fields."""
+        """Return the judge's verdict on each folder of speech; tools/judge.py lists its fields."""
         options = ["--each", *(f"--only={name}" for name in only)]
         output = run(TOOLS / "judge", "speech", text or self.sentences, *folders, *options).output
         return [json.loads(line) for line in output.splitlines()]
 
-    def figures(self, folder: Path | str) -> list[str]:
+    def figures(self, folder: Path) -> list[str]:
         """Return a folder's cells for the columns `JUDGED_TITLES`."""
         return cells(self.judge([folder])[0])
 
-    def likeness(
-        self, folder: Path | str, speakers: dict[str, Path]
-    ) -> dict[str, dict[str, float]]:
+    def likeness(self, folder: Path, speakers: Iterable[str]) -> dict[str, dict[str, float]]:
         """Return the mean "cosine" to each speaker, and the share of files "nearest" to each."""
-        likes = [f"--like={name}={recordings}" for name, recordings in speakers.items()]
+        likes = [f"--like={name}={self.corpus(name) / 'wav'}" for name in speakers]
         return json.loads(run(TOOLS / "judge", "speaker", folder, *likes).output)
-
-    def recordings(self, speaker: str) -> list[Path]:
-        return sorted((self.data / "corpora" / speaker / "wav").iterdir())
 
     def speak(self, folder: Path, *options: object) -> Path:
         run(*UNISEL, "say", "--lines", self.sentences, "--out-dir", folder, *options)
@@ -135,4 +145,4 @@ class Harness:
 
     def speak_and_judge(self, *options: object) -> list[str]:
         with self.scratch() as folder:
-            return self.figures(self.speak(Path(folder), *options))
+            return self.figures(self.speak(folder, *options))

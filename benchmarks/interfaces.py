@@ -11,11 +11,8 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from wyoming.client import AsyncClient
-from wyoming.tts import Synthesize
-
 from benchmarks.harness import HELD_OUT, UNISEL, Harness, print_table, run
-from benchmarks.serving import LONG_TEXT, Client, running_server
+from benchmarks.serving import LONG_TEXT, Client, ask_wyoming, running_server
 from synth import Synthesizer
 
 HOUR = 50_000  # characters, roughly
@@ -26,14 +23,6 @@ def wall_s(task: Callable[..., object], *arguments: object) -> float:
     began = time.perf_counter()
     task(*arguments)
     return time.perf_counter() - began
-
-
-async def by_wyoming(address: str, text: str) -> None:
-    async with AsyncClient.from_uri(address) as client:
-        await client.write_event(Synthesize(text).event())
-        while (event := await client.read_event()) and event.type != "audio-stop":
-            if event.type == "error":
-                raise ConnectionError(event.data)
 
 
 def requests(lines: list[str]) -> list[str]:
@@ -72,7 +61,9 @@ def speaking(harness: Harness, folder: Path) -> Iterator[list[str]]:
             "HTTP, `wav`": lambda lines: [
                 len(Client(address).speak(t, response_format="wav").body) for t in requests(lines)
             ],
-            "Wyoming": lambda lines: [asyncio.run(by_wyoming(wyoming, t)) for t in requests(lines)],
+            "Wyoming": lambda lines: [
+                asyncio.run(ask_wyoming(wyoming, t)) for t in requests(lines)
+            ],
             "`book` to M4B, two cores": command("book", text, "-o", folder / "a.m4b"),
         }
         client.health()
@@ -83,26 +74,20 @@ def speaking(harness: Harness, folder: Path) -> Iterator[list[str]]:
 
 
 def slow_jobs(harness: Harness, folder: Path) -> Iterator[list[str]]:
-    corpora, slt = harness.data / "corpora", harness.voice("slt")
+    slt, bdl = harness.voice("slt"), harness.corpus("bdl")
     cold = {"XDG_CACHE_HOME": str(folder / "cache"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
     hello = ("say", "Hello, world.", "-o", folder / "a.wav")
+    build = ("voice", "build", harness.corpus("slt"), "-o", folder / "voice", *HELD_OUT)
+    train = ("vc", "train", "--voice", slt, "--target", bdl, "-o", folder / "a.vc")
+    compare = ("costs", "compare", "--speech", "--voice", slt, "--join-cost", "overlap")
     jobs: dict[str, tuple[tuple[object, ...], dict[str, str]]] = {
         "the very first `say`": (hello, cold),
         "then the first `--convert john`": ((*hello, "--convert", "john"), cold),
         "then the first `--join-cost occ-gmm`": ((*hello, "--join-cost", "occ-gmm"), cold),
         "`--help`": (("--help",), {}),
-        "`voice build`, slt with its labels": (
-            ("voice", "build", corpora / "slt", "-o", folder / "voice", *HELD_OUT),
-            {},
-        ),
-        "`vc train`, slt to bdl": (
-            ("vc", "train", "--voice", slt, "--target", corpora / "bdl", "-o", folder / "a.vc"),
-            {},
-        ),
-        "`costs compare --speech`, slt, `overlap` and `none`": (
-            ("costs", "compare", "--speech", "--voice", slt, "--join-cost", "overlap"),
-            {},
-        ),
+        "`voice build`, slt with its labels": (build, {}),
+        "`vc train`, slt to bdl": (train, {}),
+        "`costs compare --speech`, slt, `overlap` and `none`": (compare, {}),
     }
     for name, (arguments, environment) in jobs.items():
         timed = run(*UNISEL, *arguments, environment=environment)
@@ -111,6 +96,6 @@ def slow_jobs(harness: Harness, folder: Path) -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     harness = Harness.from_command_line(__doc__)
-    with harness.scratch() as name:
-        print_table(["", "one sentence", "an hour"], speaking(harness, Path(name)))
-        print_table(["", "wall s", "CPU s"], slow_jobs(harness, Path(name)))
+    with harness.scratch() as folder:
+        print_table(["", "one sentence", "an hour"], speaking(harness, folder))
+        print_table(["", "wall s", "CPU s"], slow_jobs(harness, folder))

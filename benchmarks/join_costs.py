@@ -7,14 +7,7 @@ from benchmarks.harness import UNISEL, Harness, print_table, run
 from benchmarks.rough_joins import SENTENCES, natural
 from costs.plugins.registry import JOIN_COSTS
 
-HEADER = [
-    "cost",
-    "splices",
-    "fitted on a fifth",
-    "joins/s",
-    "rough joins/s",
-    "natural",
-]
+HEADER = ["cost", "splices", "fitted on a fifth", "joins/s", "rough joins/s", "natural"]
 
 
 def rows(harness: Harness) -> Iterator[tuple[str, ...]]:

@@ -33,7 +33,7 @@ def row(harness: Harness, code: str, corpus: Path) -> list[str]:
 def main() -> None:
     harness = Harness.from_command_line(__doc__)
     corpora = {
-        "de": (harness.data / "corpora" / "kerstin", "german-test.txt"),
+        "de": (harness.corpus("kerstin"), "german-test.txt"),
         "ru": (without_labels(RUSSIAN, harness.work / "russian-corpus"), "russian-test.txt"),
     }
     print_table(

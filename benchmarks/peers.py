@@ -57,9 +57,9 @@ def rows(harness: Harness) -> Iterator[list[str]]:
     engines, sentences = cases(harness), harness.prose()
     speeds: dict[str, list[float]] = {name: [] for name in engines}
     with harness.scratch() as folder:
-        short, long = Path(folder, "short.txt"), Path(folder, "long.txt")
+        short, long = folder / "short.txt", folder / "long.txt"
         short.write_text("Ready.", encoding="utf-8")
-        (warm := Path(folder, "warm.txt")).write_text("\n".join(sentences[:20]), encoding="utf-8")
+        (warm := folder / "warm.txt").write_text("\n".join(sentences[:20]), encoding="utf-8")
         long.write_text("\n".join(sentences), encoding="utf-8")
         for case in engines.values():  # whatever is done only on first use
             run(*case.command(warm, warm.with_suffix(f".{case.suffix}")))

@@ -1,7 +1,6 @@
 """Speed, sound and search errors on slt, as the candidates and the beam vary."""
 
 import time
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -24,21 +23,17 @@ def speak(harness: Harness, candidates: int, beam: int) -> tuple[list[Speech], f
     return speech, sum(len(s.audio) / s.sample_rate for s in speech) / (time.process_time() - began)
 
 
-def path_costs(speech: list[Speech]) -> list[float]:
-    return [s.cost for s in speech]
-
-
 def main() -> None:
     harness = Harness.from_command_line(__doc__)
-    best = np.array(path_costs(speak(harness, UNPRUNED, UNPRUNED)[0]))
+    best = np.array([s.cost for s in speak(harness, UNPRUNED, UNPRUNED)[0]])
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes, rows = figure.subplots(), []
     for size in SIZES:
         speech, speed = speak(harness, *size)
-        excess = path_costs(speech) / best - 1
+        excess = [s.cost for s in speech] / best - 1
         with harness.scratch() as folder:
             for number, sentence in enumerate(speech):
-                sentence.save(Path(folder, f"{number:04d}.wav"))
+                sentence.save(folder / f"{number:04d}.wav")
             (verdict,) = harness.judge([folder], ["natural"])
         errors = f"{np.mean(excess > 1e-5):.0%}"
         rows.append((*size, f"{speed:.0f}×", *cells(verdict), errors, f"{excess.mean():.1%}"))
@@ -48,14 +43,7 @@ def main() -> None:
     axes.set(xlabel="text to samples, × real time", ylabel="natural", title="candidates, beam")
     axes.margins(0.15)
     figure.savefig(harness.work / "pruning.png", dpi=110)
-    header = [
-        "candidates",
-        "beam",
-        "speed",
-        "natural",
-        "search errors",
-        "excess cost",
-    ]
+    header = ["candidates", "beam", "speed", "natural", "search errors", "excess cost"]
     print_table(header, rows)
 
 

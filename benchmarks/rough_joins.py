@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from scipy.stats import spearmanr
 
@@ -33,7 +32,7 @@ SETTINGS: dict[str, tuple[str, dict[str, float]]] = {
 def natural(harness: Harness, options: list[object]) -> float:
     """Speak the sentences and judge them. Audio that was judged before is not judged again."""
     with harness.scratch() as folder:
-        spoken = sorted(harness.speak(Path(folder), *options).glob("*.wav"))
+        spoken = sorted(harness.speak(folder, *options).glob("*.wav"))
         audio = b"".join(path.read_bytes() for path in spoken)
         scores = harness.work / f"natural-{hashlib.sha256(audio).hexdigest()[:16]}.json"
         if not scores.exists():

@@ -1,7 +1,5 @@
 """How time and memory grow with the voice, the text and the cores."""
 
-import os
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -18,18 +16,9 @@ def compared(title: str, small: float, large: float, form: str) -> Row:
     return title, form.format(small), form.format(large), f"{large / small:.2f}"
 
 
-def time_and_memory(*command: object) -> tuple[float, float]:
-    """Return CPU seconds, and the largest process's peak MB."""
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if code := os.waitstatus_to_exitcode(status):
-        raise subprocess.CalledProcessError(code, process.args)
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
-
-
 def larger_voice(harness: Harness) -> Iterator[Row]:
     if not (large := harness.work / "slt-tenfold").exists():
-        entries = read_corpus(harness.data / "corpora" / "slt", TEST_RECORDINGS).entries
+        entries = read_corpus(harness.corpus("slt"), TEST_RECORDINGS).entries
         with harness.scratch() as folder:
             for copy in range(10):
                 for entry in entries:
@@ -37,7 +26,7 @@ def larger_voice(harness: Harness) -> Iterator[Row]:
                     Path(stem + ".txt").write_text(entry.text, encoding="utf-8")
                     for path in filter(None, (entry.audio, entry.labels)):
                         Path(stem + path.suffix).symlink_to(path)
-            _, memory = time_and_memory(*UNISEL, "voice", "build", folder, "-o", large)
+            memory = run(*UNISEL, "voice", "build", folder, "-o", large).peak_mb
         yield "building nine hours: largest process", "", f"{memory:.0f} MB", ""
     rounds = [
         [harness.bench(v, DEFAULT_JOIN_COST) for v in (harness.voice("slt"), large)]
@@ -51,13 +40,13 @@ def larger_voice(harness: Harness) -> Iterator[Row]:
 def longer_text(harness: Harness) -> Iterator[Row]:
     say = (*UNISEL, "say", "--voice", harness.voice("slt"))
     with harness.scratch() as folder:
-        short, long = Path(folder, "short.txt"), Path(folder, "long.txt")
+        short, long = folder / "short.txt", folder / "long.txt"
         short.write_bytes(SENTENCES.read_bytes()[:40_000].rpartition(b"\n")[0] + b"\n")
         long.write_bytes(short.read_bytes() * 10)
-        out = ("-o", Path(folder, "all.wav"))
-        (time, memory), more = (time_and_memory(*say, "--file", f, *out) for f in (short, long))
-        yield compared("10× the text: CPU time", time, more[0], "{:.1f} s")
-        yield compared("10× the text: peak memory", memory, more[1], "{:.0f} MB")
+        out = ("-o", folder / "all.wav")
+        once, tenfold = (run(*say, "--file", text, *out) for text in (short, long))
+        yield compared("10× the text: CPU time", once.cpu_s, tenfold.cpu_s, "{:.1f} s")
+        yield compared("10× the text: peak memory", once.peak_mb, tenfold.peak_mb, "{:.0f} MB")
         for source, destination in (("--file", "-o"), ("--lines", "--out-dir")):
             # Each run writes new files, since replacing old ones takes longer.
             runs = (

@@ -99,18 +99,22 @@ def first_audio(lines: list[str], address: str, wyoming: str) -> Iterator[Row]:
             times.append(client.speak(text, hang_up=True, **fields).first_audio)
             time.sleep(REST_SECONDS)
         yield name, milliseconds(times)
-    yield "Wyoming", milliseconds([asyncio.run(first_chunk(wyoming, text)) for text in texts])
+    times = []
+    for text in texts:
+        time.sleep(REST_SECONDS)
+        times.append(asyncio.run(ask_wyoming(wyoming, text, until="audio-chunk")))
+    yield "Wyoming", milliseconds(times)
 
 
-async def first_chunk(address: str, text: str) -> float:
-    await asyncio.sleep(REST_SECONDS)
+async def ask_wyoming(address: str, text: str, until: str = "audio-stop") -> float:
+    """Return the seconds from asking for speech to the first event of the type `until`."""
     began = time.perf_counter()
     async with AsyncClient.from_uri(address) as client:
         await client.write_event(Synthesize(text).event())
-        while event := await client.read_event():
-            if event.type == "audio-chunk":
+        while (event := await client.read_event()) and event.type != "error":
+            if event.type == until:
                 return time.perf_counter() - began
-    raise ConnectionError("Wyoming gave no audio")
+    raise ConnectionError(f"Wyoming gave {event} before any {until}")
 
 
 def fairness(lines: list[str], address: str) -> Iterator[Row]:

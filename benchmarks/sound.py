@@ -20,6 +20,7 @@ def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
         f"unisel, {speaker}": harness.speak(scratch / speaker, "--voice", harness.voice(speaker))
         for speaker in ("lj", "slt", "bdl", "linda")
     }
+    folders["unisel, lj converted to john"] = harness.speak(scratch / "john", "--convert", "john")
     folders["Piper ljspeech-medium"] = piper(harness, scratch / "piper")
     (festival := scratch / "festival").mkdir()
     run(*PEER, "say", harness.peer_voice(), harness.sentences, festival)
@@ -29,7 +30,7 @@ def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
 
 
 def her_own_sentences(harness: Harness, scratch: Path) -> Iterator[Row]:
-    entries = read_corpus(harness.data / "corpora" / "slt").entries[HELD_OUT]
+    entries = read_corpus(harness.corpus("slt")).entries[HELD_OUT]
     (sentences := scratch / "hers.txt").write_text("\n".join(e.text for e in entries), "utf-8")
     (recorded := scratch / "recorded").mkdir()
     for entry in entries:
@@ -57,7 +58,7 @@ def piper(harness: Harness, folder: Path) -> Path:
 if __name__ == "__main__":
     bench = Harness.from_command_line(__doc__)
     with bench.scratch() as work:
-        rows = (row for part in (harvard, her_own_sentences) for row in part(bench, Path(work)))
+        rows = (row for part in (harvard, her_own_sentences) for row in part(bench, work))
         print_table(["", *JUDGED_TITLES], rows)
-        guarded = bench.judge([Path(work, speaker) for speaker in ("lj", "slt")], ["mos"])
+        guarded = bench.judge([work / speaker for speaker in ("lj", "slt")], ["mos"])
         print_table(["", "lj", "slt"], [["predicted MOS", *(cells(v)[0] for v in guarded)]])

@@ -84,7 +84,7 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=50, help="requests of each kind")
     count = parser.parse_args().count
     with tempfile.TemporaryDirectory() as folder:
-        lines = Harness.in_folder(home := Path(folder), "harvard-test.txt").lines()
+        lines = Harness.in_folder(home := Path(folder)).lines()
         configure(home, 'SymbolsPreproc "char"\nSymbolsPreprocFile "symbols.dic"\n', "libao")
         os.mkfifo(home / "sound")
         card = os.open(home / "sound", os.O_RDWR)

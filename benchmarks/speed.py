@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import HELD_OUT, ONE_THREAD, PEER, UNISEL, Harness, print_table, run
@@ -35,22 +34,13 @@ def speaking(harness: Harness) -> Iterator[Row]:
 
 def starting(harness: Harness) -> Iterator[Row]:
     with harness.scratch() as folder:
-        (one := Path(folder, "one.txt")).write_text(harness.lines()[0], encoding="utf-8")
-        say = (
-            *UNISEL,
-            "say",
-            "--voice",
-            harness.voice("slt"),
-            "--file",
-            one,
-            "-o",
-            f"{folder}/a.wav",
-        )
+        (one := folder / "one.txt").write_text(harness.lines()[0], encoding="utf-8")
+        say = (*UNISEL, "say", "--voice", harness.voice("slt"), "--file", one)
         times = []
         for _ in range(2 * ROUNDS + 1):
             # Festival's own clock, so that its Python driver's start-up is not held against it.
             peer = json.loads(run(*PEER, "say", harness.peer_voice(), one, folder).output)
-            times.append((run(*say).wall_s, peer["process_s"]))
+            times.append((run(*say, "-o", folder / "a.wav").wall_s, peer["process_s"]))
     ours, theirs = map(median, zip(*times, strict=True))
     yield "a new process, one sentence", f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}"
 
@@ -58,10 +48,10 @@ def starting(harness: Harness) -> Iterator[Row]:
 def building(harness: Harness) -> Iterator[Row]:
     theirs = harness.build_peer().cpu_s
     with harness.scratch() as folder:
-        (corpus := Path(folder, "unlabelled")).mkdir()
+        (corpus := folder / "unlabelled").mkdir()
         for part in ("wav", "etc"):
-            (corpus / part).symlink_to(harness.data / "corpora" / "slt" / part)
-        ours = run(*UNISEL, "voice", "build", corpus, "-o", Path(folder, "voice"), *HELD_OUT).cpu_s
+            (corpus / part).symlink_to(harness.corpus("slt") / part)
+        ours = run(*UNISEL, "voice", "build", corpus, "-o", folder / "voice", *HELD_OUT).cpu_s
     title = "CPU time to build slt; Festival is given labels"
     yield title, f"{ours:.0f} s", f"{theirs:.0f} s", f"{ours / theirs:.2f}"
 

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import UNISEL, Harness, print_table, run
+from benchmarks.harness import Harness, print_table
 from costs.audio.samples import to_float
 from costs.common.arrays import Array
 from costs.phones import PAUSE
@@ -43,10 +43,8 @@ Results = dict[tuple[str, str, int, str, str], tuple[float, float]]
 
 def labelled(harness: Harness, speaker: str) -> Corpus:
     """Return each sentence's frames, from its first phone to its last, with a voice's labels."""
-    if not (folder := harness.work / f"{speaker}-whole").exists():
-        corpus = harness.data / "corpora" / speaker
-        unused = [f"--exclude=arctic_{name}*" for name in ("a0[3-9]", "b0[0-3]", "b04[0-8]")]
-        run(*UNISEL, "voice", "build", corpus, "-o", folder, *unused)
+    unused = [f"--exclude=arctic_{name}*" for name in ("a0[3-9]", "b0[0-3]", "b04[0-8]")]
+    folder = harness.built(f"{speaker}-whole", speaker, *unused)
     recordings = Voice.open(folder).recordings()
     limits = Speaker.hear(((to_float(r.audio), RATE) for r in recordings), speaker).pitch[:2]
     sentences = {}

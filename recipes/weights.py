@@ -53,9 +53,9 @@ def measure(harness: Harness, weights: Weights, pairs: int, seed: int) -> Effect
             voice, line = harness.voice(SPEAKERS[number % len(SPEAKERS)]), random.choice(lines)
             for signs in (row, -row):
                 speech = Synthesizer(voice, weights=nudged(weights, signs)).synthesize(str(line))
-                speech.save(Path(folder, f"{len(spoken):06d}.wav"))
+                speech.save(folder / f"{len(spoken):06d}.wav")
                 spoken.append(line)
-        (sentences := Path(folder, "sentences.txt")).write_text("\n".join(spoken), "utf-8")
+        (sentences := folder / "sentences.txt").write_text("\n".join(spoken), "utf-8")
         (verdict,) = harness.judge([folder], ("natural", "doubt"), sentences)
     natural, doubt = (np.array(verdict["each"][name]) for name in ("natural", "doubt"))
     scores = np.column_stack([natural, doubt, natural - DOUBT_PRICE * doubt])

@@ -5,8 +5,7 @@
 
 `speech` pairs line N of SENTENCES.txt with the Nth audio file in name order and prints
   wer          word error rate, %, of wav2vec2-base-960h (no language model, so strict)
-  wer_whisper  the same with whisper-base (only if asked for)
-  doubt        root of wav2vec2's CTC loss on the sentence; steadier than wer (only if asked for)
+  doubt        root of wav2vec2's CTC loss on the sentence; steadier than wer
   natural      mean NISQA-TTS naturalness, 1 to 5; it hears joins. Compare within one speaker.
   mos          mean Distill-MOS, 1 to 5; it hears noise and distortion, but hardly joins
   cer          with --language, in place of wer: character error rate, %, of whisper-small
@@ -89,9 +88,8 @@ def doubt() -> Measure:
         text = "".join(f"{word}|" for word in re.findall("[A-Z']+", sentence.upper()))
         labels = torch.tensor([[letters[letter] for letter in text]])
         padded = torch.from_numpy(np.pad(clip, RATE // 5))
-        return model(
-            ((padded - padded.mean()) / padded.std())[None], labels=labels
-        ).loss.item() ** 0.5, 1
+        standard = (padded - padded.mean()) / padded.std()
+        return model(standard[None], labels=labels).loss.item() ** 0.5, 1
 
     return measure
 
@@ -123,7 +121,6 @@ def mean_and_margin(scores: np.ndarray, weights: np.ndarray) -> list[float]:
 def judge_speech(args: argparse.Namespace) -> None:
     makers: dict[str, Callable[[], Measure]] = {
         "wer": lambda: error_rate("facebook/wav2vec2-base-960h", "en", args.verbose),
-        "wer_whisper": lambda: error_rate("openai/whisper-base", "en", args.verbose),
         "cer": lambda: error_rate("openai/whisper-small", args.language, args.verbose),
         "doubt": doubt,
         "natural": naturalness,
@@ -162,19 +159,9 @@ def judge_speaker(args: argparse.Namespace) -> None:
         @ np.array(speakers).T
     )
     nearest = cosines.argmax(axis=1)
-    print(
-        json.dumps(
-            {
-                "folder": str(args.folder),
-                "cosine": {
-                    name: round(float(cosines[:, i].mean()), 3) for i, name in enumerate(folders)
-                },
-                "nearest": {
-                    name: round(float((nearest == i).mean()), 2) for i, name in enumerate(folders)
-                },
-            }
-        )
-    )
+    means = {name: round(float(cosines[:, i].mean()), 3) for i, name in enumerate(folders)}
+    shares = {name: round(float((nearest == i).mean()), 2) for i, name in enumerate(folders)}
+    print(json.dumps({"folder": str(args.folder), "cosine": means, "nearest": shares}))
 
 
 def main() -> None:
@@ -189,7 +176,7 @@ def main() -> None:
     speech.add_argument(
         "--only",
         action="append",
-        choices=["wer", "wer_whisper", "cer", "doubt", "natural", "mos"],
+        choices=["wer", "cer", "doubt", "natural", "mos"],
         help="give just this figure; may be repeated",
     )
     speech.add_argument("--each", action="store_true", help="also give each sentence's scores")
