@@ -16,10 +16,9 @@ from tqdm import tqdm
 
 from costs.audio.samples import resample
 from costs.common.files import new_folder
-from recipes.piper import Piper, transcribe
+from recipes.piper import Piper
 from voices.builder import build_voice
 from voices.corpus.read.layouts import PROMPTS
-from voices.language import words_of
 from voices.script import script
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER
@@ -37,12 +36,12 @@ DESCRIPTION = (
 
 
 def render_corpus(folder: Path) -> None:
-    piper = Piper("ljspeech", noise=0.4, slowness=1.1, timing_noise=0.2)
+    piper = Piper("ljspeech")
     (folder / "wav").mkdir()
     prompts = []
     texts = list(islice(script(for_a_machine=True), SENTENCES))
     for number, text in enumerate(tqdm(texts, "rendering")):
-        audio = resample(piper.render(transcribe(words_of(text))), piper.sample_rate, SAMPLE_RATE)
+        audio = resample(piper.read(text), piper.sample_rate, SAMPLE_RATE)
         name = f"lj_{number:04d}"
         soundfile.write(
             folder / "wav" / f"{name}.wav", 0.7 * audio / np.abs(audio).max(), SAMPLE_RATE

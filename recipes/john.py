@@ -12,20 +12,19 @@ import soundfile
 from tqdm import tqdm
 
 from costs.common.files import new_folder
-from recipes.piper import Piper, transcribe
+from recipes.piper import Piper
 from synth.conversions import BUILT_IN_FILE, train_conversion
 from vc import Settings
-from voices.language import words_of
 from voices.script import script
 
 SENTENCES = 300
-SETTINGS = Settings(likeness=0.3)  # nobody knows this speaker, so clarity matters more
+SETTINGS = Settings(likeness=0.3)  # listeners do not know him, so clarity beats likeness
 
 
 def render(folder: Path) -> None:
-    piper = Piper("john", noise=0.4, slowness=1.1, timing_noise=0.2)
+    piper = Piper("john")
     for number, text in enumerate(tqdm(list(islice(script(), SENTENCES)), "rendering")):
-        audio = piper.render(transcribe(words_of(text)))
+        audio = piper.read(text)
         path = folder / f"john_{number:04d}.wav"
         soundfile.write(path, 0.7 * audio / np.abs(audio).max(), piper.sample_rate)
 

@@ -72,6 +72,12 @@ def align(words: list[str]) -> dict[str, list[str]]:
 
 @kernel
 def _best_split(letters: Array, phones: Array, scores: Array, counts: Array) -> Array:
+    """Give each letter none, one or two of the phones, and return where each letter's phones end.
+
+        best[i + 1, j] = max over size of best[i, j - size] + log P(those phones | letter i)
+
+    The chosen sounds are added to `counts`.
+    """
     best = np.full((len(letters) + 1, len(phones) + 1), -np.inf)
     taken = np.zeros(best.shape, np.int64)
     best[0, 0] = 0

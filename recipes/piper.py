@@ -8,7 +8,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 
 from costs.common.arrays import Array
-from voices.language import Word
+from voices.language import Word, words_of
 from voices.language.english.phones import is_vowel
 from voices.language.utterance import without_stress
 
@@ -27,11 +27,6 @@ _UNSTRESSED = frozenset(
     " or from had has have been were will would can could shall me him us them my your its our"
     " their than if that".split()
 )
-
-
-def transcribe(words: list[Word]) -> str:
-    """Return the symbols that Piper reads for a sentence."""
-    return " ".join(_transcribe_word(word) + word.punctuation for word in words)
 
 
 def _transcribe_word(word: Word) -> str:
@@ -55,7 +50,10 @@ def _transcribe_word(word: Word) -> str:
 class Piper:
     """A voice of rhasspy/piper-voices, such as "ljspeech", downloaded on first use."""
 
-    def __init__(self, speaker: str, *, noise: float, slowness: float, timing_noise: float) -> None:
+    def __init__(
+        self, speaker: str, *, noise: float = 0.4, slowness: float = 1.1, timing_noise: float = 0.2
+    ) -> None:
+        """The defaults are slower and steadier than Piper's own, so that units join well."""
         model = f"en/en_US/{speaker}/medium/en_US-{speaker}-medium.onnx"
         config = Path(hf_hub_download("rhasspy/piper-voices", model + ".json"))
         settings = json.loads(config.read_text(encoding="utf-8"))
@@ -65,6 +63,10 @@ class Piper:
         self._scales = np.array([noise, slowness, timing_noise], np.float32)
         onnxruntime.set_seed(0)
         self._model = onnxruntime.InferenceSession(hf_hub_download("rhasspy/piper-voices", model))
+
+    def read(self, text: str) -> Array:
+        """Say a sentence with unisel's own pronunciations."""
+        return self.render(" ".join(_transcribe_word(w) + w.punctuation for w in words_of(text)))
 
     def render(self, symbols: str) -> Array:
         # ^ and $ start and end a sentence, and the blank _ follows every symbol.
