@@ -53,7 +53,7 @@ class Piper:
     def __init__(
         self, speaker: str, *, noise: float = 0.4, slowness: float = 1.1, timing_noise: float = 0.2
     ) -> None:
-        """The defaults are slower and steadier than Piper's own, so that units join well."""
+        """The defaults are slower and steadier than Piper's own."""
         model = f"en/en_US/{speaker}/medium/en_US-{speaker}-medium.onnx"
         config = Path(hf_hub_download("rhasspy/piper-voices", model + ".json"))
         settings = json.loads(config.read_text(encoding="utf-8"))
