@@ -16,7 +16,8 @@ from benchmarks.harness import Harness, print_table
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from synth import Synthesizer
-from synth.export.audio import Encoding, encode, stream_audio
+from synth.export.audio import encode, stream_audio
+from synth.export.encoding import Encoding
 
 SECONDS, SENTENCES, REPEATS = 32, 20, 5
 PESQ_RATE, PESQ_SECONDS = 16_000, 8  # its wide band, and the length that it is made for

@@ -17,7 +17,6 @@ from costs.common.files import new_file, os_errors_as
 from synth.export.encoding import Encoding, format_of
 from synth.export.wav import PcmCoder, WavCoder
 
-__all__ = ["Encoding", "as_pcm", "encode", "format_of", "save_audio", "send_audio", "stream_audio"]
 _CHUNK_SECONDS = 1  # coded at a time in a stream, so that a long sentence starts at once
 
 

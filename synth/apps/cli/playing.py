@@ -12,7 +12,8 @@ from pathlib import Path
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from synth.export.audio import Encoding, encode, send_audio
+from synth.export.audio import encode, send_audio
+from synth.export.encoding import Encoding
 
 _PLAYERS = (  # each reads a WAV stream from its standard input
     "paplay",

@@ -19,7 +19,7 @@ from synth.apps.cli.workers import SpeakingPool
 from synth.batches import speak_each
 from synth.export import audio, plots, timings
 from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
-from synth.export.encoding import FORMATS
+from synth.export.encoding import FORMATS, Encoding, format_of
 from synth.reading import require_style
 from synth.selection.bans import read_bans
 from synth.speech import Speech
@@ -95,7 +95,7 @@ def _run(options: common.Options) -> None:
             require_words(tokens, source, language)
     batch = _batch(options, len(lines)) if lines else None
     tts = make(progress=common.progress)
-    options.audio_encoding = audio.Encoding.choose(
+    options.audio_encoding = Encoding.choose(
         options.format, tts.sample_rate, options.sample_rate, options.bit_rate
     )
     with SpeakingPool(tts, make, options.jobs) as workers:
@@ -118,7 +118,7 @@ def _check_options(options: common.Options) -> None:
     if options.output == "-" and sys.stdout.isatty():
         raise UniselError("audio is not written to a terminal: leave out -o to hear it")
     named = Path(options.output or "-")
-    kind = audio.format_of(named, options.format or "wav")
+    kind = format_of(named, options.format or "wav")
     if options.format not in (None, kind):
         raise UniselError(f"--format {options.format} does not agree with the name {named}")
     options.format = kind if options.output or options.lines else "wav"

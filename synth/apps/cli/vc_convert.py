@@ -16,8 +16,9 @@ from costs.common.errors import SystemFault, UniselError
 from costs.common.files import os_errors_as, require_outputs
 from synth import conversions
 from synth.apps.cli import common
-from synth.export.audio import Encoding, format_of, save_audio, send_audio
+from synth.export.audio import save_audio, send_audio
 from synth.export.batch import Batch, Finished
+from synth.export.encoding import Encoding, format_of
 from voices.corpus.read.file_index import visible_files
 
 log = logging.getLogger("unisel")

@@ -25,7 +25,8 @@ from synth.apps.server.queueing import (
     refused_when_stopping,
     watch_for_hang_up,
 )
-from synth.export.audio import Encoding, as_pcm, open_coder, stream_audio
+from synth.export.audio import as_pcm, open_coder, stream_audio
+from synth.export.encoding import Encoding
 
 WARNINGS_HEADER = "x-unisel-warnings"
 _LONGEST_HEADER = 3000  # bytes; nginx takes 4,096 for all of them

@@ -13,7 +13,8 @@ from costs.plugins.registry import JOIN_COSTS
 from synth.apps.server.choices import Choice, Choices
 from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.errors import blamed_on_client
-from synth.export.audio import Encoding, stream_audio
+from synth.export.audio import stream_audio
+from synth.export.encoding import Encoding
 from synth.selection.bans import banned_units
 from synth.synthesizer import Synthesizer
 from synth.versions import version_of

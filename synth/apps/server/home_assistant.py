@@ -26,7 +26,8 @@ from synth.apps.server.engines import Engine, Engines
 from synth.apps.server.errors import RequestError, as_refusal, blamed_on_server, server_log
 from synth.apps.server.guard import Body
 from synth.apps.server.queueing import FAREWELL_SECONDS, PATIENCE_SECONDS, Queue
-from synth.export.audio import Encoding, stream_audio
+from synth.export.audio import stream_audio
+from synth.export.encoding import Encoding
 from voices.language.text.reading import Sentence
 
 Fields = TypeVar("Fields", bound=BaseModel)

@@ -20,7 +20,8 @@ from synth.apps.server.guard import is_from_this_machine
 from synth.apps.server.queueing import Queue, watch_for_hang_up
 from synth.apps.speakers import Speakers
 from synth.export import plots
-from synth.export.audio import Encoding, encode
+from synth.export.audio import encode
+from synth.export.encoding import Encoding
 from synth.rendering.waveform import fade_ends
 from synth.selection.bans import banned_units
 from synth.speech import Speech

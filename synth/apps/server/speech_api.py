@@ -12,7 +12,7 @@ from synth.apps.server.answers import Audio, SpokenAnswer
 from synth.apps.server.engines import Engine, Engines
 from synth.apps.server.errors import LONGEST_QUOTE, RequestError, blamed_on_client
 from synth.apps.server.queueing import Queue
-from synth.export.audio import Encoding
+from synth.export.encoding import Encoding
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
 
 _MODELS = ("unisel", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # one engine; any name will do
