@@ -68,12 +68,13 @@ class Converter:
         """Return the factors that take the source's pitch track to the target's."""
         return pitch_ratios(f0, self.model.source_pitch, self.model.target_pitch)
 
-    def move_envelope(self, moved: Array, sample_rate: int, cepstra: Array, f0: Array) -> Array:
-        """Finish converting audio whose pitch has been `moved` by `pitch_ratios`.
+    def move_envelope(
+        self, moved: Array, sample_rate: int, cepstra: Array, f0: Array, ratios: Array
+    ) -> Array:
+        """Finish converting audio whose pitch has been `moved` by these `pitch_ratios`.
 
         `cepstra` and `f0` are what it had before that, every 10 ms.
         """
-        ratios = self.pitch_ratios(f0)
         changes = _smoothed(self._wanted(cepstra, f0) - _after_psola(cepstra, f0, ratios))
         filtered = filter_by_cepstra(moved, sample_rate, changes)
         filtered *= np.float32(clips.loudness(moved) / clips.loudness(filtered))
@@ -82,8 +83,9 @@ class Converter:
     def _convert_clip(self, audio: Array, sample_rate: int) -> Array:
         f0 = track_pitch(audio, sample_rate, self.model.source_pitch.limits)
         cepstra = level_cepstra(resample(audio, sample_rate, RATE), f0)
-        moved = psola(audio, sample_rate, f0, self.pitch_ratios(f0))
-        converted = self.move_envelope(moved, sample_rate, cepstra, f0)
+        ratios = self.pitch_ratios(f0)
+        moved = psola(audio, sample_rate, f0, ratios)
+        converted = self.move_envelope(moved, sample_rate, cepstra, f0, ratios)
         return converted * min(1, HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9))
 
     def _wanted(self, cepstra: Array, f0: Array) -> Array:

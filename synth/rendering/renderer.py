@@ -68,7 +68,8 @@ class Renderer:
             _, frames = prosody.source_frames(utterance, self._voice)
             cepstra, f0 = self._cepstra[frames].astype(np.float32), self._voice.f0[frames]
             audio, rate = utterance.audio, self._voice.sample_rate
-            utterance.audio = self._converter.move_envelope(audio, rate, cepstra, f0)
+            ratios = self._converter.pitch_ratios(f0)  # again, since retiming has moved the frames
+            utterance.audio = self._converter.move_envelope(audio, rate, cepstra, f0, ratios)
 
     def _deliver(self, utterance: Utterance) -> None:
         """Apply the volume, and the lengths of breaks."""
