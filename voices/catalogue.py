@@ -17,7 +17,7 @@ from voices.store.ownership import own_files
 from voices.store.reader import read_voice
 from voices.store.schema import stored_inventory
 from voices.store.summary import Summary
-from voices.store.voice import Voice
+from voices.store.voice import Voice, identity
 
 log = logging.getLogger("unisel")
 
@@ -47,6 +47,14 @@ def open_voice(voice: PathLike, progress: Progress = silent) -> Voice:
 def describe(voice: PathLike) -> Summary:
     folder = folder_of(voice)
     return packed.summary(folder) if folder == BUILT_IN_FOLDER else read_voice(folder).summary
+
+
+def identity_of(voice: PathLike) -> str:
+    """Return a voice's `identity`, without unpacking or updating it."""
+    if (folder := folder_of(voice)) == BUILT_IN_FOLDER:
+        return packed.identity_of(folder)
+    stored = read_voice(folder)
+    return identity(stored.names, stored.arrays["recording_starts"].tolist())
 
 
 def inventory_of(voice: PathLike) -> Inventory:

@@ -10,6 +10,7 @@ import numpy as np
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import os_errors_as
 from synth.conversions import CONVERSIONS, open_model
+from synth.conversions.models import voice_label
 from synth.versions import version_of
 from voices import catalogue
 from voices.catalogue import VOICES
@@ -69,9 +70,16 @@ class Speakers:
             return None
         if file == self.default.convert:
             return self.default
-        facts = _conversion_facts(file)
-        source = self.find_voice(facts.source_voice) if facts else None
-        return Speaker(source or self.default.voice, file)
+        return Speaker(self._source_of(file) or self.default.voice, file)
+
+    def _source_of(self, conversion: Path) -> Path | None:
+        """Find the very voice under any name, or else one that was built again under its name."""
+        if not (facts := _conversion_facts(conversion)) or not facts.source_id:
+            return None
+        voices = {voice_label(name): self.find_voice(name) for name in self.voice_names()}
+        namesake = voices.get(facts.source)
+        candidates = filter(None, [namesake, *voices.values()])
+        return next((v for v in candidates if _voice_identity(v) == facts.source_id), namesake)
 
 
 def language_of(speaker: Speaker) -> str | None:
@@ -104,7 +112,8 @@ def standard_tag(language: str) -> str:
 
 
 class _ConversionFacts(NamedTuple):
-    source_voice: str  # the name of the voice that it was trained from, if it was from a voice
+    source: str
+    source_id: str
     male: bool
 
 
@@ -129,6 +138,11 @@ def _voice_language(voice: Path) -> str:
 
 
 @_remembered
+def _voice_identity(voice: Path) -> str:
+    return catalogue.identity_of(voice)
+
+
+@_remembered
 def _is_male_voice(voice: Path) -> bool:
     if voice == BUILT_IN_FOLDER:  # a woman's, and slow to unpack
         return False
@@ -140,4 +154,4 @@ def _is_male_voice(voice: Path) -> bool:
 def _conversion_facts(file: Path) -> _ConversionFacts:
     model = open_model(file)
     male = bool(np.exp(model.target_pitch.mean) < _HIGHEST_MALE_HERTZ)
-    return _ConversionFacts(model.source.removeprefix("the voice "), male)
+    return _ConversionFacts(model.source, model.source_id, male)

@@ -42,6 +42,11 @@ def remove_model(name: str) -> None:
         CONVERSIONS.path_of(name).unlink()
 
 
+def voice_label(name: str) -> str:
+    """Return the `source` of a model that is trained from the voice with this name."""
+    return f"the voice {name}"
+
+
 def converter_for(model: PathLike | vc.Model, voice: Voice) -> vc.Converter:
     """Open a model, with a warning if it was trained from another voice."""
     converter = vc.Converter(model if isinstance(model, vc.Model) else open_model(model))

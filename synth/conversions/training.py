@@ -9,7 +9,7 @@ import vc
 from costs.common.errors import UniselError
 from costs.common.files import PathLike, new_file, os_errors_as, require_folder_for
 from costs.common.progress import Progress, silent
-from synth.conversions.models import CONVERSIONS
+from synth.conversions.models import CONVERSIONS, voice_label
 from synth.conversions.recordings import (
     checked_sounds,
     folder_checksums,
@@ -63,7 +63,7 @@ def train_conversion(
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = voice_sounds(opened, exclude)
-        label, source_id = f"the voice {catalogue.name_of(voice)}", opened.identity
+        label, source_id = voice_label(catalogue.name_of(voice)), opened.identity
     else:
         ours = folder_sounds(Path(source), exclude)
         label, source_id = f"the recordings in {Path(source).resolve().name}", ""

@@ -8,6 +8,7 @@ target model and its units' measures, and is unpacked into the cache on first us
 import json
 import lzma
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from voices.store.opus import encode_clips, read_clips
 from voices.store.recording import Recording
 from voices.store.schema import schema_key, schema_of
 from voices.store.summary import Summary
-from voices.store.voice import Voice
+from voices.store.voice import Voice, identity
 
 SUMMARY = "summary.json"
 MEASURED = "measured.npz"
@@ -86,6 +87,13 @@ def built_in_inventory() -> Inventory:
 
 def summary(folder: Path) -> Summary:
     return Summary(**json.loads((folder / SUMMARY).read_bytes()))
+
+
+def identity_of(folder: Path) -> str:
+    with _FORMAT.reading(folder):
+        alignments = [fields for part in parts(folder) for fields in read_alignments(part)]
+    starts = accumulate((fields["ends"][-1] for fields in alignments), initial=0)
+    return identity([fields["name"] for fields in alignments], list(starts))
 
 
 def is_unpacked(folder: Path) -> bool:

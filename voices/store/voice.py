@@ -101,7 +101,7 @@ class Voice:
     @property
     def identity(self) -> str:
         """The same for every copy of a voice, wherever it lies and whatever its format."""
-        return digest(json.dumps([self.names, self.recording_starts.tolist()]))
+        return identity(self.names, self.recording_starts.tolist())
 
     @classmethod
     def open(cls, folder: Path, progress: Progress = silent) -> Self:
@@ -152,6 +152,11 @@ class Voice:
     def recordings(self) -> list[Recording]:
         """Return the whole recordings, with their transcripts and alignments."""
         return recordings_from(self.alignments, self.audio, self.recording_starts)
+
+
+def identity(names: list[str], recording_starts: list[int]) -> str:
+    """Tell voices apart by their recordings' names and lengths. Conversion models store this."""
+    return digest(json.dumps([names, recording_starts]))
 
 
 def _derive_again(stored: StoredVoice, progress: Progress) -> dict[str, Array]:

@@ -39,8 +39,8 @@ def who(choices, voice, convert=None):
 
 def test_a_conversion_as_a_voice_runs_on_the_voice_it_was_trained_from(voice):
     install_voice(voice, "mine")
-    install_conversion("of-mine", source="the voice mine")
-    install_conversion("of-files", source="the recordings in us")
+    install_conversion("of-mine", source="the voice mine", source_id=voice.identity)
+    install_conversion("of-files", source="the recordings in us", source_id="")
     choices = Choices(str(voice.folder), "euclidean", None)
     assert who(choices, "john") == ("lj", "john")
     assert who(choices, "of-mine") == ("mine", "of-mine")
@@ -49,7 +49,7 @@ def test_a_conversion_as_a_voice_runs_on_the_voice_it_was_trained_from(voice):
 
 
 def test_a_screen_reader_gets_the_same_voice_under_a_conversion(voice):
-    install_conversion("of-files", source="the recordings in us")
+    install_conversion("of-files", source="the recordings in us", source_id="")
     conversions.CONVERSIONS.place_for("broken").write_text("no model")
     voices = LoadedVoices(str(voice.folder), None, None)
     choices = Choices(str(voice.folder), "euclidean", None)
@@ -70,6 +70,17 @@ def test_a_default_conversion_is_listed_as_each_program_documents(voice):
     assert list(voices.languages) == ["john", "lj", "mine"]
     plain = voices.cast_for(Settings.of({"synthesis_voice": "mine"})).chosen
     assert (plain.voice.folder, plain.converter) == (folder, None)
+
+
+def test_a_conversion_finds_its_voice_renamed_or_built_again(voice):
+    install_voice(voice, "mine")
+    (install_voice(voice, "broken") / "voice.json").write_text("{")
+    install_conversion("renamed", source="the voice lj", source_id=voice.identity)
+    install_conversion("rebuilt", source="the voice mine", source_id="of fewer recordings")
+    install_conversion("gone", source="the voice hers", source_id="of another")
+    choices = Choices("lj", "euclidean", None)
+    assert [who(choices, n)[0] for n in ("renamed", "rebuilt", "gone")] == ["mine", "mine", "lj"]
+    assert catalogue.identity_of("lj") == conversions.open_model("john").source_id
 
 
 def test_male_names_choose_a_male_voice_and_a_real_one_first(voice):
