@@ -11,12 +11,11 @@ from benchmarks.harness import Harness, print_table
 from costs.audio.reading import read_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
-from costs.common.progress import silent
-from costs.common.workers import TaskPool
-from voices.corpus.align.aligner import align_together
-from voices.corpus.prepare import Finding, Reading, examine
+from voices.corpus.align.aligner import Aligner, Alignment
+from voices.corpus.align.learned import align_together
+from voices.corpus.prepare import examine
 from voices.corpus.read.layouts import Entry, read_corpus
-from voices.corpus.screen.sound import Take, screen
+from voices.corpus.screen.sound import Profile, screen
 from voices.corpus.screen.verdicts import judge
 from voices.language import find_language, words_of
 
@@ -43,14 +42,15 @@ SPOILERS: dict[str, Callable[[Array, int], Array]] = {
 def audio_row(speaker: str, corpora: dict[str, list[Entry]]) -> list[str]:
     """Spoil each tenth of the corpus in turn, or put another speaker's takes in its place."""
     sounds = {entry.name: read_audio(entry.audio) for entry in corpora[speaker]}
-    clean = {name: Take.of(*sound) for name, sound in sounds.items()}
+    clean = {name: Profile.of(*sound) for name, sound in sounds.items()}
     spoiled = {
-        word: [Take.of(spoil(audio, rate), rate) for audio, rate in sounds.values()]
+        word: [Profile.of(spoil(audio, rate), rate) for audio, rate in sounds.values()]
         for word, spoil in SPOILERS.items()
     }
     others = [corpora[other] for other in SPEAKERS if other != speaker]
     spoiled["another speaker"] = [
-        Take.of(*read_audio(others[i % SPOILED_SHARE % len(others)][i].audio)) for i in range(TAKES)
+        Profile.of(*read_audio(others[i % SPOILED_SHARE % len(others)][i].audio))
+        for i in range(TAKES)
     ]
     row = [speaker, str(sum(map(len, screen(clean))))]
     for word, takes in spoiled.items():
@@ -72,10 +72,10 @@ def miswritten(text: str, fault: str, vocabulary: list[str], rng: random.Random)
     return " ".join(words)
 
 
-def word_row(speaker: str, entries: list[Entry], reading: Reading) -> list[str]:
+def word_row(speaker: str, entries: list[Entry], aligner: Aligner) -> list[str]:
     """Give each tenth of the corpus in turn one fault a transcript."""
     rng = random.Random(1)
-    read, alignments = partial(words_of, language=reading.language), reading.alignments
+    read, alignments = partial(words_of, language=aligner.language), aligner.cache
     vocabulary = [word.text for entry in entries for word in read(entry.text)]
     faults = [WORD_FAULTS[i % len(WORD_FAULTS)] for i in range(len(entries))]
     wrong = [
@@ -83,30 +83,32 @@ def word_row(speaker: str, entries: list[Entry], reading: Reading) -> list[str]:
         for entry, fault in zip(entries, faults, strict=True)
     ]
     tasks = [
-        (entry, read(entry.text), RATE, reading._replace(alignments=alignments / kind))
+        (entry, read(entry.text), RATE, aligner._replace(cache=alignments / kind))
         for kind, some in (("right", entries), ("wrong", wrong))
         for entry in some
     ]
     for kind in ("right", "wrong"):
         (alignments / kind).mkdir(parents=True, exist_ok=True)
-    findings = list(TaskPool(1, silent).run(examine, tasks, "", len(tasks)))
+    findings = [examine(*task) for task in tasks]
     good, bad = findings[: len(entries)], findings[len(entries) :]
     caught = []
     for tenth in range(SPOILED_SHARE):
         mixed = good.copy()
         mixed[tenth::SPOILED_SHARE] = bad[tenth::SPOILED_SHARE]
-        blamed = _blamed(mixed, reading)
+        blamed = _blamed(mixed, aligner)
         caught += [
             faults[i] for i in range(tenth, len(good), SPOILED_SHARE) if entries[i].name in blamed
         ]
     counts = [f"{caught.count(fault)} of {faults.count(fault)}" for fault in WORD_FAULTS]
-    return [speaker, *counts, str(len(caught)), str(len(_blamed(good, reading)))]
+    return [speaker, *counts, str(len(caught)), str(len(_blamed(good, aligner)))]
 
 
-def _blamed(findings: list[Finding], reading: Reading) -> set[str]:
-    align_together(findings := list(map(replace, findings)), reading.language)
-    verdicts = judge(findings, reading)
-    return {name for name, reason in verdicts.left_out.items() if "transcript" in reason}
+def _blamed(findings: list[tuple[Alignment, Profile | None]], aligner: Aligner) -> set[str]:
+    alignments = [replace(alignment) for alignment, _ in findings]  # copies, to be filled in
+    align_together(alignments, aligner.language)
+    profiles = {alignment.entry.name: profile for alignment, profile in findings if profile}
+    left_out = judge(alignments, profiles, aligner).left_out
+    return {name for name, reason in left_out.items() if reason.blames_transcript}
 
 
 def main() -> None:
@@ -122,11 +124,11 @@ def main() -> None:
     )
     corpora["slt without labels"] = [replace(entry, labels=None) for entry in corpora["slt"]]
     kept, english = harness.work / "alignments", find_language("en")
-    cases = [(name, corpora[name], Reading(english, False, kept / name)) for name in corpora]
+    cases = [(name, corpora[name], Aligner(english, False, kept / name)) for name in corpora]
     german = read_corpus(harness.data / "corpora" / "kerstin").entries[600:][:TAKES]
     cases += [
-        ("bdl, learned aligner", corpora["bdl"], Reading(english, True, kept)),
-        ("kerstin, German", german, Reading(find_language("de"), True, kept)),
+        ("bdl, learned aligner", corpora["bdl"], Aligner(english, True, kept)),
+        ("kerstin, German", german, Aligner(find_language("de"), True, kept)),
     ]
     print_table(
         [f"of {TAKES} transcripts", *WORD_FAULTS, "all caught", "right ones lost"],

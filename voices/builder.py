@@ -1,45 +1,35 @@
-"""Building a voice from a corpus."""
+"""Building a voice from a corpus: read, cut, align, screen and store."""
 
 import logging
 import os
-import shutil
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 
-from costs.audio.reading import sample_rate_of
+from costs.common.drafts import drafting
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import new_folder, os_errors_as
 from costs.common.progress import Progress, silent
 from costs.common.workers import TaskPool
 from voices.catalogue import VOICES
-from voices.corpus.align.aligner import align_together, learns
-from voices.corpus.cut.cutting import cut_long_entries
-from voices.corpus.prepare import Reading, analyse_entry, examine
-from voices.corpus.read.layouts import NO_TRANSCRIPT, Entry, read_corpus
+from voices.corpus.align.aligner import choose_aligner
+from voices.corpus.cut.cutting import cut_into_takes
+from voices.corpus.prepare import align_takes, analyse_takes, commonest_rate
+from voices.corpus.read.layouts import Corpus, read_corpus
 from voices.corpus.read.missing_texts import Transcriber, with_missing_texts
+from voices.corpus.read.reasons import Reason
 from voices.corpus.read.rebuilding import is_built_from
-from voices.corpus.read.wrong_language import language_hint, require_language
-from voices.corpus.screen.verdicts import judge
+from voices.corpus.read.wrong_language import require_language
+from voices.corpus.screen.verdicts import judge, require_enough, why_unmatched
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.language.user_lexicon import LexiconSource, read_lexicon
-from voices.store.cache.lookup import loose_folder
-from voices.store.checks import SAMPLE_RATES
-from voices.store.derive import Analysis, derive_voice
+from voices.store.derive import derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
 from voices.store.ownership import carry_over, files_to_keep
 from voices.store.summary import Summary
 
 log = logging.getLogger("unisel")
-
-_REASONS_SHOWN = 3
-_WITHOUT_TRANSCRIPTS = (
-    "Put each text in a .txt file of the same name, or pass --transcribe to have Whisper write"
-    " them. `unisel vc train` needs no transcripts: it gives the built-in voice this person's sound"
-)
 
 
 def build_voice(
@@ -59,10 +49,12 @@ def build_voice(
 ) -> Summary:
     """Build a voice from the recordings in the folder `corpus`, and return its summary.
 
-    The voice goes to the folder `output`. A voice that is there is replaced only on success. One
-    that was built from other recordings needs `replace` or `force`. If more than half of the corpus
-    is unusable, any needs `force`. An unusable recording is left out, and is named in the summary
-    with its reason.
+    The voice goes to the folder `output`. An unusable recording is left out, and is named in the
+    summary with its reason.
+
+    A voice that is in `output` already is replaced only on success. If it was built from other
+    recordings, that needs `replace` or `force`. If more than half of the corpus is unusable, it
+    needs `force`.
 
     `language` is a code such as "de". Transcripts that are plainly in another are refused, unless
     `force` is set. `aligner` is "learned" or, for English, "pocketsphinx".
@@ -88,104 +80,75 @@ def build_voice(
     language = find_language(language)
     user_lexicon = read_lexicon(lexicon, language)
     language.start()
-    found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
-
-    def check_output() -> list[Path]:
-        _require_voice_or_nothing(output)
-        kept = files_to_keep(output)
-        if (output / MANIFEST).exists() and not (
-            force or replace or is_built_from(output, corpus, encoding)
-        ):
-            raise UniselError(
-                f"there is a voice {output} already, and its recordings do not match those in"
-                f" {corpus}: choose another name, or replace it with --force"
-            )
-        return kept
-
-    check_output()  # fails now, and not after the slow work
-    alignments = loose_folder(corpus.resolve(), "alignments")
-    reading = Reading(language, learns(language, aligner), alignments, encoding)
-    entries, left_out = with_missing_texts(corpus, found, transcribe, language, encoding, progress)
-    if NO_TRANSCRIPT in left_out.values():
-        if not entries:
-            raise UniselError(f"{corpus} has no transcripts. {_WITHOUT_TRANSCRIPTS}")
-        log.warning("some recordings have no transcript. %s", _WITHOUT_TRANSCRIPTS)
-    if not force:
-        require_language(corpus, entries, language)
-    sample_rate = _commonest_rate(entries)
     workers = TaskPool(jobs, progress)
 
-    with new_folder(output) as draft:
-        pieces = draft / "pieces"
-        takes, lost = cut_long_entries(entries, user_lexicon, pieces, reading, workers)
-        tasks = [(entry, words, sample_rate, reading) for entry, words in takes]
-        findings = list(workers.run(examine, tasks, "checking", len(tasks)))
-        align_together(findings, language, progress)
-        verdicts = judge(findings, reading)
-        left_out |= lost | verdicts.left_out
-        usable = [finding for finding in findings if finding.entry.name not in left_out]
-        hint = language_hint(left_out, len(usable), language)
-        if not usable:
-            raise UniselError(f"{corpus} has no usable recording ({_reasons(left_out)}){hint}")
-        if len(usable) < len(left_out) and (output / MANIFEST).exists() and not force:
-            raise UniselError(
-                f"the voice {output} is not replaced, because {len(left_out)} of"
-                f" {len(usable) + len(left_out)} recordings were left out ({_reasons(left_out)})."
-                f" Mend them, choose another name, or pass --force{hint}"
-            )
-        if hint:
-            log.warning("most recordings are left out%s", hint)
+    # 1. Read: find the recordings and their texts. Refuse what can be refused before the slow work.
+    found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
+    _check_output(output, found, replace or force)
+    chosen_aligner = choose_aligner(corpus, language, aligner, encoding)
+    found = with_missing_texts(found, transcribe, language, progress)
+    if not force:
+        require_language(found, language)
+    left_out = {name: Reason(text) for name, text in found.left_out.items()}
+    sample_rate = commonest_rate(found.entries)
 
-        inventory = Inventory.learn(language, (word for f in usable for word in f.words))
+    with new_folder(output) as draft, drafting(draft) as pieces:
+        # 2. Cut long recordings into sentences.
+        cut = cut_into_takes(found.entries, user_lexicon, pieces, chosen_aligner, workers)
 
-        def analyses() -> Iterator[Analysis]:
-            tasks = ((finding, sample_rate, inventory) for finding in usable)
-            yield from workers.run(analyse_entry, tasks, "analysing", len(usable))
-            if pieces.exists():
-                shutil.rmtree(pieces)  # before the voice's files are listed
+        # 3. Align: find when each phone is said.
+        alignments, profiles = align_takes(cut.takes, sample_rate, chosen_aligner, workers)
 
+        # 4. Screen: leave out bad audio and wrong transcripts.
+        kept, rejected, flawed = judge(alignments, profiles, chosen_aligner)
+        left_out |= cut.left_out | rejected | {e.name: why_unmatched(e) for e in cut.unmatched}
+        protected = output if (output / MANIFEST).exists() and not force else None
+        require_enough(corpus, len(kept), left_out, language, protected)
+
+        # 5. Store: measure the units, train the target model, and write the voice.
+        inventory = Inventory.learn(language, (word for each in kept for word in each.words))
         summary = derive_voice(
             draft,
-            analyses(),
+            analyse_takes(kept, sample_rate, inventory, workers),
             sample_rate,
             inventory,
             front_end=language.version,
-            left_out=left_out,
-            realigned={each.entry.name: each.label_fault for each in usable if each.label_fault},
-            flawed=verdicts.flawed,
+            left_out={name: reason.text for name, reason in left_out.items()},
+            realigned={each.entry.name: each.label_fault for each in kept if each.label_fault},
+            flawed=flawed,
             licences=found.licences,
             progress=progress,
         )
-        kept = check_output()
-        for name in {path.name for path in kept} & {path.name for path in found.licences}:
+        users_files = _check_output(output, found, replace or force)  # it may have changed
+        for name in {path.name for path in users_files} & {path.name for path in found.licences}:
             (draft / name).unlink()  # the user's own version stays
-        carry_over(kept, draft)
+        carry_over(users_files, draft)
         replaced = read_manifest(output)["recordings"] if (output / MANIFEST).exists() else None
     if replaced is not None:
         log.warning("replaced the voice %s, which had %d recordings", output, len(replaced))
     return summary
 
 
-def _commonest_rate(entries: list[Entry]) -> int:
-    rates: Counter[int] = Counter()
-    for entry in entries:
-        with suppress(UniselError):  # it is reported when it is read
-            rates[sample_rate_of(entry.audio)] += 1
-    commonest = max(rates, key=lambda rate: (rates[rate], rate), default=0)
-    return min(max(commonest, SAMPLE_RATES[0]), SAMPLE_RATES[-1])
-
-
-def _require_voice_or_nothing(output: Path) -> None:
+def _check_output(output: Path, corpus: Corpus, replace: bool) -> list[Path]:
+    """Refuse an output that may not be replaced. Return the user's files in it."""
     with os_errors_as(f"cannot write {output}"):
         if not output.exists() or (output.is_dir() and not any(output.iterdir())):
-            return
+            return []
+        has_manifest = (output / MANIFEST).exists()
         # `voice remove` leaves a folder of the user's files under the voice's name.
-        left_over = output.parent == VOICES.folder and not (output / MANIFEST).exists()
+        left_over = output.parent == VOICES.folder and not has_manifest
         if not (left_over or _is_voice(output)):
             raise UniselError(
                 f"{output} exists and is not a voice that this unisel reads, so it is not"
                 " replaced: choose another name, or delete it"
             )
+    users_files = files_to_keep(output)
+    if has_manifest and not (replace or is_built_from(output, corpus.folder, corpus.encoding)):
+        raise UniselError(
+            f"there is a voice {output} already, and its recordings do not match those in"
+            f" {corpus.folder}: choose another name, or replace it with --force"
+        )
+    return users_files
 
 
 def _is_voice(folder: Path) -> bool:
@@ -195,10 +158,3 @@ def _is_voice(folder: Path) -> bool:
         raise
     except UniselError:
         return False
-
-
-def _reasons(left_out: dict[str, str]) -> str:
-    reasons = [f"{name}: {reason}" for name, reason in sorted(left_out.items())]
-    if len(reasons) > _REASONS_SHOWN:
-        reasons[_REASONS_SHOWN:] = [f"and {len(reasons) - _REASONS_SHOWN} more"]
-    return "; ".join(reasons) or "it has no audio files, or all are excluded"

@@ -25,7 +25,7 @@ from voices.language.utterance import phones_of, with_pauses
 from voices.store.summary import coverage
 
 _COMMONNESS_POWER = 0.25  # a common feature is worth more than a rare one, but only a little
-_REPEAT_WORTH = 0.5  # of each further example of a feature, against the one before
+_REPEAT_WORTH = 0.5  # each further example of a feature is worth this much of the one before
 _PHONES_IN_A_BREATH = range(6, 151)  # of a user's sentence that is worth recording
 _MOST_SENTENCES = 20_000  # that are taken from a user's text
 
@@ -56,7 +56,7 @@ class Script:
     def ordered(self, recorded: Collection[str] = ()) -> Iterator[str]:
         """Yield sentences, each the one that adds most to those before it for its length.
 
-        The texts that are `recorded` count as having come before, the script's or not.
+        The `recorded` texts count as having come before, even those that are not in the script.
         """
         features = {text: self._features(text) for text in self.sentences}
         lengths = {text: len(phones_of(self._words(text))) for text in features}
@@ -90,6 +90,7 @@ class Script:
         return words_of(text, language=self.language)
 
     def _find_features(self, text: str) -> list[Hashable]:
+        """Return what a sentence covers: runs of two and three phones, words, and phrase ends."""
         words = self._words(text)
         phones = phones_of(with_pauses(words))
         ids = [self._inventory.phone_id(phone) for phone in phones]
@@ -101,7 +102,7 @@ class Script:
 
 
 def script(*, for_a_machine: bool = False) -> Iterator[str]:
-    """Yield the built-in English script. A machine starts with all the numbers and letters."""
+    """Yield the built-in English script. A synthetic reader's starts with numbers and letters."""
     first, others = english.for_a_machine() if for_a_machine else ([], english.for_a_person())
     yield from first
     yield from Script(find_language(ENGLISH), [*first, *others]).ordered(first)

@@ -20,7 +20,7 @@ _FLAWS_NAMED = 10
 
 def advice_for(summary: Summary) -> str:
     """Say in a few lines how clear a voice like this usually is, and how to improve it."""
-    if summary.language != ENGLISH:  # for which alone the usual figures are known
+    if summary.language != ENGLISH:  # the usual figures were measured only for English
         return "\n".join([_OTHER_LANGUAGES, *_faults(summary)])
     lines = [_clarity(summary.minutes)]
     usual_diphones = np.interp(summary.minutes, *np.transpose(_USUAL_DIPHONES))

@@ -28,16 +28,16 @@ class Standing(NamedTuple):
 
 
 class Session:
-    """Its methods may be called from any thread."""
+    """A folder of takes and the script that is read into it. Any thread may call its methods."""
 
     def __init__(self, takes: Takes, script: Script) -> None:
         self.folder = takes.folder.resolve()
-        self.aligning = threading.Lock()  # a process has one aligner, which a build uses too
+        self.aligning = threading.Lock()  # checks and builds share one pocketsphinx decoder
         self._takes, self._files = takes, threading.Lock()
         self._checker = Checker(self.folder, script.language)
         self._script, self.language = script, script.language
         self._sentences = set(script.sentences)
-        self._doubtful: dict[str, str] = {}  # the text of each take that may be kept all the same
+        self._usable: dict[str, str] = {}  # the text of each unused take that `keep` may use
 
     def standing(self) -> Standing:
         with self._files:
@@ -64,7 +64,7 @@ class Session:
         with self.aligning:
             verdict = self._checker.check(path, text)
         if verdict.usable:
-            self._doubtful[name] = text
+            self._usable[name] = text
             if not verdict.faults:
                 self.keep(name)
         return name, verdict
@@ -72,11 +72,11 @@ class Session:
     def keep(self, name: str) -> None:
         """Use a take in spite of its faults. In a noisy room, there may be no better one."""
         with self._files:
-            if name not in self._doubtful:
+            if name not in self._usable:
                 raise UniselError("that take cannot be kept: record the sentence again")
-            earlier = self._takes_of(self._doubtful[name])
+            earlier = self._takes_of(self._usable[name])
             self._takes.use(name)
-            del self._doubtful[name]
+            del self._usable[name]
             for other in earlier:
                 self._takes.set_aside(other)
 
@@ -107,7 +107,7 @@ class Session:
 
 
 def _seconds(path: Path) -> float:
-    """Go by the header, which is quick. A user's own file of a rarer format counts for nothing."""
+    """Read the length from the header, which is quick. A format that soundfile lacks gives 0."""
     with suppress(soundfile.LibsndfileError, UnicodeError):
         return soundfile.info(path).duration
     return 0

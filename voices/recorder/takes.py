@@ -24,12 +24,12 @@ TAKE_NAME = re.compile(r"take_([0-9]{4,9})")
 
 
 class Takes:
-    """Use `open_takes`, and call the methods from one thread at a time."""
+    """The takes in a folder. Get one from `open_takes`, and use it in one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._unused = folder, folder / UNUSED
         for transcript in [*folder.glob("take_*.txt"), *self._unused.glob("take_*.txt")]:
-            # A stop in the middle of a move parts a transcript from its audio.
+            # If the recorder stopped in the middle of a move, put the transcript beside its audio.
             name = transcript.stem
             if TAKE_NAME.fullmatch(name) and (audio := self.audio_of(name)):
                 _move(transcript, audio.parent)

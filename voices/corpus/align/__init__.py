@@ -1,0 +1,1 @@
+"""Finding when each phone of a transcript is said. Start at `aligner`."""

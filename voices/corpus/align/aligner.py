@@ -1,93 +1,105 @@
-"""Choosing the aligner, and running the one that needs the whole corpus first."""
+"""Aligning a take: finding when each phone of its transcript is said.
 
-from collections.abc import Sequence
-from statistics import median
+The corpus's own labels are used if they fit. Otherwise one of two aligners runs. pocketsphinx knows
+US English, and aligns each take at once. The other learns any language from the corpus, so a take
+must wait until all have been heard: see `learned`.
+"""
 
-import numpy as np
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
+from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.progress import Progress, silent
-from costs.phones import PAUSE
+from costs.common.files import checksum, digest
 from voices.corpus.align import sphinx
-from voices.corpus.align.hmm import training
-from voices.corpus.align.hmm.model import Model
-from voices.corpus.align.hmm.training import Example
-from voices.corpus.prepare import Finding
-from voices.language.front_end import Language
-from voices.language.inventory import Inventory
+from voices.corpus.align.cache import cached_rows
+from voices.corpus.align.hmm.features import cepstra
+from voices.corpus.align.label_fit import check_fit
+from voices.corpus.align.labels import read_labels, spell_the_words
+from voices.corpus.read.layouts import Entry
+from voices.corpus.read.reasons import Reason, TranscriptError, no_words, reason_for
+from voices.language import Language, Word
 from voices.language.languages import ENGLISH
+from voices.store.cache.lookup import loose_folder
 from voices.store.recording import Segment
 
-ALIGNERS = ("learned", "pocketsphinx")
-# Another sentence's transcript fits this much worse than the corpus's usual one, or more.
-_TIMES_USUAL_MISFIT, _LEAST_LIMIT = 2.3, 30
-# A model of a few takes fits them whatever their transcripts are, and so does one of a corpus whose
-# transcripts are all wrong. Those are tested against their own phones in reverse, by a model that
-# has not heard them. Right transcripts have at most 0.85 of that misfit, and wrong ones all of it.
-_MOST_OF_BACKWARDS = 0.88
-_FEW_TAKES = 20
+_MOST_PHONES_A_SECOND = 33
 
 
-def learns(language: Language, aligner: str | None = None) -> bool:
-    """Is the aligner the one that learns? English has pocketsphinx, where that is installed."""
-    if aligner is None:
-        return language.request != ENGLISH or not sphinx.has_aligner()
-    if aligner not in ALIGNERS:
-        raise UniselError(f"the aligner is {' or '.join(ALIGNERS)}, not {aligner!r}")
-    if aligner == "pocketsphinx":
-        if language.request != ENGLISH:
+class Aligner(NamedTuple):
+    """How one corpus is aligned."""
+
+    language: Language
+    learns: bool  # if not, it is pocketsphinx
+    cache: Path  # a folder that keeps pocketsphinx's slow work for a rerun
+    encoding: str | None = None  # of the label files
+
+
+@dataclass
+class Alignment:
+    """A take, and what has been found of its phones."""
+
+    entry: Entry
+    words: list[Word]
+    labelled: list[Segment] = field(default_factory=list)  # the corpus's labels, if they fit
+    aligned: list[Segment] = field(default_factory=list)  # the aligner's, if it was needed
+    fault: Reason | None = None  # why the take cannot be used
+    label_fault: str = ""  # why the corpus's labels were not used
+    cepstra: Array | None = None  # what the aligner that learns will hear
+    awaits_learning: bool = False
+
+    def reject(self, reason: Reason) -> None:
+        text = f"{self.label_fault}, and {reason.text}" if self.label_fault else reason.text
+        self.fault = reason._replace(text=text)
+
+
+def choose_aligner(
+    corpus: Path, language: Language, name: str | None = None, encoding: str | None = None
+) -> Aligner:
+    """Without a name, choose pocketsphinx if it is installed and the language is English."""
+    is_english = language.request == ENGLISH
+    if name is None:
+        name = "pocketsphinx" if is_english and sphinx.is_installed() else "learned"
+    elif name == "pocketsphinx":
+        if not is_english:
             raise UniselError("pocketsphinx aligns only US English")
-        sphinx.require_aligner()
-    return aligner == "learned"
+        if not sphinx.is_installed():
+            raise UniselError(
+                "that aligner needs pocketsphinx: pip install pocketsphinx, or use"
+                " Python 3.11 to 3.13, for which it has wheels"
+            )
+    elif name != "learned":
+        raise UniselError(f"the aligner is learned or pocketsphinx, not {name!r}")
+    cache = loose_folder(corpus.resolve(), "alignments")
+    return Aligner(language, name == "learned", cache, encoding)
 
 
-def align_together(
-    findings: Sequence[Finding], language: Language, progress: Progress = silent
-) -> None:
-    """Learn the speaker's phones from all the takes, and align those that await it."""
-    heard = [(f, Example(f.cepstra, f.words)) for f in findings if f.cepstra is not None]
-    waiting = [(finding, example) for finding, example in heard if finding.awaits_aligner]
-    if not waiting:
-        return
-    examples = [example for _, example in heard]
-    inventory = Inventory.learn(language, (word for example in examples for word in example.words))
-    model = training.train(examples, inventory, progress)
-    found = [training.align(example, model, inventory) for _, example in waiting]
-    limit = max(_TIMES_USUAL_MISFIT * median(map(_misfit, found)), _LEAST_LIMIT)
-    plausible = _plausible([example for _, example in waiting], inventory)
-    for (finding, _), segments, is_plausible in zip(waiting, found, plausible, strict=True):
-        if is_plausible and segments and _misfit(segments) <= limit:
-            finding.aligned = segments
-        else:
-            finding.blame(sphinx.MISMATCH)
-
-
-def _plausible(examples: list[Example], inventory: Inventory) -> list[bool]:
-    """Test each of a few examples against its reverse, or else the corpus as a whole."""
-    if len(examples) < _FEW_TAKES:
-        model = training.first_model(inventory)
-        return [_beats_its_reverse(example, model, inventory) for example in examples]
-    model = training.train(examples[::2][: 3 * _FEW_TAKES], inventory)
-    unheard = examples[1 :: 2 * (len(examples) // (2 * _FEW_TAKES) + 1)]
-    passed = sum(_beats_its_reverse(example, model, inventory) for example in unheard)
-    return [2 * passed > len(unheard)] * len(examples)
-
-
-def _beats_its_reverse(example: Example, model: Model, inventory: Inventory) -> bool:
-    backwards = [
-        word._replace(phones=word.phones[::-1], fixed=True) for word in example.words[::-1]
-    ]
-    misfit, of_backwards = (
-        _misfit(training.align(example._replace(words=words), model, inventory))
-        for words in (example.words, backwards)
-    )
-    return misfit < _MOST_OF_BACKWARDS * of_backwards
-
-
-def _misfit(segments: list[Segment]) -> float:
-    """Return the mean misfit of the frames of speech."""
-    if not segments:
-        return np.inf
-    seconds = np.diff([0, *(segment.end for segment in segments)])
-    seconds *= [segment.phone != PAUSE for segment in segments]
-    return float(np.average([segment.misfit for segment in segments], weights=seconds))
+def find_phones(alignment: Alignment, audio: Array, sample_rate: int, aligner: Aligner) -> None:
+    """Fill in an alignment from levelled audio. Raise `TranscriptError` if the words do not fit."""
+    entry, words, language = alignment.entry, alignment.words, aligner.language
+    duration = len(audio) / sample_rate
+    if not words:
+        raise no_words(language)
+    if sum(len(word.phones) for word in words) > _MOST_PHONES_A_SECOND * duration:
+        raise TranscriptError(f"its transcript is too long for {duration:.1f} s of audio")
+    if entry.labels:
+        try:
+            labelled = read_labels(entry.labels, words, language, duration, aligner.encoding)
+            check_fit(labelled, audio, sample_rate, language)
+            alignment.labelled = labelled
+        except UniselError as error:
+            alignment.label_fault = reason_for(error).text
+    # Labels that differ from the transcript may show an accent or a wrong word. The aligner runs on
+    # those takes too, so that screening can tell which.
+    is_settled = alignment.labelled and spell_the_words(alignment.labelled, words, language)
+    if aligner.learns:
+        alignment.cepstra, alignment.awaits_learning = cepstra(audio, sample_rate), not is_settled
+    elif not is_settled:
+        rows = cached_rows(
+            aligner.cache / digest(entry.name),
+            audio,
+            f"{checksum(Path(sphinx.__file__))}{sample_rate}{words}",
+            lambda: sphinx.align(audio, sample_rate, words),
+        )
+        alignment.aligned = [Segment(*row) for row in rows]

@@ -37,7 +37,7 @@ _LOUD_PERCENTILE = 95
 _REACH = 50  # frames; how far the labels are moved each way
 _NEAR = 3  # frames; good labels fit best within this
 _LEAST_CORRELATION = 0.5  # good labels give 0.55 to 0.9, and another sentence's about 0.25
-_MOST_DRIFT = 0.15  # the correlation that half of a recording may gain by a move of its own
+_MOST_DRIFT = 0.15  # in correlation; see `_drift`
 _FEWEST_TO_HALVE = 16  # phones; a few can fit somewhere else by chance
 
 
@@ -57,7 +57,7 @@ def check_fit(segments: list[Segment], audio: Array, sample_rate: int, language:
 
 
 def _drift(segments: list[Segment], heard: Array, expected: Array) -> float:
-    """Return the most correlation that either half of the phones gains by a move of its own."""
+    """Return how much better either half of the labels would fit if it were moved by itself."""
     ends = [segment.end for segment in segments if segment.phone != PAUSE]
     if len(ends) < _FEWEST_TO_HALVE:
         return 0
@@ -70,7 +70,7 @@ def _drift(segments: list[Segment], heard: Array, expected: Array) -> float:
 
 
 def _correlations(heard: Array, expected: Array) -> Array:
-    """Correlate the two at each shift. At `_REACH` there is none, and beyond it labels are late."""
+    """Correlate the two at each shift. Index `_REACH` is no shift; higher ones mean late labels."""
     if not len(heard):
         return np.zeros(2 * _REACH + 1)
     shifted = sliding_window_view(expected, len(heard), axis=0)  # (shifts, bands, frames)

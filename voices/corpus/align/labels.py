@@ -26,9 +26,9 @@ _END_TOLERANCE = 0.05  # seconds
 def read_labels(
     path: Path, words: list[Word], language: Language, duration: float, encoding: str | None = None
 ) -> list[Segment]:
-    """Read the phones of a recording of `words`, and tell the word and stress of each.
+    """Read the labels of a recording of `words`, and find the word and the stress of each phone.
 
-    The labels are the language's own names for its phones, if it has a fixed set, or else IPA.
+    The labels must all be the language's own names for its phones, or all be IPA.
     """
     segments = _timed_labels(path, duration, encoding)
     speech = [segment for segment in segments if segment.phone != PAUSE]
@@ -75,9 +75,8 @@ def _timed_labels(path: Path, duration: float, encoding: str | None) -> list[Seg
         if not start - _OVERLAP <= end < math.inf:
             raise UniselError(f"the times in {path.name} do not rise after {start} s")
         if end > start:
-            segments.append(
-                Segment(PAUSE.name if label.upper() in SILENCES else label, start := end)
-            )
+            segments.append(Segment(PAUSE.name if label.upper() in SILENCES else label, end))
+            start = end
     speech = [segment for segment in segments if segment.phone != PAUSE]
     if not speech:
         raise UniselError(f"{path.name} has no phones")
@@ -92,7 +91,7 @@ def _timed_labels(path: Path, duration: float, encoding: str | None) -> list[Seg
 def _nearest_expected(
     labels: list[Phone], words: list[Word], language: Language, most_difference: float
 ) -> list[tuple[int, str, int]]:
-    """Warp labels onto the words' phones. Give each the place, name and word of its match."""
+    """Match each label with one of the words' phones. Return that phone's index, name and word."""
     expected = [(phone, i) for i, word in enumerate(words) for phone in word.phones]
     phones = [_described(name, language) for name, _ in expected]
     table = {label: [difference(label, phone) for phone in phones] for label in set(labels)}
@@ -115,19 +114,22 @@ def _with_expected_names(
 
 
 def _with_own_names(speech: list[Segment], words: list[Word], language: Language) -> list[Segment]:
-    """Keep the labels, which need not equal the lexicon's phones, and add their stress."""
+    """Keep the labels' phones, even where the lexicon has others, and give the vowels a stress."""
     labels = [_described(segment.phone, language) for segment in speech]
     matches = _nearest_expected(labels, words, language, _MOST_DIFFERENCE)
     matched: list[Segment] = []
     for word, group in groupby(zip(speech, matches, strict=True), key=lambda pair: pair[1][2]):
-        pairs = [(segment, model) for segment, (_, model, _) in group]
+        pairs = [(segment, expected) for segment, (_, expected, _) in group]
         # Where the labels are another of the word's pronunciations, that one has the right stress.
         bare = [without_stress(segment.phone) for segment, _ in pairs]
         variants = language.pronunciations(words[word])
         exact = next((v for v in variants if [*map(without_stress, v)] == bare), None)
-        for i, ((phone, end, *_), model) in enumerate(pairs):
+        for i, ((phone, end, *_), expected) in enumerate(pairs):
             if _described(phone, language).broad_class == "vowel" and not is_nucleus(phone):
-                phone += exact[i][-1] if exact else model[-1] if is_nucleus(model) else "0"
+                if exact:
+                    phone += exact[i][-1]
+                else:
+                    phone += expected[-1] if is_nucleus(expected) else "0"
             matched.append(Segment(phone, end, word))
     return matched
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from costs.audio.samples import resample, to_pcm
 from costs.common.arrays import Array
-from costs.common.errors import UniselError
 from costs.phones import PAUSE
 from costs.spectra import centred_frames, decibels
+from voices.corpus.read.reasons import MISMATCH, TranscriptError
 from voices.language.languages import ENGLISH, find_language
 from voices.language.utterance import Pronunciation, Word, without_stress
 from voices.store.recording import Segment
@@ -18,16 +18,15 @@ RATE = 16_000
 FRAME_SECONDS = 0.01
 _BOUNDARY_DELAY = 0.008  # frames are named by their start, but are 26 ms long
 _PADDING = 0.1  # seconds; the model expects silence at both ends
-_DITHER = 2e-4  # and has never met digital silence
+_DITHER = 2e-4  # faint noise is added, since the model has never met digital silence
 _LOUD_RANGE = 30  # dB below the loudest frame
 _MARGIN = 0.5  # seconds kept beyond the loud part, for a weak first or last sound
 # How far the aligned phones score below the best of all sounds, per frame, in pocketsphinx's units.
 # Right transcripts give 20 to 40, and another sentence's give 75 or more.
 _MOST_MISFIT = 62
-MISMATCH = "its transcript does not match its audio"
 
 
-def has_aligner() -> bool:
+def is_installed() -> bool:
     try:
         import pocketsphinx  # noqa: F401
     except ImportError:
@@ -35,17 +34,8 @@ def has_aligner() -> bool:
     return True
 
 
-def require_aligner() -> None:
-    if not has_aligner():
-        raise UniselError(
-            "that aligner needs pocketsphinx: pip install pocketsphinx, or use"
-            " Python 3.11 to 3.13, for which it has wheels"
-        )
-
-
 def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
     """Find the phones and pauses in `audio`, choosing among each word's pronunciations."""
-    require_aligner()
     decoder, scorer = _decoder(scores_all=False), _decoder(scores_all=True)
     entries = [_add_word(decoder, word) for word in words]
     audio = resample(audio, sample_rate, RATE)
@@ -59,7 +49,7 @@ def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
         scorer.set_alignment(decoder.get_alignment())
         decode(scorer, padded)  # finds their phones, and how well they fit
     except RuntimeError:
-        raise UniselError(MISMATCH) from None
+        raise TranscriptError(MISMATCH) from None
 
     segments = []
     word = misfit = frames = 0
@@ -75,12 +65,12 @@ def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
         else:
             segments += [Segment(PAUSE, end, misfit=fit) for end, fit in fits]
     if word < len(words) or misfit > _MOST_MISFIT * frames:
-        raise UniselError(MISMATCH)
+        raise TranscriptError(MISMATCH)
     return segments
 
 
 def _sounding(audio: Array) -> tuple[int, int]:
-    """Return the samples between long silences at the ends, which would skew the model's input."""
+    """Return where the sound starts and ends. Long silences would skew the model's input."""
     hop = round(FRAME_SECONDS * RATE)
     levels = decibels(centred_frames(audio, 2 * hop, hop))
     loud, margin = hop * np.flatnonzero(levels > levels.max() - _LOUD_RANGE), round(_MARGIN * RATE)
@@ -119,8 +109,11 @@ def decode(decoder: Any, audio: Array) -> None:
 
 @cache
 def _decoder(*, scores_all: bool) -> Any:
-    """One that `scores_all` sounds is far slower. But it measures a phone against the best of them,
-    and so its scores mean the same whatever the transcript is."""
+    """Return a decoder. With `scores_all`, it scores every sound in every frame, which is slow.
+
+    Only then is a phone measured against the best of all sounds, so that its score means the same
+    whatever the transcript is.
+    """
     from pocketsphinx import Decoder
 
     return Decoder(lm=None, dict=None, bestpath=False, compallsen=scores_all, loglevel="FATAL")

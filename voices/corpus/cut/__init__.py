@@ -1,0 +1,1 @@
+"""Cutting long recordings into sentences. Start at `cutting`."""

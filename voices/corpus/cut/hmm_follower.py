@@ -1,4 +1,4 @@
-"""Hearing which words of a known text are said in a long recording.
+"""Hearing which words of a known text are said, with the aligner that learns.
 
 The reader may start anywhere, skip, repeat, or say what the text lacks. So the text is one chain
 of states, beside a *filler* that fits any sound fairly well. A path may leave the chain for the
@@ -6,23 +6,29 @@ filler after any word, and come back before any word, at a price. The stretches 
 chain are then examples from which the model learns the reader, and hears better the next time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from costs.audio.reading import sample_rate_of, stream_audio
 from costs.common.arrays import Array
 from costs.common.progress import Progress
 from costs.kernel import kernel
 from voices.corpus.align.hmm import training
-from voices.corpus.align.hmm.features import FRAME_SECONDS, with_changes
+from voices.corpus.align.hmm.features import FRAME_SECONDS, cepstra, with_changes
 from voices.corpus.align.hmm.model import STATES, Model
 from voices.corpus.cut.passages import Heard
+from voices.corpus.read.layouts import Entry
+from voices.corpus.read.windows import windows
+from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word
 
-# The filler scores as the state that beats this share of the others. A rough model needs it weak.
+_WINDOW = 30  # seconds that are heard at once
+# The filler's score in a frame is this quantile of all the states' scores. It is lower while the
+# model is rough, or the filler would always win.
 _FILLER_WHILE_LEARNING, _FILLER_AFTERWARDS = 0.83, 0.93
 _JUMP_COST = 100.0  # in log likelihood, to leave the chain or to enter it
 _BEAM = 190.0  # under two jumps, so that no other word is tried while the text is being followed
@@ -30,7 +36,7 @@ _PAUSE_COST = 5.0
 _ROUNDS = (8, 16)  # windows that are heard for each round of learning
 _SURE_WORDS = 5  # in a stretch that is learned from
 _STRAY_FRAMES = 30  # of speech in the filler, which count as one word that the text lacks
-_PAUSE = -1  # in the chain, for the best of a pause's states
+_PAUSE = -1  # a state of the chain, which scores as the best of a pause's three
 
 
 class _Chain(NamedTuple):
@@ -56,34 +62,32 @@ class _Stretch(NamedTuple):
     words: slice
 
 
-def follow(
-    windows: Sequence[tuple[float, Array]],
-    words: list[Word],
-    inventory: Inventory,
-    progress: Progress,
-    title: str,
-) -> list[Heard]:
-    """Return the words that are heard in windows of cepstra, each with its start in seconds."""
+def follow(entry: Entry, words: list[Word], language: Language, progress: Progress) -> list[Heard]:
+    """Return the words that are heard in a long recording."""
+    rate = sample_rate_of(entry.audio)
+    sounds = windows(stream_audio(entry.audio), rate, _WINDOW)
+    parts = [(start, cepstra(audio, rate)) for start, audio in sounds]
+    inventory = Inventory.learn(language, words)
     chain, model = _Chain.of(words, inventory), training.first_model(inventory)
     for count in _ROUNDS:
         examples = [
-            training.Example(cepstra[stretch.frames], words[stretch.words])
-            for _, cepstra in windows[:: max(len(windows) // count, 1)]
+            training.Example(part[stretch.frames], words[stretch.words])
+            for _, part in parts[:: max(len(parts) // count, 1)]
             for stretch in _stretches(
-                model.scores(with_changes(cepstra)), chain, _FILLER_WHILE_LEARNING
+                model.scores(with_changes(part)), chain, _FILLER_WHILE_LEARNING
             )
             if len(words[stretch.words]) >= _SURE_WORDS
         ]
         model = training.train(examples, inventory)
 
     heard = []
-    for start, cepstra in progress(windows, title, len(windows)):
-        scores = model.scores(with_changes(cepstra))
-        stray = scores.argmax(axis=1) >= STATES
+    for start, part in progress(parts, f"following {entry.name}", len(parts)):
+        scores = model.scores(with_changes(part))
+        stray = scores.argmax(axis=1) >= STATES  # frames of speech that no stretch explains
         found: list[Heard] = []
         for frames, said in _stretches(scores, chain, _FILLER_AFTERWARDS):
             stray[frames] = False
-            example = training.Example(cepstra[frames], words[said])
+            example = training.Example(part[frames], words[said])
             found += _timed_words(example, model, inventory, start + frames.start * FRAME_SECONDS)
         times = start + np.flatnonzero(stray) * FRAME_SECONDS
         firsts, lasts = times[::_STRAY_FRAMES], times[_STRAY_FRAMES - 1 :: _STRAY_FRAMES]
@@ -124,9 +128,10 @@ def _stretches(scores: Array, chain: _Chain, filler_rank: float) -> list[_Stretc
 
 @kernel
 def _search(scores: Array, filler: Array, states: Array, word_starts: Array) -> Array:
-    # Token passing with a beam. A token is its total, and the frame and place where it entered the
-    # chain. Row t of the result has those two and its last place for the token that reaches the
-    # filler before frame t, or -1 where the filler's own past is better.
+    # A Viterbi search with a beam. Each active place holds its best path's total, and the frame
+    # and place at which that path entered the chain. Row t of the result tells how the best path
+    # came to be in the filler before frame t. If it has just left the chain, the row is (first
+    # frame, first place, last place) of its stay there. If not, the row is -1.
     size = len(states)
     arrivals = np.full((len(scores) + 1, 3), -1, np.int32)
     totals, entries = np.full((2, size), -np.inf, np.float32), np.zeros((2, size, 2), np.int32)

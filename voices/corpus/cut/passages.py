@@ -11,11 +11,12 @@ from voices.language.text.token import SENTENCE_ENDS
 
 _ANCHOR = 3  # words in a row, by which a place in the text is looked up
 _SURE_RUN = 4  # words in a row that show that the reader has jumped there
-_LONGEST_RUN = 30  # that is compared, and
-_NEAREST_PLACES = 20  # on each side; these keep the time linear in a text that repeats itself
+# These two limits keep the time linear, even in a text that repeats itself.
+_LONGEST_RUN = 30  # words that are compared at one place
+_NEAREST_PLACES = 20  # places that are tried on each side of the expected one
 _MOST_SLIP = 3  # words that may be misheard before the place is looked up afresh
 _EDGE_SLIP = 3  # words that may be misheard at either end of a passage
-_MOST_MISCOUNT = 0.2  # of a passage's words, or else `_MOST_SLIP`
+_MOST_MISCOUNT = 0.2  # the share by which a passage may have more or fewer words than its text
 _LEAST_MATCHED = 0.6  # of a passage's words; the aligner judges the rest
 _MARGIN = 0.4  # seconds of a pause that are kept on each side of a passage
 _CLEAR_PAUSE = 0.2  # seconds
@@ -52,7 +53,7 @@ def find_passages(heard: list[Heard], words: list[Word], seconds: float) -> list
 
 
 def _places(heard: list[str], text: list[str]) -> list[int | None]:
-    """Follow the reader through the text. Give each heard word its place, or None."""
+    """Follow the reader through the text. Give each heard word its index there, or None."""
     anchors = defaultdict(list)
     for place in range(len(text)):
         anchors[tuple(text[place : place + _ANCHOR])].append(place)
@@ -64,7 +65,8 @@ def _places(heard: list[str], text: list[str]) -> list[int | None]:
     places: list[int | None] = []
     expected = misheard = 0
     for i in range(len(heard)):
-        # Each place nearby or anchored is a candidate. The longest run wins, and then the nearest.
+        # Try the next few places, and any where the text has the next three heard words. The place
+        # where most words in a row match wins, and the nearest wins a tie.
         runs = {}
         if misheard <= _MOST_SLIP:
             nearby = {place: run(i, place) for place in range(expected, expected + _MOST_SLIP + 1)}

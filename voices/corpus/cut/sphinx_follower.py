@@ -8,19 +8,49 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from costs.audio.reading import sample_rate_of, stream_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
+from costs.common.files import checksum, digest
+from costs.common.workers import TaskPool
+from voices.corpus.align.cache import cached_rows
 from voices.corpus.align.sphinx import FRAME_SECONDS, RATE, decode, variants_of
 from voices.corpus.cut.passages import Heard
+from voices.corpus.read.layouts import Entry
 from voices.corpus.read.level import levelled
+from voices.corpus.read.windows import rough_window_count, windows
 from voices.language import Word
 
+_WINDOW = 30  # seconds that are heard at once
 _TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"
 _LINE_WORDS = 50  # ArpaBoLM takes time as the square of a line's length
 
 
-def write_model(folder: Path, words: list[Word]) -> None:
+def follow(
+    entry: Entry, seconds: float, words: list[Word], scratch: Path, cache: Path, workers: TaskPool
+) -> list[Heard]:
+    """Return the words that are heard in a long recording. The model is written in `scratch`."""
+    model = scratch / digest(str(words))
+    if not model.exists():  # chapters may share a book's text
+        _write_model(model, words)
+    rate = sample_rate_of(entry.audio)
+    tasks = (
+        (audio, rate, start, model, cache / digest(f"{entry.name} from {start}"))
+        for start, audio in windows(stream_audio(entry.audio), rate, _WINDOW)
+    )
+    count = rough_window_count(seconds, _WINDOW)
+    found = workers.run(_hear_window, tasks, f"following {entry.name}", count)
+    return [word for window in found for word in window]
+
+
+def _hear_window(audio: Array, rate: int, start: float, model: Path, cached: Path) -> list[Heard]:
+    key = f"{checksum(Path(__file__))}{rate}{model.name}"
+    rows = cached_rows(cached, audio, key, lambda: _recognise(audio, rate, model))
+    return [Heard(text, start + begins, start + ends) for text, begins, ends in rows]
+
+
+def _write_model(folder: Path, words: list[Word]) -> None:
     """Make a folder with the text's pronunciations and trigrams."""
     from pocketsphinx.lm import ArpaBoLM
 
@@ -39,8 +69,7 @@ def write_model(folder: Path, words: list[Word]) -> None:
         model.write(file)
 
 
-def recognise(audio: Array, sample_rate: int, model: Path) -> list[Heard]:
-    """Return the words in up to half a minute of audio."""
+def _recognise(audio: Array, sample_rate: int, model: Path) -> list[Heard]:
     try:
         audio = levelled(resample(audio, sample_rate, RATE), RATE)
     except UniselError:  # it is silent
@@ -59,7 +88,7 @@ def recognise(audio: Array, sample_rate: int, model: Path) -> list[Heard]:
 
 
 def _token(word: Word) -> str:
-    """A word may hold blanks and brackets, which the models' files cannot."""
+    """Spell a word in hexadecimal, since the model's files cannot hold its blanks or brackets."""
     return "w" + word.text.encode().hex()
 
 

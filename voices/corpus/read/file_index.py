@@ -4,7 +4,7 @@ import logging
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 class FileIndex:
-    """The files of some kinds. Where one name has several kinds, the earlier suffix comes first."""
+    """The files that have one of `suffixes`. Files of one name come in the order of those."""
 
     def __init__(self, folder: Path, paths: Sequence[Path], suffixes: Sequence[str]) -> None:
         self._folder = folder
@@ -42,7 +42,11 @@ class FileIndex:
                 self._by_ending[ending].append(path)
 
     def called(self, name: str) -> list[Path]:
-        """Return the files whose paths, less the suffix, end in as much of `name` as any do."""
+        """Return the files that a name such as "ann/0001" could mean.
+
+        Those that match most of its folders are preferred, then those in a folder `wav` or `wavs`,
+        and then those in the same letter case.
+        """
         found = next(filter(None, map(self._by_ending.get, _endings(f"/{name}"))), [])
         usual = [path for path in found if path.parent.name.lower() in ("wav", "wavs")] or found
         return [path for path in usual if path.stem == name.rpartition("/")[2]] or usual
@@ -52,7 +56,11 @@ class FileIndex:
         return sorted(self._by_number.get(number.lstrip("0"), ()))
 
     def beside(self, audio: Path, *, anywhere: bool) -> list[Path]:
-        """Return the files of this name in its folder, or a folder so named, or else `anywhere`."""
+        """Return the files with an audio file's name that lie in its folder.
+
+        If there are none, a single one in another folder of the same name will do. With `anywhere`,
+        return those in every folder, the likeliest first.
+        """
         own, mirrored, others = (
             self._by_ending.get(_folded(ending), [])
             for ending in (self._relative(audio), f"{audio.parent.name}/{audio.stem}", audio.stem)
@@ -62,6 +70,7 @@ class FileIndex:
         return own or (mirrored if len(mirrored) == 1 else [])
 
     def is_unique(self, path: Path) -> bool:
+        """Does only one folder have a file of this name?"""
         return len(self._folders[_folded(path.stem)]) == 1
 
     def by_name(self) -> dict[str, list[Path]]:
@@ -85,7 +94,7 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
+def matching(names: Collection[str], patterns: Sequence[str]) -> set[str]:
     """Return the names that fit any of some glob patterns, with or without their folders."""
     matched: set[str] = set()
     for pattern in patterns:

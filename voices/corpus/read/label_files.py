@@ -18,13 +18,14 @@ from costs.common.text_files import decode, read_text
 SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()
 ) | {""}
-Labels = list[tuple[str, float]]  # each with the second at which it ends
-_COLOUR_DIGITS = 3  # where Festvox has a colour, such as 125, HTS has the end time
+Labels = list[tuple[str, float]]  # each label, and the second at which it ends
+# A line's second field is a colour in Festvox's labels, such as 125, but a long time in HTS's.
+_COLOUR_DIGITS = 3
 _TRANSCRIPT_TIERS = ("sentence", "utterance", "transcri", "text", "ort", "word")
 
 
 def has_phones(path: Path, encoding: str | None) -> bool:
-    """Tell phone labels from a transcript, which may be in either kind of file too."""
+    """Does the file hold phone labels? A .lab file or a TextGrid may hold only a transcript."""
     if path.suffix.lower() == ".textgrid":
         return any(map(_is_phone_tier, _tiers(path, encoding)))
     timed = r"(?m)^\s*(?:#|[\d.]+\s+[\d.]+\s+\S+)\s*$"
@@ -44,7 +45,9 @@ def grid_transcript(path: Path, encoding: str | None) -> str | None:
     """Return the text of a TextGrid's sentence tier, or else of its word tier."""
     tiers = {n: tier for n, tier in _tiers(path, encoding).items() if not _is_phone_tier(n)}
     names = [name for wanted in _TRANSCRIPT_TIERS for name in tiers if wanted in name]
-    for name in names or list(tiers)[: len(tiers) == 1]:
+    if len(tiers) == 1:  # whatever it is called
+        names = list(tiers)
+    for name in names:
         if words := [label for label, _ in tiers[name] if label.upper() not in SILENCES]:
             return " ".join(words)
     return None

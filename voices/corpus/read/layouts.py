@@ -16,25 +16,28 @@ from voices.corpus.read.transcript_lists import Transcripts, read_metadata, read
 log = logging.getLogger("unisel")
 
 PROMPTS = "etc/txt.done.data"
-NO_TRANSCRIPT = "it has no transcript"
 _LISTS = {"txt.done.data": read_prompts, "metadata.csv": read_metadata}
-_PARTNER_SUFFIXES = (".txt", ".lab", ".textgrid")
+_PARTNER_SUFFIXES = (".txt", ".lab", ".textgrid")  # of files with a transcript or labels
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+")  # as a spreadsheet shows a long number
 _LICENCES = ("copying", "license", "licence")
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One recording of a corpus."""
+
     name: str
     text: str
     audio: Path
-    labels: Path | None
+    labels: Path | None = None  # a file with the times of its phones
 
 
 @dataclass(frozen=True)
 class Corpus:
+    folder: Path
+    encoding: str | None  # of its text files, if that is not UTF-8
     entries: list[Entry]  # in name order
-    left_out: dict[str, str]  # why each other name has no entry
+    left_out: dict[str, str]  # the reason, for each name that has no entry
     licences: list[Path]
     untranscribed: dict[str, Path]  # the audio of those that are left out for lack of a text
     lone_texts: dict[str, Path]  # the text files of those that are left out for lack of audio
@@ -51,22 +54,12 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
 
     _restore_zeros(listed, audio)
     left_out = dict(listed.faults)
-    named = {name: audio.called(name) for name in listed.texts}
-    claimed = {path.with_suffix("") for found in named.values() for path in found}
-    for name, found in audio.by_name().items():
-        if found[0].with_suffix("") not in claimed:
-            named.setdefault(name, found)
-    lone_texts, untranscribed = {}, {}
-    if not listed.texts:
-        for name, found in partners.by_name().items():
-            note = found[0].name.lower().startswith(("readme", *_LICENCES))
-            if not note and not audio.called(found[0].stem):
-                named[name] = []
-                if found[0].suffix.lower() == ".txt":
-                    lone_texts[name] = found[0]
+    named = _audio_by_name(listed, audio)
+    lone = {} if listed.texts else _without_audio(partners, audio)
+    named |= {name: [] for name in lone}
 
     excluded = matching(named, exclude)
-    entries = []
+    entries, untranscribed = [], {}
     for name in sorted(named.keys() - excluded - left_out.keys()):
         try:
             if not named[name]:
@@ -78,13 +71,13 @@ def read_corpus(folder: Path, exclude: Sequence[str] = (), encoding: str | None 
             if entry := _entry(name, listed.texts.get(name), path, others, encoding):
                 entries.append(entry)
             else:
-                left_out[name], untranscribed[name] = NO_TRANSCRIPT, path
+                left_out[name], untranscribed[name] = "it has no transcript", path
         except UniselError as error:
             left_out[name] = str(error)
     licences = [p for p in paths if p.parent == folder and p.name.lower().startswith(_LICENCES)]
     left_out = {name: why for name, why in left_out.items() if name not in excluded}
-    lone_texts = {name: path for name, path in lone_texts.items() if name not in excluded}
-    return Corpus(entries, left_out, licences, untranscribed, lone_texts)
+    lone_texts = {n: p for n, p in lone.items() if n not in excluded and p.suffix.lower() == ".txt"}
+    return Corpus(folder, encoding, entries, left_out, licences, untranscribed, lone_texts)
 
 
 def _listed_transcripts(folder: Path, paths: list[Path], encoding: str | None) -> Transcripts:
@@ -99,6 +92,25 @@ def _listed_transcripts(folder: Path, paths: list[Path], encoding: str | None) -
     for path in (own or lists)[:1]:
         _LISTS[path.name.lower()](path, encoding, listed)
     return listed
+
+
+def _audio_by_name(listed: Transcripts, audio: FileIndex) -> dict[str, list[Path]]:
+    """Return the audio files that each listed name could mean, and the rest by their own names."""
+    named = {name: audio.called(name) for name in listed.texts}
+    claimed = {path.with_suffix("") for found in named.values() for path in found}
+    for name, found in audio.by_name().items():
+        if found[0].with_suffix("") not in claimed:
+            named.setdefault(name, found)
+    return named
+
+
+def _without_audio(partners: FileIndex, audio: FileIndex) -> dict[str, Path]:
+    """Return the transcripts and labels that belong to no audio file."""
+    return {
+        name: path
+        for name, (path, *_) in partners.by_name().items()
+        if not path.name.lower().startswith(("readme", *_LICENCES)) and not audio.called(path.stem)
+    }
 
 
 def _restore_zeros(listed: Transcripts, audio: FileIndex) -> None:
@@ -120,6 +132,7 @@ def _restore_zeros(listed: Transcripts, audio: FileIndex) -> None:
 def _entry(
     name: str, text: str | None, audio: Path, partners: list[Path], encoding: str | None
 ) -> Entry | None:
+    """Take the labels from the partner files, and the text too unless the list gave one."""
     labels = next((path for path in partners if has_phones(path, encoding)), None)
     for path in partners:
         if text is None and path.suffix.lower() == ".textgrid":

@@ -11,9 +11,10 @@ SPEECH_LEVEL = -20  # dB below full scale
 _HIGHEST_PEAK = 0.95
 SILENT_LEVEL = -65
 _SPEECH_RANGE = 30  # dB below the loudest frame; quieter frames do not count towards the level
-_SYLLABLE_FRAMES = 9  # a peak that lasts for most of these is speech, and a click is briefer
+_SYLLABLE_FRAMES = 9  # a peak of speech lasts for most of this many frames, and a click does not
 _CLICK_HEIGHT = 2  # times the highest lasting peak
-_HARMLESS_LOSS = 10 ** (-3 / 20)  # of gain; the burst of a stop can cost this much
+# A brief peak may cost this much gain without being clipped, since the burst of a "t" can.
+_HARMLESS_LOSS = 10 ** (-3 / 20)
 
 
 def levelled(audio: Array, sample_rate: int) -> Array:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -15,67 +16,89 @@ from costs.common.files import digest, new_file, os_errors_as
 from costs.common.progress import Progress
 from costs.common.scratch import is_writable
 from costs.common.text_files import read_text
-from voices.corpus.cut.cutting import LONGEST_UNCUT
-from voices.corpus.prepare import blame_on_file
 from voices.corpus.read import whisper
 from voices.corpus.read.layouts import Corpus, Entry
 from voices.corpus.read.level import levelled
-from voices.corpus.read.windows import LONGEST_RECORDING, windows
+from voices.corpus.read.reasons import reason_for
+from voices.corpus.read.windows import LONGEST_RECORDING, LONGEST_UNCUT, rough_window_count, windows
 from voices.language import Language
 
 log = logging.getLogger("unisel")
 
 #: From up to 30 s of (samples,) floats at 16 kHz to what is said in them.
 Transcriber = Callable[[Array], str]
+_WITHOUT_TRANSCRIPTS = (
+    "Put each text in a .txt file of the same name, or pass --transcribe to have Whisper write"
+    " them. `unisel vc train` needs no transcripts: it gives the built-in voice this person's sound"
+)
 
 
 def with_missing_texts(
-    folder: Path,
-    corpus: Corpus,
-    transcribe: bool | str | Transcriber,
-    language: Language,
-    encoding: str | None,
-    progress: Progress,
-) -> tuple[list[Entry], dict[str, str]]:
-    """Return the entries of the corpus in `folder`, and the reason for each other name."""
-    left_out, texts = dict(corpus.left_out), {}
-    spare = _spare_folder(folder)
-    for name in corpus.untranscribed:
-        if (spare / f"{name}.txt").is_file():
-            texts[name] = read_text(spare / f"{name}.txt")
-    if texts:
-        log.warning("using %d transcripts in %s", len(texts), spare)
-    missing = {name: path for name, path in corpus.untranscribed.items() if name not in texts}
-
-    if transcribe and missing:
+    corpus: Corpus, transcribe: bool | str | Transcriber, language: Language, progress: Progress
+) -> Corpus:
+    """Find or make texts for the untranscribed recordings, and warn of any that still lack one."""
+    corpus = _with_spare_texts(corpus)
+    if transcribe and corpus.untranscribed:
         if not callable(transcribe):
             model = transcribe if isinstance(transcribe, str) else whisper.DEFAULT_MODEL
             transcribe = whisper.load_whisper(model, language.code)
-        places = set()
-        for name, audio in progress(missing.items(), "transcribing", len(missing)):
-            try:
-                texts[name] = _transcript(audio, transcribe, progress)
-            except UniselError as error:
-                left_out[name] = blame_on_file(error)
-                continue
-            beside = _save(texts[name], audio, spare / f"{name}.txt", encoding)
-            places.add(str(folder if beside else spare))
-        for place in sorted(places):
-            log.warning("wrote transcripts as .txt files in %s: correct any and build again", place)
-    elif len(corpus.lone_texts) == 1:  # a book, of which the long recordings are chapters
-        ((book, path),) = corpus.lone_texts.items()
-        if chapters := [name for name, audio in missing.items() if _is_long(audio)]:
-            texts |= dict.fromkeys(chapters, read_text(path, encoding))
-            del left_out[book]
-            log.warning(
-                "taking %s as the long recordings' text; if it is not, pass --transcribe", path.name
-            )
+        return _transcribed(corpus, transcribe, progress)
+    corpus = _with_book(corpus)
+    if corpus.untranscribed:
+        if not corpus.entries:
+            raise UniselError(f"{corpus.folder} has no transcripts. {_WITHOUT_TRANSCRIPTS}")
+        log.warning("some recordings have no transcript. %s", _WITHOUT_TRANSCRIPTS)
+    return corpus
 
-    added = [
-        Entry(name, text.strip(), corpus.untranscribed[name], None) for name, text in texts.items()
-    ]
-    entries = sorted([*corpus.entries, *added], key=lambda entry: entry.name)
-    return entries, {name: reason for name, reason in left_out.items() if name not in texts}
+
+def _with_spare_texts(corpus: Corpus) -> Corpus:
+    """Use the transcripts that an earlier build could not write beside their audio."""
+    spare = _spare_folder(corpus.folder)
+    paths = {name: spare / f"{name}.txt" for name in corpus.untranscribed}
+    if texts := {name: read_text(path) for name, path in paths.items() if path.is_file()}:
+        log.warning("using %d transcripts in %s", len(texts), spare)
+    return _with_texts(corpus, texts)
+
+
+def _with_book(corpus: Corpus) -> Corpus:
+    """If just one text belongs to no recording, take the long recordings to be its chapters."""
+    if len(corpus.lone_texts) != 1:
+        return corpus
+    if not (chapters := [name for name, audio in corpus.untranscribed.items() if _is_long(audio)]):
+        return corpus
+    ((book, path),) = corpus.lone_texts.items()
+    corpus = _with_texts(corpus, dict.fromkeys(chapters, read_text(path, corpus.encoding)))
+    del corpus.left_out[book]
+    log.warning(
+        "taking %s as the long recordings' text; if it is not, pass --transcribe", path.name
+    )
+    return corpus
+
+
+def _transcribed(corpus: Corpus, transcribe: Transcriber, progress: Progress) -> Corpus:
+    missing, spare = corpus.untranscribed, _spare_folder(corpus.folder)
+    texts, failures, places = {}, {}, set()
+    for name, audio in progress(missing.items(), "transcribing", len(missing)):
+        try:
+            texts[name] = _transcript(audio, transcribe, progress)
+        except UniselError as error:
+            failures[name] = reason_for(error).text
+            continue
+        beside = _save(texts[name], audio, spare / f"{name}.txt", corpus.encoding)
+        places.add(str(corpus.folder if beside else spare))
+    for place in sorted(places):
+        log.warning("wrote transcripts as .txt files in %s: correct any and build again", place)
+    return _with_texts(replace(corpus, left_out=corpus.left_out | failures), texts)
+
+
+def _with_texts(corpus: Corpus, texts: dict[str, str]) -> Corpus:
+    added = [Entry(name, text.strip(), corpus.untranscribed[name]) for name, text in texts.items()]
+    return replace(
+        corpus,
+        entries=sorted([*corpus.entries, *added], key=lambda entry: entry.name),
+        left_out={name: why for name, why in corpus.left_out.items() if name not in texts},
+        untranscribed={n: path for n, path in corpus.untranscribed.items() if n not in texts},
+    )
 
 
 def _spare_folder(corpus: Path) -> Path:
@@ -94,7 +117,7 @@ def _is_long(audio: Path) -> bool:
 def _transcript(path: Path, transcribe: Transcriber, progress: Progress) -> str:
     seconds, rate = seconds_of(path, longest=LONGEST_RECORDING), sample_rate_of(path)
     parts = (audio for _, audio in windows(stream_audio(path), rate, whisper.LONGEST_WINDOW))
-    count = round(seconds / (0.75 * whisper.LONGEST_WINDOW))  # roughly
+    count = rough_window_count(seconds, whisper.LONGEST_WINDOW)
     lines = []
     for audio in progress(parts, path.name, count) if count > 1 else parts:
         try:
@@ -115,6 +138,6 @@ def _save(text: str, audio: Path, spare: Path, encoding: str | None) -> bool:
         if not beside:
             spare.parent.mkdir(parents=True, exist_ok=True)
     with new_file(path if beside else spare) as draft:
-        # A rerun reads it as it does the user's own, in --encoding unless it starts with a BOM.
+        # A rerun would read the file in --encoding, unless a byte-order mark says that it is UTF-8.
         draft.write_text(f"{text}\n", encoding="utf-8-sig" if encoding else "utf-8")
     return beside

@@ -4,7 +4,6 @@ Names and transcripts cannot tell, since two people may read one script into fil
 names. So some of the voice's own audio is compared with the recordings that it is named after.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,21 +17,17 @@ from costs.audio.samples import resample, to_float
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import map_array
-from voices.corpus.prepare import LONGEST_TAKE
 from voices.corpus.read.layouts import read_corpus
 from voices.corpus.read.level import levelled
-from voices.corpus.read.windows import excerpts
+from voices.corpus.read.windows import LONGEST_TAKE, Span, excerpts, parse_timed_name
 from voices.store.manifest import read_manifest
 
 _MOST_COMPARED = 12  # recordings, spread over the voice
 _LEAST_CORRELATION = 0.8
-# What `timed_name` calls a sentence that was cut from a long recording.
-_PIECE_NAME = re.compile(r"(?s)(.+)@(\d+)m([\d.]+)s-(\d+)m([\d.]+)s")
-Span = tuple[float, float]  # seconds
 
 
 def is_built_from(voice: Path, corpus: Path, encoding: str | None = None) -> bool:
-    """Are at least half of the voice's recordings still in the corpus, by a sample of them?"""
+    """Does the corpus still have at least half of a sample of the voice's recordings?"""
     try:
         sample, sample_rate = _sample_of(voice)
     except (UniselError, OSError, ValueError, LookupError):  # too damaged to tell
@@ -43,7 +38,8 @@ def is_built_from(voice: Path, corpus: Path, encoding: str | None = None) -> boo
     # A long recording is read once, for all the pieces that were cut from it.
     pieces: dict[Path, dict[Span, Array]] = defaultdict(dict)
     for recording, audio in sample.items():
-        name, span = _source_of(recording, files)
+        piece = None if recording in files else parse_timed_name(recording)
+        name, span = piece or (recording, (0, LONGEST_TAKE))
         if name in files and len(audio):
             pieces[files[name]][span] = audio
     matches = 0
@@ -55,21 +51,13 @@ def is_built_from(voice: Path, corpus: Path, encoding: str | None = None) -> boo
 
 
 def _sample_of(voice: Path) -> tuple[dict[str, Array], int]:
-    """Return some recordings, and their rate. Nothing else is read: a rebuild may be to mend it."""
+    """Return some recordings and their rate. Read no more, as the voice may be damaged."""
     manifest = read_manifest(voice)
     names = manifest["recordings"]
     audio, starts = map_array(voice / "audio.npy"), map_array(voice / "recording_starts.npy")
     numbers = np.linspace(0, len(names) - 1, _MOST_COMPARED).round().astype(int)
     sample = {names[n]: to_float(audio[starts[n] : starts[n + 1]]) for n in numbers}
     return sample, manifest["summary"]["sample_rate"]
-
-
-def _source_of(name: str, files: dict[str, Path]) -> tuple[str, Span]:
-    """Return the name of the file that a voice's recording came from, and where in it."""
-    if name in files or not (piece := _PIECE_NAME.fullmatch(name)):
-        return name, (0, LONGEST_TAKE)
-    start, end = (60 * int(piece[group]) + float(piece[group + 1]) for group in (2, 4))
-    return piece[1], (start, end)
 
 
 def _compare(path: Path, pieces: dict[Span, Array], sample_rate: int) -> Iterator[bool]:

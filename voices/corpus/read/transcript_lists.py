@@ -18,20 +18,20 @@ _NAME_TITLES = "id filename file audiofile audio wav wavfilename path name".spli
 _TEXT_TITLES = (
     "normalizedtranscription normalizedtext normalized transcription transcript text sentence"
 ).split()
-_MOST_TITLE_ROWS = 10  # down to the header
+_MOST_TITLE_ROWS = 10  # the row of titles must be among this many at the top
 
 
 class _Columns(NamedTuple):
-    name: int
-    texts: list[int]  # the most wanted first
-    width: int  # how many there are
+    name: int  # which column has the recording's name
+    texts: list[int]  # which may have its text, the most wanted first
+    width: int  # how many columns there are
     header_line: int = 0
 
 
 @dataclass
 class Transcripts:
     texts: dict[str, str] = field(default_factory=dict)  # by the recording's name
-    faults: dict[str, str] = field(default_factory=dict)  # by that, or by the line
+    faults: dict[str, str] = field(default_factory=dict)  # by the recording's name, or by the line
 
     def add(self, name: str, text: str, line: int) -> None:
         name = name.replace("\\", "/").removeprefix("./")
@@ -101,8 +101,9 @@ def _titled_columns(rows: dict[int, list[str]], path: Path) -> _Columns | None:
 
 
 def _untitled_columns(rows: list[list[str]], separator: str, path: Path) -> _Columns:
-    """Of two columns after the name, one is the text. The other is a form of it, or a speaker."""
-    in_texts = separator in ",;"  # so three cells may be only a name and a text with a comma
+    """Guess which column after the name is the text. Another may normalise it or name a speaker."""
+    # Texts have commas and semicolons too, so three such cells may be only a name and a text.
+    in_texts = separator in ",;"
     if in_texts and (len(rows) < 2 or any(len(cells) != 3 for cells in rows[1:])):
         return _Columns(0, [1], 2)
     pairs = [(cells[1], cells[2]) for cells in rows if len(cells) > 2 and cells[1] and cells[2]]

@@ -11,8 +11,8 @@ LONGEST_WINDOW = 28  # seconds; Whisper hears up to 30 at once
 _MOST_TOKENS = 220  # more than anyone says in a window; Whisper sometimes repeats itself for ever
 
 
-def load_whisper(name: str = DEFAULT_MODEL, code: str = "en") -> Callable[[Array], str]:
-    """Load a model by its name on the Hugging Face hub, or from a folder, for a language."""
+def load_whisper(name: str, code: str) -> Callable[[Array], str]:
+    """Load a model from the Hugging Face hub or a folder. `code` is the language to hear."""
     try:
         import torch
         from transformers import WhisperForConditionalGeneration, WhisperProcessor

@@ -1,14 +1,21 @@
 """Parts of a recording that is too long to hold or to hear at once."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from costs.common.arrays import Array
 
-LONGEST_RECORDING = 12 * 3600  # seconds
-_STEP = 0.05  # seconds
-_PAUSE_STEPS = 6
+# These are in seconds.
+LONGEST_RECORDING = 12 * 3600
+LONGEST_UNCUT = 30  # a longer recording is cut into sentences, unless it has labels
+LONGEST_TAKE = 120  # even with labels, since aligning costs as the square of the length
+_STEP = 0.05
+
+_PAUSE_STEPS = 6  # the length of the quiet moment at which a window ends
+_TIMED_NAME = re.compile(r"(?s)(.+)@(\d+)m([\d.]+)s-(\d+)m([\d.]+)s")
+Span = tuple[float, float]  # a start and an end, in seconds
 
 
 def windows(blocks: Iterable[Array], rate: int, longest: float) -> Iterator[tuple[float, Array]]:
@@ -34,9 +41,12 @@ def windows(blocks: Iterable[Array], rate: int, longest: float) -> Iterator[tupl
         yield start / rate, np.concatenate(held)
 
 
-def excerpts(
-    blocks: Iterable[Array], rate: int, spans: Iterable[tuple[float, float]]
-) -> Iterator[Array]:
+def rough_window_count(seconds: float, longest: float) -> int:
+    """Estimate how many windows a recording has, for a progress bar."""
+    return round(seconds / (0.75 * longest))
+
+
+def excerpts(blocks: Iterable[Array], rate: int, spans: Iterable[Span]) -> Iterator[Array]:
     """Yield the audio of each span of seconds. The spans must be in order."""
     blocks = iter(blocks)
     held, position = [np.zeros(0, np.float32)], 0  # the sample after those held
@@ -59,3 +69,15 @@ def timed_name(name: str, start: float, end: float) -> str:
     """
     times = (divmod(round(seconds, 1), 60) for seconds in (start, end))
     return f"{name}@" + "-".join(f"{minutes:02.0f}m{seconds:04.1f}s" for minutes, seconds in times)
+
+
+def parse_timed_name(name: str) -> tuple[str, Span] | None:
+    """Undo `timed_name`, or return None if the name has no times.
+
+    >>> parse_timed_name("chapter@01m00.0s-01m12.5s")
+    ('chapter', (60.0, 72.5))
+    """
+    if not (match := _TIMED_NAME.fullmatch(name)):
+        return None
+    start, end = (60 * int(match[group]) + float(match[group + 1]) for group in (2, 4))
+    return match[1], (start, end)

@@ -1,0 +1,1 @@
+"""Deciding which takes to leave out of a voice. Start at `verdicts`."""

@@ -14,12 +14,12 @@ _RATE = 16_000
 _WINDOW = 400  # samples
 _BANDS = 40
 _HIGHEST = 7000.0  # Hz; microphones and coders differ most above this
-_LEVEL = 0.1
+_LEVEL = 0.1  # the standard deviation to which each take is scaled
 _FEWEST_FRAMES = 20  # that are voiced
-_STEADY_FRAMES = 200  # the mean of fewer strays further by chance
+_STEADY_FRAMES = 200  # a take with fewer may be further off by chance, so its distance is shrunk
 _FEWEST_TAKES = 8
 _LEAST_VARIANCE = 0.01
-_MOST_DISTANCE = 1.75  # times the median take's
+_MOST_DISTANCE = 1.75  # times the median distance
 _OTHER_PITCH = 0.25  # octaves
 
 

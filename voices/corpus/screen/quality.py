@@ -27,7 +27,7 @@ class Quality(NamedTuple):
     bandwidth: float  # Hz
 
     def faults(self) -> dict[str, str]:
-        """Describe each fault, under one word for its kind."""
+        """Return a message for each fault, by its kind."""
         if self.level < SILENT_LEVEL:
             return {"silent": "it is silent"}
         faults = {}
@@ -76,7 +76,7 @@ def measure_quality(audio: Array, sample_rate: int) -> Quality:
     sounding = audible[np.ptp(frames, axis=1) > 0]
     noise = np.percentile(sounding if len(sounding) else audible, _QUIET_PERCENTILE)
     clearance = np.percentile(audible[speech], _LOUD_PERCENTILE) - noise
-    # Each frame counts alike, or the vowels would hide the faint, high sounds.
+    # Give every frame the same power, or the vowels would hide the faint, high sounds.
     shapes = powers[speech] / powers[speech].sum(axis=1, keepdims=True)
     bandwidth = _bandwidth(shapes.mean(axis=0), hertz)
     return Quality(float(level), _flatness(frames[speech]), float(clearance), bandwidth)

@@ -17,12 +17,14 @@ from voices.corpus.screen.quality import Quality, measure_quality
 log = logging.getLogger("unisel")
 
 _KINDS = ("silent", "stranger", "clipped", "narrow", "noisy", "quiet")  # the worst first
-_ENOUGH_SECONDS = 600
+_ENOUGH_SECONDS = 600  # of speech, for a voice to do without its faulty takes
 _SAME_NOISE = 3  # dB; a take this near the median is not worse than the rest
 _LONGEST_CHECKED = 15  # seconds of a long recording that are judged together
 
 
-class Take(NamedTuple):
+class Profile(NamedTuple):
+    """How a take sounds."""
+
     seconds: float
     quality: Quality
     voiceprint: Voiceprint | None
@@ -35,29 +37,29 @@ class Take(NamedTuple):
         return cls(len(audio) / sample_rate, quality, voiceprint)
 
 
-class Verdicts(NamedTuple):
+class Screened(NamedTuple):
     """The reasons, by the take's name."""
 
     left_out: dict[str, str]
-    flawed: dict[str, str]  # and kept all the same
+    flawed: dict[str, str]  # the takes that are kept in spite of a fault
 
 
-def screen(takes: Mapping[str, Take]) -> Verdicts:
+def screen(takes: Mapping[str, Profile]) -> Screened:
     """Leave out the takes with each kind of fault, if half of the speech or ten minutes remain."""
     faults = {name: take.quality.faults() for name, take in takes.items()}
     for name, reason in _strangers(takes).items():
         faults[name]["stranger"] = reason
     kept = set(takes)
+    enough = min(_ENOUGH_SECONDS, _seconds(takes, takes) / 2)
     for kind in _KINDS:
         faulty = {name for name in kept if kind in faults[name]}
         if kind == "noisy" and faulty:
             usual = median(takes[name].quality.clearance for name in kept)
             faulty = {n for n in faulty if takes[n].quality.clearance < usual - _SAME_NOISE}
-        enough = min(_ENOUGH_SECONDS, _seconds(takes, takes) / 2)
         if kind == "silent" or _seconds(takes, kept - faulty) >= enough:
             kept -= faulty
     reasons = {name: "; ".join(found.values()) for name, found in faults.items() if found}
-    return Verdicts(
+    return Screened(
         {name: reason for name, reason in reasons.items() if name not in kept},
         {name: reason for name, reason in reasons.items() if name in kept},
     )
@@ -66,13 +68,13 @@ def screen(takes: Mapping[str, Take]) -> Verdicts:
 def good_sounds(
     sounds: Iterable[tuple[str, tuple[Array, int]]], most_seconds: float
 ) -> Iterator[tuple[Array, int]]:
-    """Screen named sounds, taking files until there are `most_seconds`. Warn of each fault."""
+    """Yield the good parts of named sounds, and warn of the rest. Read about `most_seconds`."""
     files, seconds = [], 0.0
-    takes: dict[str, Take] = {}
+    takes: dict[str, Profile] = {}
     for name, (audio, rate) in sounds:
         parts = _named_parts(name, audio, rate)
         files.append((parts, audio, rate))
-        takes |= {part: Take.of(samples, rate) for part, samples in parts.items()}
+        takes |= {part: Profile.of(samples, rate) for part, samples in parts.items()}
         if (seconds := seconds + len(audio) / rate) >= most_seconds:
             break
     left_out, flawed = screen(takes)
@@ -93,7 +95,7 @@ def _named_parts(name: str, audio: Array, rate: int) -> dict[str, Array]:
     return {timed_name(name, start, start + len(part) / rate): part for start, part in parts}
 
 
-def _strangers(takes: Mapping[str, Take]) -> dict[str, str]:
+def _strangers(takes: Mapping[str, Profile]) -> dict[str, str]:
     """Compare only takes with the same faults, since a fault changes the sound too."""
     groups: dict[tuple[str, ...], dict[str, Voiceprint]] = defaultdict(dict)
     for name, take in takes.items():
@@ -106,5 +108,5 @@ def _strangers(takes: Mapping[str, Take]) -> dict[str, str]:
     return found
 
 
-def _seconds(takes: Mapping[str, Take], names: Iterable[str]) -> float:
+def _seconds(takes: Mapping[str, Profile], names: Iterable[str]) -> float:
     return sum(takes[name].seconds for name in names)

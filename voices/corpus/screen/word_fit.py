@@ -5,14 +5,16 @@ phone fits depends on the speaker and the microphone, so that is learned from th
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from costs.phones import PAUSE
-from voices.corpus.align.sphinx import FRAME_SECONDS, MISMATCH
+from voices.corpus.align.aligner import Aligner, Alignment
+from voices.corpus.align.sphinx import FRAME_SECONDS
+from voices.corpus.read.reasons import MISMATCH
 from voices.language import Word
 from voices.language.front_end import Language
 from voices.language.utterance import is_nucleus
@@ -21,16 +23,15 @@ from voices.store.recording import Segment
 # These are in the aligner's units. benchmarks/intake.py shows what they catch and lose.
 _ALLOWANCE = 20  # for each frame, above what is usual for the phone
 _SQUEEZED = 100  # for a phone that is as short as it can be, as those of an unspoken word are
-# The excess that a run of phones may have is a multiple of what the corpus's better takes reach,
-# since a quick or casual reader slurs words that are right. It stays between these limits.
+# A phone's *excess* is its misfit beyond what is usual. A quick or casual reader slurs words that
+# are right, so the limit on a run's excess is a multiple of what the corpus's better takes have.
 _TIMES_USUAL_EXCESS = 4.5
-_EXCESS_LIMITS = (600, 1400)
-# A learned aligner's scale depends on the corpus and on its front end, so it has no upper limit.
-_TIMES_LEARNED_EXCESS, _LEAST_LEARNED_EXCESS = 4.5, 600
-_BETTER_TAKES = 25  # per cent
+_BETTER_TAKES = 25  # the percentile that stands for them
+_LOWEST_LIMIT = 600
+_HIGHEST_LIMIT = 1400  # for pocketsphinx only; the learned aligner's scale depends on the corpus
 _OFTEN_VARIES, _UNRELIABLE = 0.7, 0.3  # weights of a phone's excess
 _LONG_WORD = 6  # phones
-_FEWEST_FRAMES = 3
+_FEWEST_FRAMES = 3  # that an aligner can give a phone
 _MOST_FRAMES = 60  # that count; the aligner does not hear all of a long silence
 _PRIOR_PHONES = 3  # a rare phone is taken to be like the others
 
@@ -41,25 +42,22 @@ class _Run(NamedTuple):
 
 
 def word_faults(
-    takes: Mapping[str, tuple[list[Segment], list[Word]]],
-    language: Language,
-    trusted: int = 0,
-    *,
-    learned: bool = False,
+    alignments: Iterable[Alignment], aligner: Aligner, trusted: int = 0
 ) -> dict[str, str]:
-    """Given each take's alignment and words, say where any fits too badly to be right.
+    """Return a message, by the take's name, for each take with words that fit too badly.
 
     The corpus has `trusted` other takes, whose labels showed them to be right.
     """
+    takes = {each.entry.name: (each.aligned, each.words) for each in alignments}
     if not takes:
         return {}
     usual = _usual_misfits([segment for segments, _ in takes.values() for segment in segments])
-    worst = {name: _worst_run(*take, usual, language) for name, take in takes.items()}
+    worst = {name: _worst_run(*take, usual, aligner.language) for name, take in takes.items()}
     excesses = [run.excess for run in worst.values()] + [0] * trusted
     usual_excess = np.percentile(excesses, _BETTER_TAKES)
-    limit = float(np.clip(_TIMES_USUAL_EXCESS * usual_excess, *_EXCESS_LIMITS))
-    if learned:
-        limit = max(_TIMES_LEARNED_EXCESS * usual_excess, _LEAST_LEARNED_EXCESS)
+    limit = max(_TIMES_USUAL_EXCESS * usual_excess, _LOWEST_LIMIT)
+    if not aligner.learns:
+        limit = min(limit, _HIGHEST_LIMIT)
     return {
         name: f'{MISMATCH} near "{_words_near(run, *takes[name])}"'
         for name, run in worst.items()

@@ -5,14 +5,14 @@ import pytest
 import soundfile
 
 from voices.builder import build_voice
-from voices.corpus.read import missing_texts as transcription
+from voices.corpus.read import missing_texts
 
 pytest.importorskip("pocketsphinx")
 
 
 @pytest.fixture
 def memos(tmp_path, recordings, monkeypatch):
-    monkeypatch.setattr(transcription.platformdirs, "user_data_path", lambda _: tmp_path / "data")
+    monkeypatch.setattr(missing_texts.platformdirs, "user_data_path", lambda _: tmp_path / "data")
     (folder := tmp_path / "memos").mkdir()
     for name, recording in zip("abc", recordings, strict=False):
         soundfile.write(folder / f"{name}.wav", recording.audio, 24_000)
@@ -29,7 +29,7 @@ def build(folder, *answers):
 def test_transcripts_are_checked_and_can_be_corrected(
     memos, recordings, monkeypatch, caplog, writable
 ):
-    monkeypatch.setattr(transcription, "is_writable", lambda _: writable)
+    monkeypatch.setattr(missing_texts, "is_writable", lambda _: writable)
     (memos / "a.txt").write_text(recordings[0].text)
     assert list(build(memos, recordings[1].text, recordings[9].text).left_out) == ["c"]
 

@@ -6,7 +6,7 @@ import soundfile
 import soxr
 
 from voices.builder import build_voice
-from voices.corpus.screen.sound import Take, good_sounds, screen
+from voices.corpus.screen.sound import Profile, good_sounds, screen
 
 RATE = 24_000
 
@@ -31,7 +31,7 @@ def sounds(recordings):
 
 
 def verdicts(sounds):
-    return screen({i: Take.of(sound, RATE) for i, sound in enumerate(sounds)})
+    return screen({i: Profile.of(sound, RATE) for i, sound in enumerate(sounds)})
 
 
 def test_a_clean_corpus_loses_nothing(recordings):

@@ -1,4 +1,4 @@
-"""What the aligner hears of a recording: cepstra, and how they change."""
+"""What the aligner hears: each frame's *cepstrum*, a few numbers for the shape of its spectrum."""
 
 import numpy as np
 from scipy.fft import dct
@@ -12,12 +12,13 @@ _RATE = 16_000
 _WINDOW = 320  # samples
 _HIGHEST = 7600  # Hz
 _CEPSTRA = 13
-_DEPTH = 1e-5  # of a band's usual power in speech; below it, every room's silence is the same
-_LOUD_RANGE = 1e-3  # of the loud frames' power
+# This share of a band's usual power is added to it, so that every room's silence looks the same.
+_DEPTH = 1e-5
+_LOUD_RANGE = 1e-3  # a frame with this share of the loud frames' power counts as speech
 
 
 def cepstra(audio: Array, sample_rate: int) -> Array:
-    """Return (frames, 13) cepstra, less their mean in speech, which is the microphone's colour."""
+    """Return (frames, 13) cepstra, less their mean, which mostly shows the microphone."""
     frames = centred_frames(
         resample(audio, sample_rate, _RATE), _WINDOW, round(FRAME_SECONDS * _RATE)
     )

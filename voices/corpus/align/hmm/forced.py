@@ -21,7 +21,7 @@ class Graph(NamedTuple):
     words: list[int]  # the word of each node, or -1 for a pause
     phone_ids: Array
     costs: Array  # of entering each node
-    sources: Array  # (nodes, n): those that may come before it; -1 is the start, and -2 none
+    sources: Array  # (nodes, n): the nodes that may come before each; -1 is the start, and -2 pads
     ends: Array  # the nodes that may come last
 
     @classmethod

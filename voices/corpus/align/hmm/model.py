@@ -13,8 +13,8 @@ from costs.phones import PhoneSet
 from voices.language import ipa
 
 STATES = 3  # in a phone; state k of phone p has the number STATES * p + k
-_PRIOR_MEAN, _PRIOR_VARIANCE = 10, 50  # frames that the prior's values count for
-_PRIOR_COVARIANCE = 500
+# In fitting, the earlier model's values count for this many frames.
+_PRIOR_MEAN, _PRIOR_VARIANCE, _PRIOR_COVARIANCE = 10, 50, 500
 _LEAST_VARIANCE = 0.2
 
 
@@ -33,8 +33,8 @@ class Model:
         shape = (STATES * len(phones), features)
         return cls(phones, np.zeros(shape), np.eye(features), np.ones(shape))
 
-    def lent_to(self, phones: PhoneSet) -> Self:
-        """Start a model of other phones, each from the most alike of these."""
+    def adapted_to(self, phones: PhoneSet) -> Self:
+        """Return a model of other phones. Each starts as the most alike of this model's."""
         own = range(1, len(self.phones))
         likes = [0, *(min(own, key=lambda i: ipa.distance(p, self.phones[i])) for p in phones[1:])]
         states = (STATES * np.array(likes)[:, None] + np.arange(STATES)).ravel()

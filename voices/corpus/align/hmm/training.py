@@ -24,7 +24,7 @@ from voices.store.recording import Segment
 
 _SEED_PARTS = slice(8, 10)  # of the built-in voice: about seven minutes of plain sentences
 _ROUNDS = (5, 5, 5, 5, 10, 10, 20, 40)  # the most minutes of the corpus that each one hears
-_MISFIT_UNIT = 8  # a factor, to the scale of `word_fit`
+_MISFIT_UNIT = 8  # brings a misfit to about the scale of pocketsphinx's
 
 
 class Example(NamedTuple):
@@ -33,7 +33,7 @@ class Example(NamedTuple):
 
 
 def first_model(inventory: Inventory) -> Model:
-    return _built_in_model().lent_to(inventory.phones)
+    return _built_in_model().adapted_to(inventory.phones)
 
 
 def train(examples: Sequence[Example], inventory: Inventory, progress: Progress = silent) -> Model:
