@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from costs.common.errors import UniselError
-from voices.language.documents.document import Block, Document, Kind, Run
+from voices.language.documents.document import Block, Document, Kind
 from voices.language.documents.plain import SCENE_BREAK
+from voices.language.text.source_map import SourceMap
 
 log = logging.getLogger("unisel")
 
@@ -52,7 +53,7 @@ _STRETCH = re.compile(r"[^\s\xad\u200b\ufeff]+(?: [^\s\xad\u200b\ufeff]+)*|(\s+)
 class _Element:
     tag: str
     silent: bool
-    first_piece: int
+    first_run: int
     is_link: bool = False
     next_number: int | None = None  # of an ordered list
 
@@ -62,9 +63,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.anchors: dict[str, int] = {}  # the place in the text of each element that has an id
-        self.length = 0  # of the text so far
-        self._pieces: list[str] = []
-        self._runs: list[Run] = []  # one for each piece
+        self._text = SourceMap()
         self._blocks: list[Block] = []
         self._open: list[_Element] = []
         self._inside: Counter[str] = Counter()  # the tags of `_open`
@@ -74,6 +73,11 @@ class Builder:
         self._line_breaks = 0  # since the last text
         self._number = ""  # of a list's item, which goes before its text
         self._code_blocks = 0
+
+    @property
+    def length(self) -> int:
+        """The number of characters in the text so far."""
+        return self._text.length
 
     def start(self, tag: str, attributes: Mapping[str, str], source: int) -> None:
         while self._open and tag in _ENDED_BY.get(self._open[-1].tag, ()):
@@ -85,7 +89,7 @@ class Builder:
         silent = self._silent or _is_silent(tag, attributes)
         if tag == "code" and self._inside["pre"] and not silent:
             silent, self._code_blocks = True, self._code_blocks + 1
-        element = _Element(tag, silent, len(self._pieces), "#" in attributes.get("href", ""))
+        element = _Element(tag, silent, len(self._text.runs), "#" in attributes.get("href", ""))
         if not silent:
             self._act_on(element, attributes, source)
         # Old pages never close <font> and its like, which mean nothing here.
@@ -125,7 +129,7 @@ class Builder:
         self.end_file()
         if count := self._code_blocks:
             log.warning("left out %d block%s of code", count, "s" if count > 1 else "")
-        return Document("".join(self._pieces), self._blocks, self._runs, about)
+        return Document(self._text.text(), self._blocks, self._text, about)
 
     @property
     def _silent(self) -> bool:
@@ -163,8 +167,8 @@ class Builder:
         self._inside[element.tag] -= 1
         if element.silent:
             return
-        if element.is_link and _NOTE_MARK.fullmatch(self._short_text_from(element.first_piece)):
-            self._take_back(element.first_piece)
+        if element.is_link and _NOTE_MARK.fullmatch(self._short_text_from(element.first_run)):
+            self._take_back(element.first_run)
         if element.tag in _HEADINGS and self._next is Kind.HEADING:  # it was empty
             self._next = Kind.PARAGRAPH
         if element.tag in _BLOCKS and not self._in_heading:
@@ -178,44 +182,41 @@ class Builder:
     def _break(self, kind: Kind) -> None:
         """End this block. Of the kinds that are asked for before the next, the strongest holds."""
         if not self._next and self._blocks:
-            first = len(self._runs) - 1
-            while first > 0 and self._runs[first].start > self._blocks[-1].start:
-                first -= 1
+            first = self._text.run_at(self._blocks[-1].start)
             if SCENE_BREAK.fullmatch(self._short_text_from(first)):  # a paragraph of asterisks
                 self._take_back(first)
                 kind = Kind.SCENE
         self._next = max(kind, self._next or kind, key=lambda kind: kind.value)
 
-    def _short_text_from(self, first_piece: int) -> str:
-        few = first_piece < len(self._runs) and self.length - self._runs[first_piece].start < 100
-        return "".join(self._pieces[first_piece:]) if few else ""
+    def _short_text_from(self, first_run: int) -> str:
+        """Return the text from a run on, or nothing if it is too long to be a mere mark."""
+        runs = self._text.runs
+        is_short = first_run < len(runs) and self.length - runs[first_run].start < 100
+        return self._text.text(first_run) if is_short else ""
 
-    def _take_back(self, first_piece: int) -> None:
-        """Drop text that has turned out to be a mere mark, and leave what parted it."""
-        if self._blocks[-1].start >= self._runs[first_piece].start:
+    def _take_back(self, first_run: int) -> None:
+        """Drop text that has turned out to be a mere mark. Any break before it is owed again."""
+        run = self._text.runs[first_run]
+        if self._blocks[-1].start >= run.start:
             _, self._next, self._level = self._blocks.pop()
-            first_piece -= first_piece > 0 and self._pieces[first_piece - 1] == "\n\n"
-        elif self._pieces[first_piece].endswith(" "):
-            self._joint = self._pieces[first_piece]
-        self.length = self._runs[first_piece].start
-        del self._pieces[first_piece:], self._runs[first_piece:]
+            if first_run > 0 and self._text.runs[first_run - 1].text == "\n\n":
+                first_run -= 1
+        elif run.text.endswith(" "):
+            self._joint = run.text
+        self._text.drop_from(first_run)
 
     def _add(self, text: str, source: int, width: int) -> None:
+        """Add words, after whatever must part them from the last ones."""
         if self._next:
-            self._append("\n\n" if self._pieces else "", source, 0)
+            self._text.add("\n\n" if self.length else "", source, 0)
             level = self._level if self._next is Kind.HEADING else 0
             self._blocks.append(Block(self.length, self._next, level))
-            self._append(self._number, source, 0)
+            self._text.add(self._number, source, 0)
         elif self._joint:
-            self._append(" " if self._pieces[-1][-1] in ",;:.?!…—" else self._joint, source, 0)
-        self._append(text, source, width)
+            has_a_pause = self._text.runs[-1].text[-1] in ",;:.?!…—"
+            self._text.add(" " if has_a_pause else self._joint, source, 0)
+        self._text.add(text, source, width)
         self._next, self._joint, self._number, self._line_breaks = None, "", "", 0
-
-    def _append(self, text: str, source: int, width: int) -> None:
-        if text:
-            self._pieces.append(text)
-            self._runs.append(Run(self.length, source, width))
-            self.length += len(text)
 
 
 def _is_silent(tag: str, attributes: Mapping[str, str]) -> bool:

@@ -40,7 +40,7 @@ class Layout:
             if gap and number:
                 cues[0] = cues[0]._replace(gap=gap)
             self._move_to(cues[-1].span[0])  # a language may read on through a block's start
-            if isinstance(self.text, Document) and self.text.runs:
+            if isinstance(self.text, Document) and self.text.source_map:
                 cues = [cue._replace(span=self.text.source_span(*cue.span)) for cue in cues]
             yield sentence._replace(cues=cues)
 

@@ -6,8 +6,9 @@ may be anything, so only what is surely markup goes: `a < b` and `<your name>` s
 
 import html
 import re
-from bisect import bisect_right
 from html.entities import html5
+
+from voices.language.text.source_map import SourceMap
 
 _PARAGRAPH_END = "\u2029"
 _BLOCKS = (
@@ -50,50 +51,28 @@ _SHIFTS = {
 _MENTIONED = re.compile(r"`|(?: (?:tag|element)s?\b)")  # as in "the <b> tag"
 
 
-class Unmarked:
-    """The `text` without markup and with plain line ends, and the way between the two.
+def without_markup(source: str, *, is_start: bool = True) -> tuple[str, SourceMap | None]:
+    """Return the text with no markup and with plain line ends, and a map if anything has moved.
 
-    >>> plain = Unmarked("a <b>bold</b> move")
-    >>> plain.text, plain.source_span(2, 6)
+    Front matter is looked for only if `source` is the start of the whole text.
+
+    >>> text, source_map = without_markup("a <b>bold</b> move")
+    >>> text, source_map.source_span(2, 6)
     ('a bold move', (5, 9))
     """
-
-    def __init__(self, source: str, *, is_start: bool = True) -> None:
-        front = _FRONT_MATTER.match(source) if is_start else None
-        done = front.end() if front else 0
-        # Where each kept stretch or replacement starts, in the text and in the source.
-        self._starts, self._sources = [0], [done]
-        pieces = []
-        matches = re.compile(_MARKUP).finditer(source, done) if re.search(_SIGN, source) else ()
-        for match in matches:
-            for piece, end in (
-                (source[done : match.start()], match.start()),
-                (_replacement(match), match.end()),
-            ):
-                pieces.append(piece)
-                self._starts.append(self._starts[-1] + len(piece))
-                self._sources.append(end)
-            done = match.end()
-        self.text = ("".join(pieces) + source[done:]).replace("\u00a0", " ")
-        self.is_unmoved = done == 0
-
-    def source_span(self, start: int, end: int) -> tuple[int, int]:
-        first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
-        ends_a_piece = self._starts[last + 1 : last + 2] == [end]
-        return (
-            self._sources[first] + start - self._starts[first],
-            self._sources[last + 1]
-            if ends_a_piece
-            else self._sources[last] + end - self._starts[last],
-        )
-
-    def place(self, source_position: int) -> int:
-        """Return where a place in the source has come to be."""
-        piece = bisect_right(self._sources, source_position) - 1
-        if piece < 0:
-            return 0
-        moved = self._starts[piece] + source_position - self._sources[piece]
-        return min([moved, *self._starts[piece + 1 : piece + 2]])
+    front = _FRONT_MATTER.match(source) if is_start else None
+    done = front.end() if front else 0
+    kept = SourceMap()
+    for match in re.compile(_MARKUP).finditer(source, done) if re.search(_SIGN, source) else ():
+        kept.add(source[done : match.start()], done)
+        done = match.end()
+        if text := _replacement(match):
+            # The last character stands for all the rest of the markup, so that a span ends with it.
+            last = match.start() + len(text) - 1
+            kept.add(text[:-1], match.start())
+            kept.add(text[-1], last, width=done - last)
+    kept.add(source[done:], done)
+    return kept.text().replace("\u00a0", " "), kept if done else None
 
 
 def _replacement(match: re.Match[str]) -> str:

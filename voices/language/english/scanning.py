@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from voices.language.documents.stray_markup import Unmarked
+from voices.language.documents.stray_markup import without_markup
 from voices.language.english import lexicon
 from voices.language.english.tokens import WATCHED, rules_for
 from voices.language.english.tokens.layout import unwrapped
@@ -35,8 +35,10 @@ def scan(
     text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
 ) -> Iterator[Token]:
     """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
-    unmarked = Unmarked(text, is_start=offset == 0)
-    text, position = unwrapped(unmarked.text), unmarked.place(position)
+    text, source_map = without_markup(text, is_start=offset == 0)
+    text = unwrapped(text)
+    if source_map:
+        position = source_map.position_of(position)
     while True:
         said: Sequence[Word | str]
         plain = None if user_lexicon else _PLAIN_WORD.match(text, position)
@@ -46,7 +48,7 @@ def scan(
             said, end = _read(text, start, user_lexicon)
         else:
             return
-        first, last = (start, end) if unmarked.is_unmoved else unmarked.source_span(start, end)
+        first, last = source_map.source_span(start, end) if source_map else (start, end)
         span, written = (offset + first, offset + last), text[position:end]
         for item in said or [""]:
             yield Token(item, Cue(span, written))

@@ -1,13 +1,12 @@
 """SSML 1.1 to tokens. The text is read as plain text is; the markup adds to it."""
 
 import re
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 
 from voices.language.documents.gaps import PARAGRAPH_GAP
 from voices.language.front_end import UserLexicon
-from voices.language.ssml.parser import PLACEHOLDER, Break, Document, Event, MarkName, Paragraph
+from voices.language.ssml.parser import Break, Event, MarkName, Paragraph, ParsedSsml
 from voices.language.text.cues import Cue, Mark
 from voices.language.text.token import CUT, Token
 from voices.language.utterance import Word
@@ -37,7 +36,7 @@ def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> lis
     waiting: list[Break | MarkName] = []  # since the last word
     last = None  # that word's place in `tokens`
     new_paragraph = False
-    for item in _in_order(Document(markup, user_lexicon, usual_hertz), user_lexicon):
+    for item in _in_order(ParsedSsml(markup, user_lexicon, usual_hertz), user_lexicon):
         if isinstance(item, Paragraph):
             new_paragraph = last is not None
             continue
@@ -61,20 +60,13 @@ def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> lis
     return tokens
 
 
-def _in_order(document: Document, user_lexicon: UserLexicon) -> Iterator[Event]:
-    """Merge the text's tokens, with their places in the markup, and the markup's own events."""
-    events, starts = deque(document.events), [run.start for run in document.runs]
-    for said, cue in user_lexicon.language.scan(document.text, user_lexicon):
-        start, end = cue.span
-        while events and events[0].position <= start:
+def _in_order(parsed: ParsedSsml, user_lexicon: UserLexicon) -> Iterator[Event]:
+    """Scan the running text, and put the markup's own events in their places among its tokens."""
+    events = deque(parsed.events)
+    for said, cue in user_lexicon.language.scan(parsed.text, user_lexicon):
+        while events and events[0].position <= cue.span[0]:
             yield events.popleft().event
-        runs = document.runs[
-            bisect_right(starts, start) - 1 : bisect_right(starts, max(end - 1, start))
-        ]
-        span = (runs[0].source_span(start)[0], runs[-1].source_span(end - 1)[1])
-        style = max((run.style for run in runs), key=lambda style: style.gain)  # of a stressed part
-        written = cue.written.replace(PLACEHOLDER, "")
-        yield Token(said, Cue(span, written, style, voice=runs[0].voice))
+        yield Token(said, parsed.cue_in_markup(cue))
     yield from (event for _, event in events)
 
 

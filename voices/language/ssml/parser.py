@@ -11,6 +11,7 @@ from costs.common.errors import UniselError
 from voices.language.front_end import UserLexicon
 from voices.language.ssml import attributes, readings
 from voices.language.text.cues import Cue, Style
+from voices.language.text.source_map import SourceMap
 from voices.language.text.token import Token
 from voices.language.utterance import Word
 
@@ -40,20 +41,6 @@ class Paragraph:
 Event = Token | Break | MarkName | Paragraph
 
 
-class Run(NamedTuple):
-    """Characters that stand together in the markup. Those of a reference, as &amp;, are one."""
-
-    start: int  # in the text
-    source: int  # in the markup
-    width: int  # of each character in the markup
-    style: Style
-    voice: str
-
-    def source_span(self, position: int) -> tuple[int, int]:
-        first = self.source + (position - self.start) * self.width
-        return first, first + self.width
-
-
 class _Element(NamedTuple):
     name: str
     given: dict[str, str]  # its attributes
@@ -70,18 +57,18 @@ class Placed(NamedTuple):
     event: Event
 
 
-class Document:
-    """Markup taken apart: its `text`, the `runs` that map that back to it, and its `events`."""
+class ParsedSsml:
+    """Markup taken apart into running `text` and `events`. Bad markup raises `UniselError`."""
 
     def __init__(self, markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> None:
-        self.runs: list[Run] = []
         self.events: list[Placed] = []
         # XML allows nothing before its declaration, but a string in a program often has blanks.
         markup = _DECLARATION.sub(lambda match: re.sub(r"\S", " ", match[0]), markup)
         self._markup, self._data = markup, markup.encode(errors="replace")
         self._lexicon, self._usual_hertz = user_lexicon, usual_hertz
-        self._pieces: list[str] = []
-        self._length = self._byte = self._character = 0
+        self._text = SourceMap()
+        self._holders: list[_Element] = []  # the innermost element around each run of the text
+        self._byte = self._character = 0  # how far the parser has come
         self._open: list[_Element] = []
         self._content: list[tuple[int, str]] | None = None  # of an open say-as, sub or phoneme
         self._silence = 0.0  # seconds of breaks since the last word
@@ -100,11 +87,21 @@ class Document:
         except expat.ExpatError as error:
             cure = "" if self._open else "; the text must stand inside one <speak> and </speak>"
             raise _fault(error.lineno, error.offset, expat.ErrorString(error.code) + cure) from None
-        self.text = "".join(self._pieces)
+        self.text = self._text.text()
         for warning in list(self._warnings)[:_MOST_WARNINGS]:
             log.warning("SSML: %s", warning)
         if len(self._warnings) > _MOST_WARNINGS:
             log.warning("SSML: and %d more warnings", len(self._warnings) - _MOST_WARNINGS)
+
+    def cue_in_markup(self, cue: Cue) -> Cue:
+        """Give the cue of a token of `text` its place in the markup, and its style and voice."""
+        start, end = cue.span
+        first, last = self._text.run_at(start), self._text.run_at(max(end - 1, start))
+        holders = self._holders[first : last + 1]
+        # Emphasis on a part of a word applies to all of it.
+        loudest = max((element.style for element in holders), key=lambda style: style.gain)
+        written = cue.written.replace(PLACEHOLDER, "")
+        return Cue(self._text.source_span(start, end), written, loudest, voice=holders[0].voice)
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         if not self._open:
@@ -150,11 +147,11 @@ class Document:
             self._break(given)
         elif name in _MARKS:
             mark = MarkName(attributes.required(given, _MARKS[name]))
-            self.events.append(Placed(self._length, mark))
+            self.events.append(Placed(self._text.length, mark))
         elif readings.is_read_specially(name, given):
             attributes.required(given, readings.NEEDED.get(name, "role"))
             # In $<say-as>12</say-as>, the sign and the number must be read together.
-            signed = self._pieces and unicodedata.category(self._pieces[-1][-1]) == "Sc"
+            signed = unicodedata.category(self._last_character()) == "Sc"
             if not (signed and readings.kind_of(given) in ("cardinal", "number")):
                 self._content = []
 
@@ -200,7 +197,7 @@ class Document:
         if self._content is not None:
             self._content.append((source, text))
             return
-        if self._tagged and text[0].isalnum() and self._pieces and self._pieces[-1][-1].isalnum():
+        if self._tagged and text[0].isalnum() and self._last_character().isalnum():
             self._add(" ", source, 0)  # a word does not run through a tag
         reference = _REFERENCE.match(self._markup, source) if len(text) == 1 else None
         width = len(reference[0]) if reference else 1
@@ -214,13 +211,14 @@ class Document:
 
     def _insert(self, *events: Event) -> None:
         self._add(PLACEHOLDER, self._here(), 0)
-        self.events += [Placed(self._length, event) for event in events]
+        self.events += [Placed(self._text.length, event) for event in events]
 
     def _add(self, text: str, source: int, width: int) -> None:
-        element = self._open[-1]
-        self.runs.append(Run(self._length, source, width, element.style, element.voice))
-        self._pieces.append(text)
-        self._length += len(text)
+        self._text.add(text, source, width)
+        self._holders.append(self._open[-1])
+
+    def _last_character(self) -> str:
+        return self._text.runs[-1].text[-1] if self._text.runs else " "
 
     def _here(self) -> int:
         """Return the parser's place in characters; it counts bytes."""
