@@ -1,4 +1,4 @@
-"""What each of HTML's elements means for speech. Markdown's are the same ones."""
+"""Building a `Document` from HTML's elements. Markdown is parsed into the same ones."""
 
 import logging
 import re
@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from costs.common.errors import UniselError
+from voices.language.documents import tags
 from voices.language.documents.document import Block, Document, Kind
 from voices.language.documents.plain import SCENE_BREAK
 from voices.language.text.source_map import SourceMap
@@ -14,37 +15,11 @@ from voices.language.text.source_map import SourceMap
 log = logging.getLogger("unisel")
 
 DEEPEST = 500
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_ITEMS = {"li", "dt", "dd", "tr"}
-_CELLS = {"td", "th"}
-_BLOCKS = {*_HEADINGS, *_ITEMS} | set(
-    "address article aside blockquote body caption center details div dl fieldset figcaption figure"
-    " footer form header hgroup hr legend main menu nav ol p pre section summary table ul".split()
-)
-_EMPTY = set("area base br col embed hr img input link meta param source track wbr".split())
-_UNSPOKEN = set(
-    "annotation annotation-xml audio canvas datalist iframe nav noscript rp rt script select style"
-    " svg template textarea title video".split()
-)
-#: HTML lets some elements go unclosed: each of these is ended by the start of any of those.
-_ENDED_BY = {
-    "p": _BLOCKS | _CELLS,
-    "li": {"li"},
-    **dict.fromkeys(("dt", "dd"), frozenset({"dt", "dd"})),
-    **dict.fromkeys(("rp", "rt"), frozenset({"rp", "rt"})),
-    **dict.fromkeys(_CELLS, _CELLS | {"tr"}),
-    **dict.fromkeys(_HEADINGS, _HEADINGS),
-    "tr": {"tr"},
-}
 _SILENT_ROLE = re.compile(r"\b(?:noteref|backlink|pagebreak|navigation)\b")
 _SILENT_CLASS = re.compile(r"\b(?:pagenum|headerlink|mw-editsection)\b")
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[\w{1,4}\]|[*†‡¶#↩\ufe0e]{1,3}|[⁰¹²³⁴-⁹]{1,4})\s*")
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:\S+\.(?:jpe?g|png|gif|svg|webp)|image|cover)?\s*")
-_SHIFTED = {
-    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
-    "sub": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
-}
 # Words with single spaces between them, or else other blanks. A soft hyphen is neither.
 _STRETCH = re.compile(r"[^\s\xad\u200b\ufeff]+(?: [^\s\xad\u200b\ufeff]+)*|(\s+)")
 
@@ -80,7 +55,7 @@ class Builder:
         return self._text.length
 
     def start(self, tag: str, attributes: Mapping[str, str], source: int) -> None:
-        while self._open and tag in _ENDED_BY.get(self._open[-1].tag, ()):
+        while self._open and tag in tags.ENDED_BY.get(self._open[-1].tag, ()):
             self._close()
         if len(self._open) == DEEPEST:
             raise UniselError(f"the document's elements are nested more than {DEEPEST} deep")
@@ -93,13 +68,13 @@ class Builder:
         if not silent:
             self._act_on(element, attributes, source)
         # Old pages never close <font> and its like, which mean nothing here.
-        if tag not in _EMPTY and (silent or tag not in ("font", "b", "i")):
+        if tag not in tags.EMPTY and (silent or tag not in ("font", "b", "i")):
             self._open.append(element)
             self._inside[tag] += 1
 
     def end(self, tag: str) -> None:
-        if tag in _HEADINGS and not self._inside[tag]:  # any heading's end tag closes any other
-            tag = next((heading for heading in _HEADINGS if self._inside[heading]), tag)
+        if tag in tags.HEADINGS and not self._inside[tag]:  # any heading's end tag closes any other
+            tag = next((heading for heading in tags.HEADINGS if self._inside[heading]), tag)
         still_open = self._inside[tag] - 1
         while self._inside[tag] > max(still_open, 0):
             self._close()
@@ -108,7 +83,7 @@ class Builder:
         """Take text that starts at `source` in the file, with `width` characters there for each."""
         if self._silent:
             return
-        for tag, shifted in _SHIFTED.items():  # or 10<sup>3</sup> would be a hundred and three
+        for tag, shifted in tags.SHIFTS.items():
             if self._inside[tag]:
                 text = text.translate(shifted)
         for match in _STRETCH.finditer(text):
@@ -145,12 +120,12 @@ class Builder:
             self._describe(attributes.get("alt", ""), source)
         elif tag == "hr":
             self._break(Kind.SCENE)
-        elif tag in _HEADINGS:
-            self._next, self._level = Kind.HEADING, _HEADINGS[tag]
-        elif tag in _CELLS or (tag in _BLOCKS and self._in_heading):
+        elif tag in tags.HEADINGS:
+            self._next, self._level = Kind.HEADING, tags.HEADINGS[tag]
+        elif tag in tags.CELLS or (tag in tags.BLOCKS and self._in_heading):
             self._joint = ", "
-        elif tag in _BLOCKS:
-            self._break(Kind.ITEM if tag in _ITEMS else Kind.PARAGRAPH)
+        elif tag in tags.BLOCKS:
+            self._break(Kind.ITEM if tag in tags.ITEMS else Kind.PARAGRAPH)
         if tag == "ol":
             first = attributes.get("start", "")
             element.next_number = int(first) if re.fullmatch(r"\d{1,9}", first) else 1
@@ -169,15 +144,15 @@ class Builder:
             return
         if element.is_link and _NOTE_MARK.fullmatch(self._short_text_from(element.first_run)):
             self._take_back(element.first_run)
-        if element.tag in _HEADINGS and self._next is Kind.HEADING:  # it was empty
+        if element.tag in tags.HEADINGS and self._next is Kind.HEADING:  # it was empty
             self._next = Kind.PARAGRAPH
-        if element.tag in _BLOCKS and not self._in_heading:
+        if element.tag in tags.BLOCKS and not self._in_heading:
             self._number = "" if element.tag == "li" else self._number
-            self._break(Kind.ITEM if element.tag in _ITEMS else Kind.PARAGRAPH)
+            self._break(Kind.ITEM if element.tag in tags.ITEMS else Kind.PARAGRAPH)
 
     @property
     def _in_heading(self) -> bool:
-        return any(self._inside[tag] for tag in _HEADINGS)
+        return any(self._inside[tag] for tag in tags.HEADINGS)
 
     def _break(self, kind: Kind) -> None:
         """End this block. Of the kinds that are asked for before the next, the strongest holds."""
@@ -220,8 +195,8 @@ class Builder:
 
 
 def _is_silent(tag: str, attributes: Mapping[str, str]) -> bool:
-    if tag in _UNSPOKEN or not attributes:
-        return tag in _UNSPOKEN
+    if tag in tags.UNSPOKEN or not attributes:
+        return tag in tags.UNSPOKEN
     return bool(
         "hidden" in attributes
         or attributes.get("aria-hidden") == "true"

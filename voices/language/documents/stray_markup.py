@@ -1,38 +1,39 @@
 """Taking stray HTML and Markdown out of plain text, while keeping each character's place.
 
-Whole HTML and Markdown files have real parsers, in `voices.language.documents`. Here the text
-may be anything, so only what is surely markup goes: `a < b` and `<your name>` stay.
+A parser will not do here, as it does for a whole file. It would take `<your name>` for a tag, and
+would lose the line ends that mark a list. So a pattern takes out only what is surely markup.
 """
 
 import html
 import re
 from html.entities import html5
 
+from voices.language.documents import tags
 from voices.language.text.source_map import SourceMap
 
 _PARAGRAPH_END = "\u2029"
-_BLOCKS = (
-    "p|div|h[1-6]|ul|ol|li|dl|dt|dd|table|thead|tbody|tfoot|tr|caption|blockquote|pre|hr|section"
-    "|article|aside|header|footer|nav|main|figure|figcaption|details|summary|center|html|head|body"
-    "|title|form"
-)
+_BLOCKS = "|".join(sorted(tags.COMMON_BLOCKS)) + "|html|head|title|thead|tbody|tfoot"
 _SPACED = "br|td|th|img|input|meta|link|source|picture|video|iframe|button|label|option"
 _INLINE = "a|b|i|u|s|q|em|strong|span|code|tt|kbd|samp|var|small|big|mark|del|ins|cite|abbr|font"
 _ATTRIBUTES = (
     r"""(?:\s{1,80}(?:[\w:-]{1,40}=(?:"[^"<]{0,2000}"|'[^'<]{0,2000}'|[^\s"'<>]{1,2000})"""
     r"|open|checked|disabled|controls|hidden)){0,30}\s{0,80}/?"
 )
-_SIGN = r"[\r<&\[\]\x1b*`]"  # all markup has one; most characters and texts are passed over at once
+# All markup has one of these. A text with none is spared the compiling of the long pattern.
+_SIGN = r"[\r<&\[\]\x1b*`]"
 _MARKUP = (
     rf"(?={_SIGN}|!)(?:"
     r"(?P<line_end>\r\n?)"
+    # HTML: comments, scripts and styles, raised and lowered numbers, known tags, and entities.
     r"|<!--(?:(?!<!--)[\s\S])*?-->|<!(?i:doctype) [^<>]{1,200}>"
     r"|<(?P<unseen>(?i:script|style))\b(?:(?!<(?P=unseen))[\s\S])*?</(?P=unseen)>"
     r"|<(?P<shift>su[pb])>(?P<shifted>[-−+\d]{1,9})</(?P=shift)>"
     rf"|</?(?i:(?P<block>{_BLOCKS})|(?P<spaced>{_SPACED})|{_INLINE}|su[pb]){_ATTRIBUTES}>"
     r"|(?P<entity>&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});)"
+    # Markdown: a line that defines a link's address.
     r"|(?<![^\n])\[[^\[\]\n]{1,80}\]: +(?:https?:|[./#])\S{1,2000}(?: \"[^\"\n]{0,200}\")?"
     r"|(?P<note>(?<![^\n])\[\^[\w-]{1,40}\]:)|\[\^[\w-]{1,40}\]"  # a footnote, and its mark
+    # Wikipedia's marks, such as [12].
     r"|(?:(?<=[.,;:!?\"”\]])|(?<=[a-z]{4})(?=\S{3,9}[.,] ))\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]"
     r"|\[(?:citation needed|edit)\]"
     # A link keeps its text only. That may be an image, as in a badge.
@@ -44,10 +45,7 @@ _MARKUP = (
     r")"
 )
 _FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\r?\n){0,99}?---\r?\n")
-_SHIFTS = {
-    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
-    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
-}
+_LOWERED_SIGNS = str.maketrans("+-−", "₊₋₋")
 _MENTIONED = re.compile(r"`|(?: (?:tag|element)s?\b)")  # as in "the <b> tag"
 
 
@@ -81,7 +79,7 @@ def _replacement(match: re.Match[str]) -> str:
     if entity := match["entity"]:
         return html.unescape(entity) if entity[1] == "#" or entity[1:] in html5 else entity
     if match["shift"]:
-        return match["shifted"].translate(_SHIFTS[match["shift"]])
+        return match["shifted"].translate(tags.SHIFTS[match["shift"]]).translate(_LOWERED_SIGNS)
     if match[0][0] == "<" and match[0][1] != "/" and _MENTIONED.match(match.string, match.end()):
         return match[0]
     return _PARAGRAPH_END if match["block"] or match["note"] else " " if match["spaced"] else ""
