@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from costs.phones import Phone, difference
-from voices.language.utterance import Pronunciation
+from voices.language.utterance import Pronunciation, is_nucleus
 
 # The IPA's chart, by manner and place. In each cell the voiceless symbols stand before the slash.
 _CONSONANTS = {
@@ -36,7 +37,8 @@ _TIES = "\u0361\u035c"
 _NOT_SYLLABIC = "\u032f"
 _MARKS = "ːˑʰʱʲʷˠˤʼⁿˡ˞˥˦˧˨˩⁰¹²³⁴⁵⁶⁷⁸⁹\u0300-\u035b\u035d-\u0360"
 _SYMBOL = f"[{''.join(_CHART)}][{_MARKS}]*"
-_TOKEN = re.compile(f"([ˈˌ])|({_SYMBOL}(?:[{_TIES}]{_SYMBOL})*)|[./\\[\\]‿|-]|(.)")
+_TIED_SYMBOLS = re.compile(f"({_SYMBOL}(?:[{_TIES}]{_SYMBOL})*)|(.)")  # or else what is no IPA
+_STRESS_OR_STRETCH = re.compile(r"[ˈˌ]|[^ˈˌ\s./\[\]‿|-]+")
 _AFFRICATE = re.compile("[td][szʃʒɕʑʂʐ]|pf")
 _STRESSES = {"ˈ": "1", "ˌ": "2"}
 
@@ -114,31 +116,46 @@ def read(written: str) -> Pronunciation:
     >>> read("tsaʊn"), read("t a 'i s")
     (('ts', 'aʊ1', 'n'), ('t', 'a0', 'i1', 's'))
     """
-    phones: list[str] = []
-    stress = "0"
-    for part in normalised(written).split():
-        may_join = False
-        for mark, symbol, unknown in _TOKEN.findall(part):
-            if unknown:
-                raise ValueError(f"{unknown!r} is not an IPA symbol")
-            name = re.sub(f"[{_TIES}{_NOT_SYLLABIC}]", "", symbol)
-            if not symbol:
-                stress = _STRESSES.get(mark, stress)
-            elif may_join and _are_one(last := phones[-1].rstrip("012"), symbol):
-                phones[-1] = last + name + phones[-1][len(last) :]
-            elif is_vowel(name):
-                phones.append(name + stress)
-                stress = "0"
-            else:
-                phones.append(name)
-            may_join = bool(symbol)
+    phones = list(read_with(_phones_in, normalised(written)))
     vowels = [i for i, phone in enumerate(phones) if phone.endswith("0")]
     if vowels and not any(phone.endswith(("1", "2")) for phone in phones):
         phones[vowels[0]] = phones[vowels[0]][:-1] + "1"
     return tuple(phones)
 
 
+def read_with(phones_in: Callable[[str], list[str]], written: str) -> Pronunciation:
+    """Read `normalised` IPA into any language's phones, moving each stress mark to its vowel.
+
+    `phones_in` gets each stretch of symbols that no blank, stress mark or syllable break parts.
+    It returns their phones, with a digit on each vowel for its stress if no mark says otherwise.
+    """
+    phones, stress = [], ""
+    for stretch in _STRESS_OR_STRETCH.findall(written):
+        if stretch in _STRESSES:
+            stress = _STRESSES[stretch]
+            continue
+        for phone in phones_in(stretch):
+            if stress and is_nucleus(phone):
+                phone, stress = phone[:-1] + stress, ""
+            phones.append(phone)
+    return tuple(phones)
+
+
+def _phones_in(stretch: str) -> list[str]:
+    names: list[str] = []
+    for symbol, unknown in _TIED_SYMBOLS.findall(stretch):
+        if unknown:
+            raise ValueError(f"{unknown!r} is not an IPA symbol")
+        name = re.sub(f"[{_TIES}{_NOT_SYLLABIC}]", "", symbol)
+        if names and _are_one(names[-1], symbol):
+            names[-1] += name
+        else:
+            names.append(name)
+    return [name + "0" if is_vowel(name) else name for name in names]
+
+
 def _are_one(first: str, second: str) -> bool:
+    """Do two symbols with no tie make a diphthong or an affricate?"""
     if is_vowel(first) and is_vowel(second):
         return _NOT_SYLLABIC in second or (len(first) == 1 and second in "ɪʊʏ")
     return bool(_AFFRICATE.fullmatch(first + second[0]))

@@ -1,29 +1,28 @@
 """Pronunciations as users write them, in ARPAbet, SAPI or IPA. A bad one raises `ValueError`."""
 
 import re
-import unicodedata
 
 from costs.phones import PAUSE
-from voices.language.english.letter_to_sound import with_main_stress
-from voices.language.english.lexicon import Pronunciation
-from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS
-from voices.language.english.tables import any_of, table
+from voices.language import ipa
+from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS, with_main_stress
+from voices.language.english.tables import any_of, listed, table
+from voices.language.utterance import Pronunciation
 
 # The sounds of other languages go to the nearest English ones.
 _IPA = table(
-    "p = P, b β = B, t ɾ ʔ ʈ = T, d ɖ = D, k x χ c q = K, g ɡ ɣ = G, tʃ ʧ tɕ = CH, dʒ ʤ dʑ = JH,"
+    "p = P, b β = B, t ɾ ʔ ʈ = T, d ɖ = D, k x χ c q = K, ɡ ɣ = G, tʃ tɕ = CH, dʒ dʑ = JH,"
     " f ɸ = F, v ʋ = V, θ = TH, ð = DH, s = S, z = Z, ʃ ɕ ʂ = SH, ʒ ʑ ʐ = ZH, h ɦ ç = HH, m ɱ = M,"
-    " n ɳ = N, ŋ = NG, ɲ = N Y, l ɫ ɭ ɬ = L, ʎ = L Y, r ɹ ɻ ʁ ʀ ˞ = R, w ʍ ɥ = W, j ʝ = Y, ʦ = T S,"
-    " i = IY, ɪ ɨ ᵻ = IH, e eɪ ei ej ɛɪ = EY, ɛ ε = EH, æ = AE, a ɑ ɒ = AA, ɔ = AO,"
+    " n ɳ = N, ŋ = NG, ɲ = N Y, l ɫ ɭ ɬ = L, ʎ = L Y, r ɹ ɻ ʁ ʀ ˞ = R, w ʍ ɥ = W, j ʝ = Y,"
+    " i = IY, ɪ ɨ ᵻ = IH, e eɪ ei ej ɛɪ = EY, ɛ = EH, æ = AE, a ɑ ɒ = AA, ɔ = AO,"
     " o oʊ ou ow əʊ = OW, ʊ ʏ ᵿ ɵ = UH, u ʉ y ɯ uw = UW, ʌ ɐ ɤ ə ɘ ᵊ = AH,"
     " ɚ ɝ ɜ ø œ ɜr ɜɹ ɝr ɝɹ ɚr ɚɹ ər əɹ ə˞ ɜ˞ r̩ ɹ̩ = ER, aɪ ai aj ɑɪ ʌɪ = AY, aʊ au aw ɑʊ æʊ = AW,"
     " ɔɪ ɔi ɔj oɪ oi oj = OY, l̩ ɫ̩ = AH L, m̩ = AH M, n̩ = AH N"
 )
 _WITH_STRESS = {vowel: vowel + "0" for vowel in VOWELS} | {SCHWA: "AH0"}
-_STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2", ",": "2"}
+# With no stress mark, the main stress passes over these.
+_WEAK = listed("ə ɚ ᵊ ər əɹ ə˞ ɚr ɚɹ")
 # Length, ties and other fine detail. The mark of a syllabic consonant, U+0329, counts.
-_IGNORED = re.compile(r"[\s/\[\]ːˑ:ʰʱʲʷˠˤⁿˡʼ‿\u0300-\u0328\u032a-\u036f]")
-_SYLLABLE_BREAKS = (".", "-")
+_IGNORED = re.compile(r"[\s/\[\]ːˑʰʱʲʷˠˤⁿˡʼ‿\u0300-\u0328\u032a-\u036f]")
 _SYMBOL = re.compile(rf"{any_of(_IPA)}|.")
 
 
@@ -62,24 +61,20 @@ def from_ipa(written: str) -> Pronunciation:
     >>> from_ipa("əbaʊt")
     ('AH0', 'B', 'AW1', 'T')
     """
-    bare = _IGNORED.sub("", unicodedata.normalize("NFD", written).replace("c\u0327", "ç"))
-    phones, stress = [], "0" if _STRESSES.keys() & set(bare) else "1"
-    guessed = stress == "1"
-    for symbol in _SYMBOL.findall(bare):
-        if symbol in _STRESSES:
-            stress = _STRESSES[symbol]
-        elif symbol in _SYLLABLE_BREAKS:
-            continue
-        elif symbol not in _IPA:
+    bare = _IGNORED.sub("", ipa.normalised(written))
+    if not re.search("[ˈˌ]", bare):
+        for symbol in _SYMBOL.finditer(bare):
+            if _IPA.get(symbol[0]) in VOWELS and symbol[0] not in _WEAK:
+                bare = f"{bare[: symbol.start()]}ˈ{bare[symbol.start() :]}"
+                break
+    return ipa.read_with(_arpabet_of, bare)
+
+
+def _arpabet_of(stretch: str) -> list[str]:
+    phones = []
+    for symbol in _SYMBOL.findall(stretch):
+        if symbol not in _IPA:
             raise ValueError(f"{symbol!r} is not an IPA symbol of English")
-        elif (sounds := _IPA[symbol].split())[0] not in VOWELS:
-            phones += sounds
-        elif guessed and ((symbol[0] in "əɚᵊ" and symbol != "əʊ") or sounds[1:]):
-            phones += [sounds[0] + "0", *sounds[1:]]
-        else:
-            phones += [
-                sounds[0] + ("2" if symbol == "ʌ" and stress == "0" else stress),
-                *sounds[1:],
-            ]
-            stress = "0"
-    return tuple(phones)
+        stress = "2" if symbol == "ʌ" else "0"  # AH0 would be a schwa
+        phones += [phone + stress if phone in VOWELS else phone for phone in _IPA[symbol].split()]
+    return phones

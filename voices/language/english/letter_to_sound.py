@@ -15,7 +15,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.kernel import bare_kernel, kernel, lanes
 from costs.kernel.products import STRIP, in_strips, multiply, product
-from voices.language.english.phones import is_vowel
+from voices.language.english.phones import with_main_stress
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"
 LETTERS = " 'abcdefghijklmnopqrstuvwxyz"
@@ -74,15 +74,6 @@ def predict(word: str) -> tuple[str, ...]:
     said = [" ".join(model.sounds[sound] for sound in guess.sounds[:-1]) for guess in guesses]
     well_stressed = (phones for phones in said if phones.count("1") == 1)
     return with_main_stress(next(well_stressed, said[0]).split())
-
-
-def with_main_stress(phones: list[str]) -> tuple[str, ...]:
-    """Give the strongest vowel the main stress, if none has it."""
-    vowels = [i for i, phone in enumerate(phones) if is_vowel(phone)]
-    if vowels and not any(phone.endswith("1") for phone in phones):
-        strongest = max(vowels, key=lambda i: phones[i][-1])
-        phones[strongest] = phones[strongest][:-1] + "1"
-    return tuple(phones)
 
 
 def _continued(guesses: list[_Guess], outputs: Array, biases: Array) -> list[_Guess]:
