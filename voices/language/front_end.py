@@ -4,16 +4,19 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 from types import MappingProxyType
 
-from costs.phones import Phone, PhoneSet
+from costs.phones import CLASSES, Phone, PhoneSet
 from voices.language import ipa
 from voices.language.lexicon_file import Entry, split_line
-from voices.language.syllables import by_sonority
 from voices.language.text.token import Token
-from voices.language.utterance import Pronunciation, Word
+from voices.language.utterance import Pronunciation, Word, is_nucleus
 
 SPELLING_KINDS = ("characters", "spell-out", "verbatim", "letters", "digits")  # of <say-as>
+# How open and loud each class of sound is: vowels most, and stops least.
+_SONORITY = {name: -rank for rank, name in enumerate(CLASSES)}
+_SONORITY["fricative"] = _SONORITY["stop"]  # neither usually leads the other inside a word
 
 
 class Language(ABC):
@@ -121,8 +124,28 @@ class Language(ABC):
         return ipa.describe(name)
 
     def syllables(self, phones: Pronunciation) -> list[Pronunciation]:
-        """Split a word's phones at its syllables. A word with no vowel is one syllable."""
-        return by_sonority(phones, self.phone)
+        """Split a word's phones, giving each syllable the longest start that `is_onset` allows.
+
+        A word with no vowel is one syllable.
+
+        >>> from voices.language import find_language
+        >>> find_language("es").syllables(("k", "o1", "n", "t", "r", "a0"))
+        [('k', 'o1', 'n'), ('t', 'r', 'a0')]
+        """
+        vowels = [i for i, phone in enumerate(phones) if is_nucleus(phone)]
+        parts, start = [], 0
+        for before, vowel in pairwise(vowels):
+            cut = before + 1
+            while cut < vowel and not self.is_onset(phones[cut:vowel]):
+                cut += 1
+            parts.append(phones[start:cut])
+            start = cut
+        return [*parts, phones[start:]]
+
+    def is_onset(self, consonants: Pronunciation) -> bool:
+        """Can a syllable start with these? In most languages, each must be more sonorous."""
+        sonorities = (_SONORITY[self.phone(name).broad_class] for name in consonants)
+        return len(consonants) == 1 or all(a < b for a, b in pairwise(sonorities))
 
     def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
         """Return the ways in which a speaker may have said a word. The first is its own."""

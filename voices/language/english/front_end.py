@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from types import MappingProxyType
 
 from costs.phones import Phone
-from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning, syllables
+from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning
 from voices.language.english.function_words import WORD_CLASSES
 from voices.language.english.lexicon_lines import arpabet_entry
-from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.english.phones import ONSET_CLUSTERS, PHONE_IDS, PHONES
 from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
@@ -82,8 +82,8 @@ class English(Language):
             raise ValueError(f"{name!r} is not an ARPAbet phone")
         return PHONES[PHONE_IDS[name]]
 
-    def syllables(self, phones: Pronunciation) -> list[Pronunciation]:
-        return syllables.syllables(phones)
+    def is_onset(self, consonants: Pronunciation) -> bool:
+        return consonants in ONSET_CLUSTERS if len(consonants) > 1 else consonants != ("NG",)
 
     def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
         others = () if word.fixed else lexicon.pronunciations(word.text)

@@ -41,6 +41,13 @@ PHONES = PhoneSet(
 VOWELS = frozenset(phone.name for phone in PHONES if phone.broad_class == "vowel")
 #: The place in `PHONES` of each name, and of each vowel with a stress digit.
 PHONE_IDS = PHONES.ids
+_CLUSTERS = (
+    "P R, T R, K R, B R, D R, G R, F R, TH R, SH R, P L, K L, B L, G L, F L, S L, T W, K W, D W,"
+    " G W, S W, TH W, S P, S T, S K, S M, S N, S F, P Y, B Y, K Y, G Y, F Y, V Y, M Y, HH Y,"
+    " S P R, S T R, S K R, S P L, S K W, S P Y, S K Y"
+)
+#: The runs of consonants that a syllable may start with.
+ONSET_CLUSTERS = frozenset(tuple(cluster.split()) for cluster in _CLUSTERS.split(","))
 
 
 def is_vowel(phone: str) -> bool:

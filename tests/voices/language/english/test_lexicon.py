@@ -3,8 +3,8 @@ from collections import defaultdict
 import pytest
 
 from recipes.letter_to_sound import split_words, word_accuracy
+from voices.language import find_language
 from voices.language.english import lexicon, sorted_lines
-from voices.language.english.syllables import syllables
 
 
 def test_bisection_finds_what_reading_the_whole_file_does():
@@ -51,5 +51,5 @@ def test_letter_to_sound_gets_most_held_out_words_right():
     ],
 )
 def test_syllables_take_the_longest_onset(parts):
-    found = syllables(tuple(parts.replace(".", "").split()))
+    found = find_language("en").syllables(tuple(parts.replace(".", "").split()))
     assert " . ".join(map(" ".join, found)) == parts
