@@ -12,4 +12,3 @@ _OTHERS = (
 ).split()
 #: A change to these makes every English voice learn its target model again.
 WORD_CLASSES = dict.fromkeys(_OTHERS, 1) | {word: i for i, word in enumerate(_COMMONEST, start=2)}
-FUNCTION_WORDS = frozenset(WORD_CLASSES)

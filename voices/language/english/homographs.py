@@ -17,6 +17,7 @@ import numpy as np
 from costs.common.arrays import Array
 from voices.language.english import word_classes as wc
 from voices.language.english.sorted_lines import DATA, entries
+from voices.language.utterance import Pronunciation
 
 #: Two "word CLASSES PHONES" lines for each, in order. A dash stands for classes that tell nothing.
 SENSES = DATA / "homographs.txt"
@@ -31,7 +32,7 @@ _VERBAL = ("modal", "do", "have", "be", "to")
 
 class Sense(NamedTuple):
     roles: str
-    phones: tuple[str, ...]
+    phones: Pronunciation
 
 
 class Item(NamedTuple):
@@ -84,7 +85,7 @@ def item(text: str, written: str, *, first: bool) -> Item:
     return Item(text, kind or f"?{text[-2:]}", start.isupper())
 
 
-def choose(items: Sequence[Item], at: int) -> tuple[str, ...]:
+def choose(items: Sequence[Item], at: int) -> Pronunciation:
     """Return the phones of the homograph `items[at]` in its sentence."""
     model, (one, other) = _model(), senses(items[at].text)
     odds = model.trust * role_odds(model.roles, items, at)

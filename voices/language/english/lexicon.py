@@ -8,8 +8,6 @@ from voices.language.english.derivation import inflected, s_ending
 from voices.language.english.sorted_lines import DATA, entries
 from voices.language.utterance import Pronunciation
 
-__all__ = ["Pronunciation", "inflected", "look_up", "pronunciations", "s_ending", "spell"]
-
 #: "word PHONE PHONE ..." lines sorted by word.
 CMUDICT = DATA / "cmudict.txt"
 #: Likewise, and model-written: words that CMUdict lacks, or whose first entry there is a rare one.

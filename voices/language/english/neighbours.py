@@ -23,9 +23,8 @@ _ACCENTED = table(
 _BEING = listed("get gets got getting gotten become became grow grew grown")
 
 
-def in_context(sentence: list[Word], written: Sequence[str] = ()) -> list[Word]:
+def in_context(sentence: list[Word], written: Sequence[str]) -> list[Word]:
     """Settle the pronunciations that depend on neighbours, or on how each word was `written`."""
-    written = written or [word.text for word in sentence]
     ambiguous = homographs.homographs()
     items: list[Item] = []  # made only if there is a need
     for i, word in enumerate(sentence):

@@ -10,7 +10,7 @@ from voices.language.english.character_names import character_name
 from voices.language.english.scanning import pronounce, scan
 from voices.language.english.tables import table
 from voices.language.english.tokens import addresses, dates, quantities, times, units
-from voices.language.front_end import UserLexicon
+from voices.language.front_end import SPELLING_KINDS, UserLexicon
 from voices.language.utterance import Word
 
 _ROLES = {
@@ -58,19 +58,19 @@ def _telephone(text: str, _: str) -> str:
     return " , ".join("extension" if is_extension(g) else _characters(g) for g in groups)
 
 
-def _digits(text: str) -> str:
+def _roman_as_digits(text: str) -> str:
     return numbers.from_roman(text) if re.fullmatch("[IVXLCDM]{1,15}", text) else text
 
 
 def _cardinal(text: str, _: str) -> str | None:
-    if not (match := re.fullmatch(r"([-+−]?)(\d[\d,]*)(\.\d+)?", _digits(text))):
+    if not (match := re.fullmatch(r"([-+−]?)(\d[\d,]*)(\.\d+)?", _roman_as_digits(text))):
         return None
     sign = {"+": "plus", "": ""}.get(match[1], "minus")
     return f"{sign} {numbers.decimal((match[2].lstrip('0,') or '0') + (match[3] or ''))}"
 
 
 def _ordinal(text: str, _: str) -> str | None:
-    match = re.fullmatch(r"(\d[\d,]*)(?i:st|nd|rd|th|\.)?", _digits(text))
+    match = re.fullmatch(r"(\d[\d,]*)(?i:st|nd|rd|th|\.)?", _roman_as_digits(text))
     return match and numbers.ordinal(match[1].lstrip("0,") or "0")
 
 
@@ -131,7 +131,7 @@ def _time(text: str, _: str) -> str | None:
 
 # These give words, as a token rule does.
 _WORDED: dict[str, Callable[[str, str], str | None]] = {
-    **dict.fromkeys(["characters", "spell-out", "verbatim", "letters", "digits"], _characters),
+    **dict.fromkeys(SPELLING_KINDS, _characters),
     **{"cardinal": _cardinal, "number": _cardinal, "ordinal": _ordinal, "fraction": _fraction},
     **{"telephone": _telephone, "date": _date, "time": _time, "duration": _duration},
 }

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from voices.language.documents.stray_markup import without_markup
 from voices.language.english import lexicon
+from voices.language.english.derivation import inflected, s_ending
 from voices.language.english.tokens import WATCHED, rules_for
 from voices.language.english.tokens.layout import unwrapped
 from voices.language.english.tokens.rules import HEAD
@@ -15,7 +15,7 @@ from voices.language.english.tokens.words import say_letters
 from voices.language.front_end import UserLexicon
 from voices.language.text.cues import Cue
 from voices.language.text.token import SENTENCE_ENDS, Token, Unspoken
-from voices.language.utterance import PUNCTUATION, Word
+from voices.language.utterance import PUNCTUATION, Pronunciation, Word
 
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
 _PLAIN_WORD = re.compile(r" ?([A-Za-z][a-z]{1,30})(?=[,.;:!?]?(?:\s|$))")
@@ -25,10 +25,8 @@ _NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
 _WORD_END = re.compile(r"(?<=\S)(?![\w\u0300-\u036f]|['’]\w|[.,]\d)")
 _S_ENDING = re.compile(r"(?:['’]|(?<=[A-Z]{2}))s$")  # Nguyen's, GIFs
 
-
-class _UsersEntry(NamedTuple):
-    word: Word
-    end: int  # in the text
+#: What is said for a token, and where it ends in the text.
+_Reading = tuple[list[Word | str], int]
 
 
 def scan(
@@ -64,23 +62,25 @@ def _plain_word(written: str) -> tuple[Word | str, ...]:
     return tuple(pronounce(word, {}) for word in say_letters(written).split())
 
 
-def _read(text: str, start: int, user_lexicon: UserLexicon) -> tuple[list[Word | str], int]:
-    """Return what is said for the token that starts here, and its end."""
+def _read(text: str, start: int, user_lexicon: UserLexicon) -> _Reading:
+    """Read the token that starts here: by the user's lexicon, or by the first rule that applies."""
     if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
-        return [entry.word], entry.end
-    if not (expanded := _expand(text, start)):
-        end = _foreign_end(text, start)
-        return [Unspoken(text[start:end])] if end > start else [], max(end, start + 1)
-    words, end = expanded
-    if words and words[0] in SENTENCE_ENDS:
-        end = _after(_CLOSERS, text, end)
-    return [pronounce(word, user_lexicon) for word in words], end
+        return entry
+    for rule in rules_for(text[start : _after(HEAD, text, start)]):
+        match = rule.pattern.match(text, start)
+        if match and (expansion := rule.expansion(match)) is not None:
+            words, end = expansion.split(), match.end()
+            if words and words[0] in SENTENCE_ENDS:
+                end = _after(_CLOSERS, text, end)
+            return [pronounce(word, user_lexicon) for word in words], end
+    end = _foreign_end(text, start)
+    return ([Unspoken(text[start:end])], end) if end > start else ([], start + 1)
 
 
-def pronounce(word: str, user_lexicon: Mapping[str, lexicon.Pronunciation]) -> Word | str:
+def pronounce(word: str, user_lexicon: Mapping[str, Pronunciation]) -> Word | str:
     """Turn one of the words that a rule gives into a `Word`, unless it is punctuation."""
 
-    def find(stem: str) -> lexicon.Pronunciation | None:
+    def find(stem: str) -> Pronunciation | None:
         return lexicon.spell(stem.lower()) if stem.isupper() else user_lexicon.get(stem)
 
     if word in PUNCTUATION:
@@ -88,7 +88,7 @@ def pronounce(word: str, user_lexicon: Mapping[str, lexicon.Pronunciation]) -> W
     phones = find(word)
     # A form of the user's word follows it, unless CMUdict has that form as a word of its own.
     if not phones and (word.endswith("'s") or (user_lexicon and not lexicon.look_up(word))):
-        phones = lexicon.inflected(word, find)
+        phones = inflected(word, find)
     if phones:
         return Word(word.lower(), phones, fixed=True)
     return Word(word, lexicon.pronunciations(word)[0])
@@ -99,7 +99,7 @@ def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _UsersEntry | None:
+def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _Reading | None:
     """Return the longest entry, such as C++ or New York, that starts here and ends with a word."""
     reach = _after(_FIRST_WORD, text, position)
     for _ in range(user_lexicon.most_words - 1):
@@ -109,18 +109,10 @@ def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _UsersE
         phones = user_lexicon.find(written)
         if not phones and (ending := _S_ENDING.search(written)):
             stem = user_lexicon.find(written[: ending.start()])
-            phones = stem and stem + lexicon.s_ending(stem[-1])
+            phones = stem and stem + s_ending(stem[-1])
         if phones:
             word = Word(user_lexicon.language.spelling(written).lower(), phones, fixed=True)
-            return _UsersEntry(word, position + len(written))
-    return None
-
-
-def _expand(text: str, position: int) -> tuple[list[str], int] | None:
-    for rule in rules_for(text[position : _after(HEAD, text, position)]):
-        match = rule.pattern.match(text, position)
-        if match and (said := rule.expansion(match)) is not None:
-            return said.split(), match.end()
+            return [word], position + len(written)
     return None
 
 

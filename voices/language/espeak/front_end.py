@@ -8,7 +8,7 @@ from voices.language.espeak.output import share_out, spoken_words
 from voices.language.espeak.program import FatalLine, Program
 from voices.language.front_end import SPELLING_KINDS, UserLexicon
 from voices.language.phonemizer import Phonemizer
-from voices.language.utterance import Pronunciation, Word
+from voices.language.utterance import Pronunciation, Word, without_stress
 
 
 class ESpeak(Phonemizer):
@@ -75,4 +75,4 @@ class ESpeak(Phonemizer):
         return spoken_words(self._program.transcribe(line))
 
     def _bare(self, line: str) -> list[str]:
-        return [phone.rstrip("012") for word in self._spoken(line)[:1] for phone in word]
+        return [without_stress(phone) for word in self._spoken(line)[:1] for phone in word]

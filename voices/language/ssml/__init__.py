@@ -64,8 +64,9 @@ def _in_order(parsed: ParsedSsml, user_lexicon: UserLexicon) -> Iterator[Event]:
     """Scan the running text, and put the markup's own events in their places among its tokens."""
     events = deque(parsed.events)
     for said, cue in user_lexicon.language.scan(parsed.text, user_lexicon):
-        while events and events[0].position <= cue.span[0]:
-            yield events.popleft().event
+        while events and events[0][0] <= cue.span[0]:
+            _, event = events.popleft()
+            yield event
         yield Token(said, parsed.cue_in_markup(cue))
     yield from (event for _, event in events)
 

@@ -10,6 +10,7 @@ from voices.language.front_end import Language
 from voices.language.text.cues import Style
 
 LONGEST_BREAK = 60  # seconds, for all the breaks between two words
+# The supported elements, each with its supported attributes.
 _ELEMENTS = {
     "speak": "version",
     "p": "",
@@ -82,16 +83,16 @@ def break_seconds(given: dict[str, str]) -> float:
     if "time" in given:
         sign, number, unit = _quantity(given["time"])
         if sign == "-" or unit not in ("s", "ms", ""):
-            raise _unreadable("time", given, "250ms or 2s")
+            raise _unreadable("time", given["time"], "250ms or 2s")
         return number / (1 if unit == "s" else 1000)
     if (strength := given.get("strength", "medium").strip().lower()) not in _STRENGTHS:
-        raise _unreadable("strength", given, ", ".join(_STRENGTHS))
+        raise _unreadable("strength", given["strength"], ", ".join(_STRENGTHS))
     return _STRENGTHS[strength]
 
 
 def emphasis(given: dict[str, str], outer: Style) -> Style:
     if (level := given.get("level", "moderate").strip().lower()) not in _EMPHASES:
-        raise _unreadable("level", given, ", ".join(_EMPHASES))
+        raise _unreadable("level", given["level"], ", ".join(_EMPHASES))
     speed, semitones, decibels = _EMPHASES[level]
     return Style(outer.speed * speed, outer.pitch + semitones, outer.gain * 10 ** (decibels / 20))
 
@@ -102,12 +103,12 @@ def prosody(
     """Return the style that a <prosody> asks for, which may lie beyond the limits.
 
     A value with a sign is relative to the `outer` style. Zero changes nothing, as with Azure.
-    One that cannot be read goes to `warn`, and the others still count.
+    A value that cannot be read goes to `warn`, and the others still count.
     """
 
-    def value(name: str, read: Callable[[dict[str, str], float], float], kept: float) -> float:
+    def value(name: str, read: Callable[[str, float], float], kept: float) -> float:
         try:
-            return read(given, kept) if name in given else kept
+            return read(given[name], kept) if name in given else kept
         except ValueError as error:
             warn(error)
             return kept
@@ -120,15 +121,18 @@ def prosody(
 
 
 def with_signs(given: dict[str, str], *, for_azure: bool) -> dict[str, str]:
-    """Azure takes 10% for +10%. A pitch that is written so is valid nowhere else."""
+    """Write 10% as +10% in markup that was made for Azure, where the two mean the same.
+
+    A pitch with no sign gives such markup away, since no other engine accepts that.
+    """
     unsigned = [name for name, value in given.items() if re.fullmatch(r" *[\d.]+% *", value)]
     if for_azure or ("pitch" in unsigned and _quantity(given["pitch"]).number):
         return given | {name: "+" + given[name].strip() for name in unsigned}
     return given
 
 
-def _speed(given: dict[str, str], outer: float) -> float:
-    if (label := given["rate"].strip().lower()) in _RATES:
+def _speed(value: str, outer: float) -> float:
+    if (label := value.strip().lower()) in _RATES:
         return _RATES[label]
     sign, number, unit = _quantity(label)
     if number == 0 and unit in ("%", ""):
@@ -136,12 +140,12 @@ def _speed(given: dict[str, str], outer: float) -> float:
     if unit == "%":
         return outer * (1 + number / 100) if sign else number / 100
     if unit or sign:
-        raise _unreadable("rate", given, f"80%, {', '.join(_RATES)}")
+        raise _unreadable("rate", value, f"80%, {', '.join(_RATES)}")
     return number
 
 
-def _pitch(given: dict[str, str], outer: float, usual_hertz: float) -> float:
-    if (label := given["pitch"].strip().lower()) in _PITCHES:
+def _pitch(value: str, outer: float, usual_hertz: float) -> float:
+    if (label := value.strip().lower()) in _PITCHES:
         return _PITCHES[label]
     sign, number, unit = _quantity(label)
     if number == 0 and unit in ("%", "hz", ""):
@@ -154,12 +158,12 @@ def _pitch(given: dict[str, str], outer: float, usual_hertz: float) -> float:
     elif unit == "st":
         return outer + number
     else:
-        raise _unreadable("pitch", given, f"+2st, -10%, 180Hz, {', '.join(_PITCHES)}")
+        raise _unreadable("pitch", value, f"+2st, -10%, 180Hz, {', '.join(_PITCHES)}")
     return 12 * math.log2(max(hertz, 1) / usual_hertz)
 
 
-def _gain(given: dict[str, str], outer: float) -> float:
-    if (label := given["volume"].strip().lower()) in _VOLUMES:
+def _gain(value: str, outer: float) -> float:
+    if (label := value.strip().lower()) in _VOLUMES:
         return 10 ** (_VOLUMES[label] / 20)
     sign, number, unit = _quantity(label)
     if unit == "%" and (sign or number == 0):
@@ -167,7 +171,7 @@ def _gain(given: dict[str, str], outer: float) -> float:
     if unit in ("%", ""):  # on SSML 1.0's scale, where the voice's own volume is 100
         return max(outer + number / 100, 0) if sign else number / 100
     if unit != "db":
-        raise _unreadable("volume", given, f"-6dB, 80, {', '.join(_VOLUMES)}")
+        raise _unreadable("volume", value, f"-6dB, 80, {', '.join(_VOLUMES)}")
     return outer * 10 ** (min(number, _ABSURD_DECIBELS) / 20)
 
 
@@ -177,5 +181,5 @@ def _quantity(value: str) -> _Quantity:
     return _Quantity("", 0, "?")
 
 
-def _unreadable(attribute: str, given: dict[str, str], examples: str) -> ValueError:
-    return ValueError(f"has {attribute}={given[attribute][:30]!r}; it takes such as {examples}")
+def _unreadable(attribute: str, value: str, examples: str) -> ValueError:
+    return ValueError(f"has {attribute}={value[:30]!r}; it takes such as {examples}")

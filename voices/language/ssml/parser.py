@@ -52,16 +52,11 @@ class _Element(NamedTuple):
 _OUTSIDE = _Element("", {}, Style())
 
 
-class Placed(NamedTuple):
-    position: int  # the event stands before this character of the text
-    event: Event
-
-
 class ParsedSsml:
     """Markup taken apart into running `text` and `events`. Bad markup raises `UniselError`."""
 
     def __init__(self, markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> None:
-        self.events: list[Placed] = []
+        self.events: list[tuple[int, Event]] = []  # each with its place in the text
         # XML allows nothing before its declaration, but a string in a program often has blanks.
         markup = _DECLARATION.sub(lambda match: re.sub(r"\S", " ", match[0]), markup)
         self._markup, self._data = markup, markup.encode(errors="replace")
@@ -147,7 +142,7 @@ class ParsedSsml:
             self._break(given)
         elif name in _MARKS:
             mark = MarkName(attributes.required(given, _MARKS[name]))
-            self.events.append(Placed(self._text.length, mark))
+            self.events.append((self._text.length, mark))
         elif readings.is_read_specially(name, given):
             attributes.required(given, readings.NEEDED.get(name, "role"))
             # In $<say-as>12</say-as>, the sign and the number must be read together.
@@ -211,7 +206,7 @@ class ParsedSsml:
 
     def _insert(self, *events: Event) -> None:
         self._add(PLACEHOLDER, self._here(), 0)
-        self.events += [Placed(self._text.length, event) for event in events]
+        self.events += [(self._text.length, event) for event in events]
 
     def _add(self, text: str, source: int, width: int) -> None:
         self._text.add(text, source, width)

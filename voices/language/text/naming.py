@@ -21,14 +21,10 @@ _MARK = re.compile(r"[^\w\s]|_")
 _INNER = re.compile(r"(?<=[^\W\d_])['’](?=[^\W\d_])|(?<=\d)[.,](?=\d)")
 
 
-def require_level(level: str) -> None:
-    if level not in PUNCTUATION_LEVELS:
-        raise UniselError(f"punctuation is one of {', '.join(PUNCTUATION_LEVELS)}, not {level!r}")
-
-
 def scan_naming(text: str, level: str, language: Language, lexicon: UserLexicon) -> Iterator[Token]:
     """Like `language.scan`, but the punctuation of this level is spoken too."""
-    require_level(level)
+    if level not in PUNCTUATION_LEVELS:
+        raise UniselError(f"punctuation is one of {', '.join(PUNCTUATION_LEVELS)}, not {level!r}")
     if level == "none":
         return language.scan(text, lexicon)
     named: list[int] = []

@@ -5,7 +5,7 @@ import re
 from voices.language.english import lexicon, word_classes
 from voices.language.english.spelling import is_pronounceable
 from voices.language.english.tables import listed
-from voices.language.utterance import without_stress
+from voices.language.utterance import Pronunciation, without_stress
 
 # In capitals among lower-case text these are initials, though they are also words.
 _ALSO_WORDS = listed(
@@ -69,6 +69,6 @@ def is_ordinary(word: str) -> bool:
     return bool(word_classes.classes(word)) and not _spells(word, lexicon.look_up(word)[0])
 
 
-def _spells(word: str, phones: lexicon.Pronunciation) -> bool:
+def _spells(word: str, phones: Pronunciation) -> bool:
     letters = [*map(without_stress, lexicon.spell(word))]
     return len(word) > 1 and [*map(without_stress, phones)] == letters

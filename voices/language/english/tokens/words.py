@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from voices.language.english import lexicon, word_classes
+from voices.language.english.tables import table
 from voices.language.english.tokens.acronyms import is_initialism, is_ordinary, is_spelled
 from voices.language.english.tokens.rules import (
     Match,
@@ -22,19 +23,9 @@ _INVISIBLE = "\u0300-\u036f\u00ad\u200b-\u200d\u2060"  # accents, soft hyphens a
 _RUN = rf"[{LETTER}][{LETTER}{_INVISIBLE}]*"
 _APOSTROPHES = "'’ʼ´`‘"
 # Those that Unicode does not take apart into a-z and an accent.
-_PLAIN = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ı": "i", "ß": "ss"}
-    | {
-        "Æ": "Ae",
-        "Œ": "Oe",
-        "Ø": "O",
-        "Ł": "L",
-        "Đ": "D",
-        "Ð": "Th",
-        "Þ": "Th",
-    }
-    | dict.fromkeys(_APOSTROPHES, "'")
-)
+_LETTERS = table("æ = ae, œ = oe, ø = o, ł = l, đ = d, ð þ = th, ı = i, ß = ss")
+_LETTERS |= table("Æ = Ae, Œ = Oe, Ø = O, Ł = L, Đ = D, Ð Þ = Th")
+_PLAIN = str.maketrans(_LETTERS | dict.fromkeys(_APOSTROPHES, "'"))
 _LONGEST_WORD = 45  # letters; a longer run is said in pieces
 _TRIPLED = re.compile(r"([a-z])\1\1")
 _CLIPPED = {"th": "the", "an": "and", "o": "of", "ol": "old"}  # before an apostrophe
