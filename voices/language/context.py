@@ -14,14 +14,14 @@ from voices.language.inventory import CONTENT_WORD, Inventory
 from voices.language.text.token import SENTENCE_ENDS
 from voices.language.utterance import PUNCTUATION, Pronunciation, Word, is_nucleus
 
-_FALLING_QUESTION = len(PUNCTUATION)  # a phrase's end; "?" stands for a rising one
+_FALLING_QUESTION = len(PUNCTUATION)  # a value of phrase_end, where "?" is a rising question
 MAIN_STRESS = 1
-_NO_STRESS = 3  # of a pause, or beyond one
+_NO_STRESS = 3  # the stress of a pause, and of what lies beyond the sentence
 ONSET, VOWEL, CODA = range(3)  # places in a syllable
-_CONTENT, _FUNCTION, _PAUSE = range(3)  # weights of words
+_CONTENT, _FUNCTION, _PAUSE = range(3)  # a word's weight in its sentence
 
-#: The columns of a context, and how many values each takes. Counts stop at the last value.
-#: A word in place of a number says what the voice's inventory is asked for.
+#: The columns of a context, and how many values each takes. A larger count is stored as the last
+#: value. Where that number depends on the voice, a name stands here for `feature_sizes` to fill in.
 FEATURES: dict[str, int | str] = {
     "phone": "phones",
     "place_in_syllable": 3,  # onset, vowel, coda
@@ -53,7 +53,8 @@ FEATURES: dict[str, int | str] = {
     },
 }
 COLUMN = {name: i for i, name in enumerate(FEATURES)}
-_WITHIN_SYLLABLE = COLUMN["stress"]
+# The columns come in three groups: a phone's own, those of its syllable, and its neighbours'.
+_SYLLABLE = COLUMN["stress"]
 _NEIGHBOURS = COLUMN["previous_phone"]
 _BYTE = 255
 _NEIGHBOUR_STEPS = (-1, 1, -2, 2)  # in the order of their columns
@@ -91,17 +92,17 @@ def contexts(words: list[Word], inventory: Inventory) -> Array:
     """
     shapes = [_word_shape(word.phones, inventory) for word in words]
     rows = b"".join([shape.phone_rows for shape in shapes])
-    own = np.frombuffer(rows, np.uint8).reshape(-1, _WITHIN_SYLLABLE)
+    own = np.frombuffer(rows, np.uint8).reshape(-1, _SYLLABLE)
     sizes = [size for shape in shapes for size in shape.syllable_sizes]
-    shared = _syllable_rows(words, [shape.stresses for shape in shapes], inventory)
+    by_syllable = _syllable_rows(words, [shape.stresses for shape in shapes], inventory)
 
     table = np.empty((len(own), len(FEATURES)), np.uint8)
     largest = _largest(inventory)
-    table[:, :_WITHIN_SYLLABLE] = np.minimum(own, largest[:_WITHIN_SYLLABLE])
-    held = np.minimum(
-        np.array(shared).reshape(len(sizes), -1), largest[_WITHIN_SYLLABLE:_NEIGHBOURS]
+    table[:, :_SYLLABLE] = np.minimum(own, largest[:_SYLLABLE])
+    capped = np.minimum(
+        np.array(by_syllable).reshape(len(sizes), -1), largest[_SYLLABLE:_NEIGHBOURS]
     )
-    table[:, _WITHIN_SYLLABLE:_NEIGHBOURS] = held.repeat(sizes, axis=0)
+    table[:, _SYLLABLE:_NEIGHBOURS] = capped.repeat(sizes, axis=0)
     places = np.arange(len(own))[:, None] + _NEIGHBOUR_STEPS
     neighbours = own[:, COLUMN["phone"]].take(places, mode="clip")
     table[:, _NEIGHBOURS:] = _traits(inventory).take(neighbours, 0).reshape(len(own), -1)
@@ -194,7 +195,7 @@ def _phrases(words: list[Word]) -> list[range]:
 
 
 def _phrase_end(words: list[Word], phrase: range, inventory: Inventory) -> int:
-    """Return the place in `PUNCTUATION` of the mark that ends a phrase, or that a pause follows."""
+    """Return the value for the mark that ends a phrase. A pause takes the mark before it."""
     last = phrase[-1] if words[phrase[-1]].text else max(phrase[-1] - 1, 0)
     mark = words[last].punctuation
     if mark != "?":

@@ -30,8 +30,8 @@ class Language(ABC):
     front_end = ""
     #: The phones of every voice in this language. With None, a voice has those of its corpus.
     phone_set: PhoneSet | None = None
-    #: The class of each function word: 1, or from 2 up for a word with a class of its own.
-    #: With None, a corpus's commonest short words are taken for them.
+    #: The function words, such as "the" and "of". The commonest each have a class, from 2 up, and
+    #: the rest share class 1. With None, a corpus's commonest short words are used.
     word_classes: Mapping[str, int] | None = None
     #: Other names, in capitals, that a corpus's labels may have for phones of `phone_set`.
     label_aliases: Mapping[str, str] = MappingProxyType({})
@@ -56,7 +56,7 @@ class Language(ABC):
 
     @property
     def version(self) -> str:
-        """That of the program or data behind the pronunciations, which a voice records."""
+        """The version of the program or data that gives the phones. A voice records it."""
         return ""
 
     @property
@@ -71,18 +71,21 @@ class Language(ABC):
     def scan(
         self, text: str, user_lexicon: "UserLexicon", position: int = 0, offset: int = 0
     ) -> Iterator[Token]:
-        """Yield the words and punctuation from `position` on. Their spans count from `offset`."""
+        """Yield the words and punctuation of `text` from `position` on.
+
+        `text` may be the latest part of a longer one. Add `offset`, its place there, to each span.
+        """
 
     def in_context(self, sentence: list[Word], written: list[str]) -> list[Word]:
         """Settle what depends on a word's neighbours. `written` is each one's part of the text."""
         return sentence
 
     def with_breaks(self, sentence: list[Word]) -> list[Word]:
-        """Add commas where a speaker would breathe. Transcripts never pass through this."""
+        """Add commas where a speaker would breathe. A corpus's transcripts get none."""
         return sentence
 
     def rises(self, question: list[Word]) -> bool:
-        """Does a question end on a rise? A voice's recordings are judged by this too."""
+        """Does a question end on a rise? This labels a voice's recordings too."""
         return True
 
     def say_as(
@@ -98,7 +101,7 @@ class Language(ABC):
     def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
         """Read a pronunciation that a user wrote. A bad one raises `ValueError`.
 
-        `alphabet` is SSML's name for it. A lexicon's is empty, and is told from what is written.
+        `alphabet` is as SSML names it, such as "ipa". It is empty for the entries of a lexicon.
         """
         if alphabet not in ("", "ipa"):
             raise ValueError(f"the alphabet must be ipa for {self.name}, not {alphabet!r}")

@@ -12,12 +12,13 @@ from voices.language.front_end import Language
 from voices.language.utterance import Word, is_nucleus, without_stress
 
 MOST_PHONES = 120  # the unit index grows as the cube of this
-# A few examples, as of a sound in foreign names, speak worse than a like phone with many.
+# A phone is left out if it is both this rare and has so few examples, as a sound in foreign names
+# may be. A similar phone with many examples will speak better.
 _RAREST, _ENOUGH_EXAMPLES = 1 / 5000, 12
-CONTENT_WORD, OTHER_FUNCTION_WORD = range(2)  # word classes; later ones are each one word's own
-_OWN_CLASSES, _MOST_FUNCTION_WORDS = 34, 80
-_FEWEST_USES = 8  # of a function word
-_MOST_SYLLABLES = 2  # in one
+CONTENT_WORD, OTHER_FUNCTION_WORD = range(2)  # word classes; each higher one holds a single word
+_MOST_FUNCTION_WORDS = 80
+_OWN_CLASSES = 34  # the commonest so many get a class each
+_FEWEST_USES, _MOST_SYLLABLES = 8, 2  # of a function word
 # Like sounds stand together: when a context is rare, the search looks to its neighbours.
 _MANNERS = "stop affricate fricative nasal aspirate glide high mid low liquid".split()
 _PLACES = "lips teeth ridge side curled palate front centre back velum uvula throat".split()
@@ -31,7 +32,7 @@ class Inventory:
 
     @classmethod
     def learn(cls, language: Language, words: Iterable[Word] = ()) -> Self:
-        """Take from a corpus's words whatever the language does not lay down."""
+        """Find the phones and function words in a corpus, unless the language has fixed ones."""
         spoken = [word for word in words if word.text]
         counts = Counter(without_stress(phone) for word in spoken for phone in word.phones)
         fewest = min(_RAREST * counts.total(), _ENOUGH_EXAMPLES)
@@ -43,7 +44,7 @@ class Inventory:
     def of(
         cls, language: Language, phones: Iterable[Phone], word_classes: Mapping[str, int]
     ) -> Self:
-        """Use these phones, after a pause, and these classes, unless the language has its own."""
+        """Use these phones and classes, unless the language has fixed ones. The pause is added."""
         return cls(
             language,
             language.phone_set or PhoneSet([PAUSE, *phones]),
@@ -55,7 +56,6 @@ class Inventory:
         if (found := self.phones.ids.get(name)) is not None:
             return found
         wanted = self.language.phone(without_stress(name))
-
         return min(range(1, len(self.phones)), key=lambda i: ipa.distance(wanted, self.phones[i]))
 
     @cached_property

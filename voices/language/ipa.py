@@ -8,7 +8,7 @@ from functools import lru_cache
 from costs.phones import Phone, difference
 from voices.language.utterance import Pronunciation, is_nucleus
 
-# The IPA's chart, by manner and place. In each cell the voiceless symbols stand before the slash.
+# The IPA's chart. Each manner has its places, and each place has "voiceless/voiced" symbols.
 _CONSONANTS = {
     "stop": "lips p/bɓ ridge t/dɗ curled ʈ/ɖ front c/ɟʄ velum k/ɡɠ uvula q/ɢʛ throat ʔʡʘǀǃǂǁ/",
     "fricative": "lips fɸ/vβ teeth θ/ð ridge s/z side ɬ/ɮ palate ʃɧ/ʒ curled ʂ/ʐ front çɕ/ʝʑ"
@@ -51,7 +51,7 @@ def normalised(written: str) -> str:
 
 @lru_cache(maxsize=4096)
 def describe(name: str) -> Phone:
-    """Find a phone's features. Those of a diphthong are where it starts.
+    """Find a phone's features. A diphthong has those of its first vowel.
 
     >>> phone = describe("tʃ")
     >>> phone.manner, phone.place, phone.voiced
@@ -64,7 +64,7 @@ def describe(name: str) -> Phone:
     manner, place, voiced = _CHART[(vowels or letters)[0]]
     if manner == "stop" and _CHART[letters[-1]][0] == "fricative":
         manner, place = "affricate", _CHART[letters[-1]][1]
-    if "ʲ" in written and not vowels:  # the raised tongue is what its neighbours show most
+    if "ʲ" in written and not vowels:  # palatalised: that colours its neighbours most
         place = "front"
     return Phone(name, manner, place, voiced and "\u0325" not in written, letters)
 

@@ -22,7 +22,7 @@ def find_language(request: str | Language = ENGLISH) -> Language:
     """Return the language for "CODE", or for "FRONT_END:CODE". Nothing slow is started.
 
     A bare code goes to the front end of that name if there is one, and otherwise to eSpeak NG.
-    A voice's file names its language, so a request never leads to a file of code.
+    A request is never the path of a file to import, since it may come from a stranger's voice.
 
     >>> find_language("en-US").name
     'English'

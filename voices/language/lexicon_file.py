@@ -15,7 +15,8 @@ _WORD_TITLE = "(?:word|spelling)s?"
 _PHONES_TITLE = "(?:phone|phoneme|pronunciation|arpabet|ipa)s?"
 _HEADER = re.compile(rf"(?i)\W*{_WORD_TITLE}\W+{_PHONES_TITLE}\W*")
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")  # as in read(2)
-# The first that a line has parts its word from its phones. A colon with no blank marks length.
+# What may stand between a word and its phones, surest first. A colon needs a blank after it, since
+# people also type one for the IPA's mark of length.
 _SEPARATORS = (r'(?<=")[\s,;:=]+', r"\s*(?:[\t;=]|:\s)\s*", r",\s*", r"\s+(?=[/\[])|\s\s+", r"\s")
 
 
@@ -40,7 +41,7 @@ def read_entries(path: Path, read_line: Callable[[str], Entry]) -> Iterator[Entr
 
 
 def split_line(line: str) -> tuple[str, str]:
-    """Part a word or phrase from its phones, where no phone can be mistaken for a word.
+    """Split a line into its word or phrase and its phones.
 
     >>> split_line("San José, saŋ xose"), split_line("Nguyen ŋ w i n")
     (('San José', 'saŋ xose'), ('Nguyen', 'ŋ w i n'))

@@ -1,4 +1,4 @@
-"""A front end that leaves sentences and lexicons to unisel, and only gives words their phones."""
+"""The base of a simple front end, which only has to give each word its phones."""
 
 import re
 import unicodedata
@@ -42,7 +42,9 @@ class Phonemizer(Language):
     ) -> Iterator[Token]:
         for words, mark in clauses(text, position, dotted_ordinals=self.dotted_ordinals):
             said = list(self._said(words, user_lexicon)) if words else []
-            for item, (_, start, end) in [*said, (mark.text, mark)] if mark else said:
+            if mark:
+                said.append((mark.text, mark))
+            for item, (_, start, end) in said:
                 yield Token(item, Cue((offset + start, offset + end), text[position:end]))
                 position = end
 
@@ -74,13 +76,15 @@ def _users_entry(spellings: tuple[str, ...], lexicon: UserLexicon) -> tuple[int,
 
 
 def _unmarked(written: str) -> tuple[str, int | None]:
-    """Return a word without invisible characters or a mark of stress, and the marked vowel."""
+    """Take out invisible characters and a + for stress. Also return which vowel had the +."""
     word = re.sub("[\u00ad\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", written))
     word = word.replace("’", "'")
     mark = _MARKED.search(word)
     if not (mark and len(word) >= _SHORTEST_MARKED and _is_vowel_letter(word[mark.end()])):
         return word, None
-    if mark.start() and word[mark.end()].isupper() and not word.isupper():  # two names
+    if (
+        mark.start() and word[mark.end()].isupper() and not word.isupper()
+    ):  # two names, as in Tom+Anna
         return word, None
     return _MARKED.sub("", word), sum(map(_is_vowel_letter, word[: mark.start()]))
 
@@ -90,7 +94,8 @@ def _is_vowel_letter(letter: str) -> bool:
 
 
 def has_breve(letter: str) -> bool:
-    return "\u0306" in unicodedata.normalize("NFD", letter)  # which makes a glide of a vowel
+    """A breve turns a vowel into a glide, as it turns и into й."""
+    return "\u0306" in unicodedata.normalize("NFD", letter)
 
 
 def _restressed(phones: Pronunciation, stressed: int | None) -> Pronunciation:

@@ -27,7 +27,7 @@ def read_lexicon(source: LexiconSource, language: str | Language = ENGLISH) -> U
     language = find_language(language)
     if isinstance(source, UserLexicon) and source.language.request == language.request:
         return source
-    if source is None or isinstance(source, UserLexicon):  # another language's has no bearing
+    if source is None or isinstance(source, UserLexicon):  # or another language's lexicon
         return UserLexicon(language)
     if isinstance(source, Mapping):
         return _lexicon_of((_entry(*pair, language) for pair in source.items()), language)
@@ -58,15 +58,16 @@ def _lexicon_of(entries: Iterable[Entry], language: Language) -> UserLexicon:
         found.setdefault(language.spelling(written), phones)
     found.most_words = max((spelling.count(" ") + 1 for spelling in found), default=1)
 
-    # Many dictionaries are wholly in capitals, which then mean nothing.
+    # An entry also serves its word in lower case, unless it is like "US": in capitals on purpose,
+    # and another word without them. Many dictionaries are wholly in capitals, for no purpose.
     case_matters = any(spelling != spelling.upper() for spelling in found)
     for spelling, phones in list(found.items()):
-        meant = spelling.isupper() and (case_matters or _is_initialism(spelling, phones))
-        if not (meant and language.knows(spelling.lower())):
+        on_purpose = spelling.isupper() and (case_matters or _is_initialism(spelling, phones))
+        if not (on_purpose and language.knows(spelling.lower())):
             found.setdefault(spelling.lower(), phones)
     return found
 
 
 def _is_initialism(spelling: str, phones: Pronunciation) -> bool:
-    """Spelled out, or said in full, it has a syllable or more for each letter."""
+    """An initialism has a syllable or more for each letter, whether spelled or said in full."""
     return sum(map(is_nucleus, phones)) >= sum(map(str.isalpha, spelling))

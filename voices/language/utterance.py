@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from costs.phones import PAUSE
 
-#: The names of phones. Each vowel's ends in its stress: 1 for the main one, 2 for a lesser, or 0.
+#: A word's phones by name. A vowel's name ends in its stress: 1 for main, 2 for lesser, 0 for none.
 Pronunciation = tuple[str, ...]
 
 
@@ -13,7 +13,7 @@ class Word(NamedTuple):
     phones: Pronunciation
     punctuation: str = ""  # one of `PUNCTUATION`; any mark ends a phrase here, with a pause
     fixed: bool = False  # a letter's name or a user's entry: no other pronunciation will do
-    rises: bool | None = None  # does a question that ends here? With None, the language decides
+    rises: bool | None = None  # for a question's last word; with None, the language decides
 
 
 #: No break, a break inside a sentence, a statement, a question, an exclamation.

@@ -8,6 +8,8 @@ from voices.language.text.source_map import SourceMap
 
 
 class Kind(Enum):
+    """The kinds of block, from the weakest break to the strongest."""
+
     ITEM = auto()  # of a list, or a table's row
     PARAGRAPH = auto()
     SCENE = auto()  # the paragraph after a scene break

@@ -20,7 +20,8 @@ _SILENT_CLASS = re.compile(r"\b(?:pagenum|headerlink|mw-editsection)\b")
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[\w{1,4}\]|[*†‡¶#↩\ufe0e]{1,3}|[⁰¹²³⁴-⁹]{1,4})\s*")
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:\S+\.(?:jpe?g|png|gif|svg|webp)|image|cover)?\s*")
-# Words with single spaces between them, or else other blanks. A soft hyphen is neither.
+# Words with single spaces between them, or else any other blanks. Invisible characters, such as a
+# soft hyphen, match neither and so are dropped.
 _STRETCH = re.compile(r"[^\s\xad\u200b\ufeff]+(?: [^\s\xad\u200b\ufeff]+)*|(\s+)")
 
 
@@ -34,7 +35,7 @@ class _Element:
 
 
 class Builder:
-    """Hears of elements and text in order, and makes a `Document` of what is to be spoken."""
+    """Makes a `Document` of what is to be spoken. A parser calls `start`, `text` and `end`."""
 
     def __init__(self) -> None:
         self.anchors: dict[str, int] = {}  # the place in the text of each element that has an id
@@ -43,11 +44,11 @@ class Builder:
         self._open: list[_Element] = []
         self._inside: Counter[str] = Counter()  # the tags of `_open`
         self._next: Kind | None = Kind.PARAGRAPH  # the block that the next text starts, if any
-        self._level = 0
-        self._joint = ""  # otherwise, what goes before that text: nothing, " " or ", "
+        self._level = 0  # of that block, if it is a heading
+        self._joint = ""  # what goes before the next text within a block: nothing, " " or ", "
         self._line_breaks = 0  # since the last text
         self._number = ""  # of a list's item, which goes before its text
-        self._code_blocks = 0
+        self._code_blocks = 0  # that were left out
 
     @property
     def length(self) -> int:
@@ -155,7 +156,7 @@ class Builder:
         return any(self._inside[tag] for tag in tags.HEADINGS)
 
     def _break(self, kind: Kind) -> None:
-        """End this block. Of the kinds that are asked for before the next, the strongest holds."""
+        """End this block. If several breaks come before the next text, the strongest counts."""
         if not self._next and self._blocks:
             first = self._text.run_at(self._blocks[-1].start)
             if SCENE_BREAK.fullmatch(self._short_text_from(first)):  # a paragraph of asterisks

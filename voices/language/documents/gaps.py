@@ -21,7 +21,7 @@ class Layout:
 
     def __init__(self, text: str | Iterable[str]) -> None:
         self.text: str | Iterable[str] = text
-        self._blocks: deque[Block]  # from the one that the last sentence ended in
+        self._blocks: deque[Block]  # the block that is being read, and those after it
         if isinstance(text, Document):
             self._blocks = deque(text.blocks)
             return
@@ -33,7 +33,7 @@ class Layout:
             self.text = map(finder.feed, text)
 
     def apply(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Give a gap to each sentence that opens a block, and count spans in a document's file."""
+        """Give a gap to each sentence that opens a block. Make spans point into the file."""
         for number, sentence in enumerate(sentences):
             cues = list(sentence.cues)
             gap = self._move_to(cues[0].span[0])

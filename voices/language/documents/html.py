@@ -13,14 +13,14 @@ from voices.language.documents.elements import Builder
 _DECLARED = re.compile(rb"(?i)<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w:.-]+)")
 _REFERENCE_OR_TEXT = re.compile(r"(&#?\w+;?)|&?[^&]*")
 _META_NAMES = {"author": "author", "dc.creator": "author", "dc.title": "title"}
-_LONG_NUMBER = re.compile(r"(?<=&#)\d(?=\d{30})")  # more than `unescape` will convert
+_LONG_NUMBER = re.compile(r"(?<=&#)\d(?=\d{30})")  # in a reference; `unescape` would fail on it
 
 
 def decode_html(data: bytes, name: str, encoding: str | None = None) -> str:
     """Decode a page as `encoding`, or else as it declares itself, or else as UTF-8."""
     declared = _DECLARED.search(data[:2048])
     if not encoding and declared and (known := webencodings.lookup(declared[1].decode())):
-        # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        # We have just read the declaration as ASCII, so one that says UTF-16 is wrong.
         encoding = None if known.name.startswith("utf") else known.codec_info.name
     return decode(data, name, encoding)
 
@@ -39,7 +39,7 @@ def from_html(source: str) -> Document:
 def parse_html(source: str, builder: Builder, offset: int = 0) -> dict[str, str]:
     """Tell `builder` of markup that stands at `offset` in its file. Return the page's metadata."""
     parser = _Parser(_LONG_NUMBER.sub("x", source), builder, offset)
-    # Not `close`, which would make text of a tag or comment that the file leaves unfinished.
+    # An empty comment flushes the last text. `close` would also make text of an unfinished tag.
     parser.feed(parser.source + "<!>")
     return {name: text for name, value in parser.about.items() if (text := " ".join(value.split()))}
 

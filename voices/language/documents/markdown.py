@@ -26,7 +26,7 @@ _FIELDS = {
     "language": ("lang", "language"),
     "cover": ("cover", "cover-image", "cover_image"),
 }
-_LONGEST_FRONT_MATTER = 20_000  # characters that are searched for those
+_LONGEST_FRONT_MATTER = 20_000  # characters that are parsed
 _TASK_BOX = re.compile(r"\[(?:[ xX]|![A-Z]+)\](?: |$)")  # or the label of one of GitHub's alerts
 _HEADING_ID = re.compile(r" \{[#.-][^{}]*\}$")
 _LINK_TARGET = re.compile(r"[*_~`]*\](?:\((?:[^()\n]|\([^()\n]*\))*\)|\[[^\[\]\n]*\])?")
@@ -65,7 +65,10 @@ def _fields(fence: str, front_matter: str) -> dict[str, str]:
 
 
 class _Walker:
-    """The parser gives only the lines of each block, so its text is found again within them."""
+    """Passes the parser's tokens to a `Builder`.
+
+    The parser tells only which lines a block is on, so each piece of text is searched for there.
+    """
 
     def __init__(self, source: str, start: int) -> None:
         self._source, self._builder = source, Builder()
@@ -96,8 +99,8 @@ class _Walker:
         elif token.type in ("html_block", "html_inline"):
             parse_html(token.content, builder, self._find(token.content))
         elif token.type == "fence":
-            parse_html("<pre><code></code></pre>", builder)
-        elif token.type == "code_block":  # which is just as often prose that someone has indented
+            parse_html("<pre><code></code></pre>", builder)  # to be counted as left out
+        elif token.type == "code_block":  # indented text, which is as often prose as code
             builder.start("pre", {}, self._position)
             for line in re.findall(r".+|\n+", token.content):
                 builder.text(line, self._find(line) if line.strip() else self._position)

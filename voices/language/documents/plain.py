@@ -26,7 +26,7 @@ _DIVISION = re.compile(
     rf"|(?i:prologue|epilogue|preface|foreword|afterword)\.?"
 )
 _BARE_NUMBER = re.compile(rf"{_NUMBER}\.?")
-_PART_LEVEL, _CHAPTER_LEVEL, GUESSED_LEVEL = 1, 2, 7  # the last is below any that markup gives
+_PART_LEVEL, _CHAPTER_LEVEL, GUESSED_LEVEL = 1, 2, 7  # of headings; markup gives 1 to 6
 _FIELD = re.compile(r"(?im)^(title|author): +(\S.*)$")  # as Project Gutenberg's files begin
 
 

@@ -12,7 +12,7 @@ Find = Callable[[str], Pronunciation | None]
 
 _SHORTEST_STEM = 3  # letters
 _DIGRAPHS = ("ph", "th", "sh")
-_FEWEST_USES = {3: 3, 4: 1}  # for a part of so few letters
+_FEWEST_USES = {3: 3, 4: 1}  # by length: a short word must be a common one to count as a part
 _PREFIXES = table(
     "un = AH0 N, non = N AA2 N, re = R IY0, pre = P R IY2, mis = M IH2 S, de = D IY0,"
     " dis = D IH0 S, sub = S AH2 B, co = K OW2, semi = S EH2 M IY0, anti = AE2 N T IY0,"
@@ -56,7 +56,7 @@ _INFLECTIONS: dict[str, str | Callable[[str], Pronunciation]] = {
     **{"er": "ER0", "est": "AH0 S T", "'ll": "AH0 L", "'ve": "AH0 V", "in'": "IH0 N"},
     "eth": "IH0 TH",
 }
-# These are added only to ordinary words. One with a main stress takes it from the stem.
+# These are added only to ordinary words. If one has a main stress, the stem's is weakened.
 _SUFFIXES = table(
     "able = AH0 B AH0 L, ably = AH0 B L IY0, ability = AH0 B IH1 L AH0 T IY0, ment = M AH0 N T,"
     " ship = SH IH2 P, hood = HH UH2 D, like = L AY2 K, wise = W AY2 Z, ish = IH0 SH,"
@@ -101,7 +101,7 @@ def compound(word: str, find: Find) -> Pronunciation | None:
 
 
 def is_a_part(word: str) -> bool:
-    """Is it a word that others are built from? CMUdict has so many names that any would split."""
+    """May words be built from this one? Not from a name, or nearly any word would split."""
     if word in _JARGON:
         return True
     if len(word) < _SHORTEST_STEM or not word_classes.classes(word):

@@ -1,6 +1,6 @@
 """English's function words, and the class of each."""
 
-# The commonest each have a sound of their own; the others share a class.
+# Each of the commonest is said in a way of its own, and so gets its own class. The rest share one.
 _COMMONEST = (
     "the a of to and in is was it that for on with as at i you he she we they his her are be by"
     " but or from had has have not an"

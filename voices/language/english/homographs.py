@@ -19,7 +19,8 @@ from voices.language.english import word_classes as wc
 from voices.language.english.sorted_lines import DATA, entries
 from voices.language.utterance import Pronunciation
 
-#: Two "word CLASSES PHONES" lines for each, in order. A dash stands for classes that tell nothing.
+#: Two "word CLASSES PHONES" lines for each homograph, sorted by word. CLASSES is a dash where the
+#: part of speech does not tell the two apart.
 SENSES = DATA / "homographs.txt"
 MODEL = DATA / "homographs.npz"
 #: The parts of speech that the first model knows.
@@ -142,7 +143,7 @@ def role_features(items: Sequence[Item], at: int, with_s: bool) -> list[str]:
 
 
 def sense_features(items: Sequence[Item], at: int) -> list[str]:
-    """Describe the homograph at `items[at]` by itself, and as one of those with its roles."""
+    """Return features for this homograph alone, and others that all with its roles share."""
     word, left, right = items[at], _at(items, at - 1), _at(items, at + 1)
     case = "first" if at == 0 else word.capital
     shared = [f"case {case}", f"-1 {left.text}", f"+1 {right.text}"]

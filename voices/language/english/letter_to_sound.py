@@ -56,7 +56,7 @@ class _Model(NamedTuple):
 class _Guess(NamedTuple):
     score: float  # log probability
     sounds: tuple[int, ...]  # in the order of the letters
-    parent: int  # the row of the decoder's state that it goes on from
+    parent: int  # the guess that this one extends, as a row of the decoder's state
 
 
 def predict(word: str) -> tuple[str, ...]:
@@ -160,6 +160,7 @@ def _tanh(x: Array) -> Array:
 
 @kernel
 def _likely(outputs: Array, biases: Array) -> list[tuple[int, int, float]]:
+    # Return the row, sound and log probability of each sound that is near the best of its row.
     # In plain loops, since numba's max and sum would make it import SciPy.
     found = []
     for row in range(len(outputs)):

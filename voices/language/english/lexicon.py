@@ -10,7 +10,7 @@ from voices.language.utterance import Pronunciation
 
 #: "word PHONE PHONE ..." lines sorted by word.
 CMUDICT = DATA / "cmudict.txt"
-#: Likewise, and model-written: words that CMUdict lacks, or whose first entry there is a rare one.
+#: Model-written lines of the same form, for words that CMUdict lacks or gives a rare sound first.
 ADDITIONS = DATA / "additions.txt"
 _MOST_INITIALS = 4
 _VOWEL = re.compile("[aeiouy]")

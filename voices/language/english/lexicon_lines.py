@@ -15,7 +15,11 @@ _FOR_A_PHRASE = "after a phrase, put a tab or a comma before the phones"
 
 
 def arpabet_entry(line: str) -> Entry:
-    """Find where the phones start. That is plain after one word, but D may be a word or a phone."""
+    """Split a line where its phones start.
+
+    That is not always plain: in "Vitamin D V AY1 ...", D could be a word or a phone. A line that
+    leaves it in doubt raises `ValueError`.
+    """
     if quoted := _QUOTED.fullmatch(line):
         return Entry(quoted[1], _phones(quoted[2]))
     if not (word := _WORD.fullmatch(line)):
@@ -49,7 +53,7 @@ def _phones(written: str) -> Pronunciation:
 
 
 def _hides_a_letter(entry: Entry) -> bool:
-    """In "Plan B P L AE1 N B IY1", the word's own sound starts second, and the B is said last."""
+    """Is the first phone really a letter that ends a phrase, as in "Plan B P L AE1 N B IY1"?"""
     first, *others = entry.phones
     initial = entry.written[0].upper()
     starts_second = bool(others) and others[0][0] == initial != first[0]

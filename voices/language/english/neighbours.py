@@ -20,13 +20,13 @@ _ACCENTED = table(
     " lame = L AA0 M EY1, nestle = N EH1 S L IY0, pique = P IY0 K EY1, ole = OW0 L EY1,"
     " divorce = D IH0 V AO2 R S EY1, chine = SH IY0 N EY1, pele = P EH1 L EY2"
 )
-_BEING = listed("get gets got getting gotten become became grow grew grown")
+_LIKE_BE = listed("get gets got getting gotten become became grow grew grown")
 
 
 def in_context(sentence: list[Word], written: Sequence[str]) -> list[Word]:
     """Settle the pronunciations that depend on neighbours, or on how each word was `written`."""
     ambiguous = homographs.homographs()
-    items: list[Item] = []  # made only if there is a need
+    items: list[Item] = []  # made only for a sentence with a homograph
     for i, word in enumerate(sentence):
         phones: Sequence[str] | None = None
         if word.fixed:
@@ -60,7 +60,7 @@ def _used(items: Sequence[Item], at: int) -> Sequence[str]:
     earlier = [item for item in items[:at] if item.kind not in ("not", wc.ADVERB, "degree")]
     if not (following and following[0].text == "to" and earlier):
         habit = False
-    elif earlier[-1].kind == "be" or earlier[-1].text in _BEING:
+    elif earlier[-1].kind == "be" or earlier[-1].text in _LIKE_BE:
         habit = following[-1].text == "to" or wc.VERB not in following[-1].kind
     elif earlier[-1].kind in ("subject", "he", "you", "it", "there", "relative", "that"):
         habit = True

@@ -118,7 +118,7 @@ def _strength(words: list[str], at: int) -> float:
 
 
 def _weak_strength(previous: str, word: str, following: str) -> float:
-    """Weigh a place after a noun where something is added: "and left", or "in the morning"."""
+    """Score a break that starts no clause: after a noun, before "and left" or "in the house"."""
     before, after = wc.classes(previous)[:1], wc.classes(following)[:1]
     if before not in (wc.NOUN, wc.PLURAL, "") or previous in _AMOUNTS:  # a name has no class
         return 0

@@ -129,7 +129,7 @@ def _time(text: str, _: str) -> str | None:
     return times.time_of_day(text)
 
 
-# These give words, as a token rule does.
+# These take the text and its format, and give words as a token rule does, or None if they cannot.
 _WORDED: dict[str, Callable[[str, str], str | None]] = {
     **dict.fromkeys(SPELLING_KINDS, _characters),
     **{"cardinal": _cardinal, "number": _cardinal, "ordinal": _ordinal, "fraction": _fraction},

@@ -39,6 +39,7 @@ def scan(
         position = source_map.position_of(position)
     while True:
         said: Sequence[Word | str]
+        # Most words are plain ones between spaces, which need none of the rules.
         plain = None if user_lexicon else _PLAIN_WORD.match(text, position)
         if plain and (said := _plain_word(plain[1])):
             start, end = plain.span(1)
@@ -78,7 +79,7 @@ def _read(text: str, start: int, user_lexicon: UserLexicon) -> _Reading:
 
 
 def pronounce(word: str, user_lexicon: Mapping[str, Pronunciation]) -> Word | str:
-    """Turn one of the words that a rule gives into a `Word`, unless it is punctuation."""
+    """Give phones to a word from a rule. A capital is a letter's name, and punctuation stays."""
 
     def find(stem: str) -> Pronunciation | None:
         return lexicon.spell(stem.lower()) if stem.isupper() else user_lexicon.get(stem)
@@ -86,7 +87,7 @@ def pronounce(word: str, user_lexicon: Mapping[str, Pronunciation]) -> Word | st
     if word in PUNCTUATION:
         return word
     phones = find(word)
-    # A form of the user's word follows it, unless CMUdict has that form as a word of its own.
+    # The user's entry also serves its plural and other forms, unless CMUdict has such a word.
     if not phones and (word.endswith("'s") or (user_lexicon and not lexicon.look_up(word))):
         phones = inflected(word, find)
     if phones:

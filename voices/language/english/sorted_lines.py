@@ -14,7 +14,7 @@ class _Pages(NamedTuple):
     """A file cut at line ends into pages, each with a guide word, as a printed dictionary has."""
 
     data: bytes
-    starts: list[int]  # the line end before each page, and then the total
+    starts: list[int]  # of the line end before each page; the last is the file's length
     first_lines: list[bytes]
 
 

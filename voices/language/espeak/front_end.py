@@ -12,7 +12,7 @@ from voices.language.utterance import Pronunciation, Word, without_stress
 
 
 class ESpeak(Phonemizer):
-    """Reads a clause at a time, so that a word's neighbours have their say."""
+    """Reads a clause at a time, since a word's sound may depend on its neighbours."""
 
     front_end = "espeak"
 
@@ -28,7 +28,8 @@ class ESpeak(Phonemizer):
 
     @cached_property
     def dotted_ordinals(self) -> bool:
-        return self._bare("3. mm") != self._bare("3 mm")
+        """Ask eSpeak whether a full stop changes how a number is said before another word."""
+        return self._first_word("3. mm") != self._first_word("3 mm")
 
     def start(self) -> None:
         self._program.transcribe("")
@@ -74,5 +75,5 @@ class ESpeak(Phonemizer):
     def _ask(self, line: str) -> list[Pronunciation]:
         return spoken_words(self._program.transcribe(line))
 
-    def _bare(self, line: str) -> list[str]:
+    def _first_word(self, line: str) -> list[str]:
         return [without_stress(phone) for word in self._spoken(line)[:1] for phone in word]

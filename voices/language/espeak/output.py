@@ -10,7 +10,7 @@ from voices.language import ipa
 from voices.language.utterance import Pronunciation, without_stress
 
 _SWITCH = re.compile(r"\([\w-]+\)")  # to another language, as in (en)
-# Where it has no IPA for a phone, its own ASCII names show through. Digits are tones.
+# Where eSpeak has no IPA for a phone, it prints its own ASCII name. Digits are tones.
 _ASCII = {"A": "ɑ", "E": "ɛ", "I": "ɪ", "O": "ɔ", "U": "ʊ", "V": "ʌ", "Y": "ʏ", "@": "ə", "Φ": "ɸ"}
 _ASCII |= {"S": "ʃ", "Z": "ʒ", "N": "ŋ", "X": "χ", "T": "θ", "D": "ð", "?": "ʔ", ";": "ʲ"}
 _ASCII |= {'"': "\u0308", ".": "˞", "`": "ʼ", "^": "ʲ", "#": "\u0325", "[": "\u032a"}
@@ -20,12 +20,15 @@ _SYLLABIC = "\u0329"
 
 
 def spoken_words(printed: str) -> list[Pronunciation]:
-    """Return the words as eSpeak parts them: it joins some, and makes several of a number."""
+    """Return eSpeak's words. It joins some written words, and makes several of a number."""
     return [phones for word in _SWITCH.sub("", printed).split() if (phones := _word(word))]
 
 
 def share_out(spoken: list[Pronunciation], alone: Sequence[Pronunciation]) -> list[Pronunciation]:
-    """Give a clause's phones to its written words, which sound like `alone` one at a time.
+    """Divide a clause's `spoken` phones among its written words.
+
+    `alone` has each written word's phones when it is said by itself. The two are lined up as a
+    diff would do it, and each spoken phone goes to the word that it lines up with.
 
     >>> share_out([("v", "d", "o1", "m")], [("v", "e1"), ("d", "o1", "m")])
     [('v',), ('d', 'o1', 'm')]
@@ -35,14 +38,14 @@ def share_out(spoken: list[Pronunciation], alone: Sequence[Pronunciation]) -> li
     if not owners:
         return [() for _ in alone]
     heard, expected = ([without_stress(p) for p in chain(*words)] for words in (spoken, alone))
-    firsts = {sum(map(len, spoken[:i])) for i in range(len(spoken))}
+    word_starts = {sum(map(len, spoken[:i])) for i in range(len(spoken))}
     shares: list[list[str]] = [[] for _ in alone]
     changes = SequenceMatcher(None, heard, expected, autojunk=False).get_opcodes()
     for _, start, end, other_start, other_end in changes:
         for i in range(start, end):
             place = other_start + (i - start) * (other_end - other_start) // (end - start)
             # Added phones, as in a liaison, go with the word before unless they start a word.
-            if other_start == other_end and start not in firsts:
+            if other_start == other_end and start not in word_starts:
                 place -= 1
             shares[owners[min(max(place, 0), len(owners) - 1)]].append(phones[i])
     return [tuple(share) for share in shares]

@@ -23,7 +23,7 @@ _FAILING = (
     "eSpeak NG keeps failing ({cause}): see that the machine has memory to spare and that"
     " `espeak-ng hello` works, and try again"
 )
-# Though quiet, it makes the sound. Its fastest plain speed halves that work, and changes no phone.
+# Even with -q, eSpeak computes the sound. A speed of 440 halves that work, and changes no phone.
 _OPTIONS = ("-q", "--ipa", "--sep=_", "-b", "1", "-s", "440")
 _MOST_BYTES = 990  # it reads lines of up to 1,000
 _MARKUP = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f]")  # [[phonemes]], and commands after \x01
@@ -83,7 +83,7 @@ class Program:
         # sentinel: a line of random phonemes, whose IPA no text will give.
         phones = "".join(secrets.choice("ptksmnfl") for _ in range(_SENTINEL_PHONES))
         self._sentinel = f"[[{phones}]]\n".encode()
-        process = self._process = self._started(*_OPTIONS, *self._options, "-v", self._code)
+        process = self._process = self._launch(*_OPTIONS, *self._options, "-v", self._code)
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
             process.stdin.write(self._sentinel)
@@ -98,12 +98,12 @@ class Program:
         return process
 
     def _lacks_the_language(self) -> bool:
-        """Does it read in its default language, and not in ours?"""
+        """Does eSpeak work in its default language, but not in ours?"""
         in_ours = self._output_with(*_OPTIONS, "-v", self._code, "1")
         return not in_ours and bool(self._output_with(*_OPTIONS, "1"))
 
     def _output_with(self, *options: str) -> bytes:
-        with self._started(*options) as process:
+        with self._launch(*options) as process:
             return process.communicate()[0]
 
     def _exchange(self, process: "subprocess.Popen[bytes]", line: bytes) -> str:
@@ -117,7 +117,7 @@ class Program:
             answer.append(received)
         raise EOFError
 
-    def _started(self, *options: str) -> "subprocess.Popen[bytes]":
+    def _launch(self, *options: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(

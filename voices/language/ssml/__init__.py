@@ -17,7 +17,7 @@ _ENCODING = re.compile(rb"""\s*<\?xml [^>]*?encoding *= *["']([\w.-]+)""")
 def declared_encoding(data: bytes) -> str | None:
     """Return the encoding that a file's XML declaration names, if it has one.
 
-    One that can be read as ASCII is not in UTF-16, whatever it says: .NET writes such files.
+    .NET writes UTF-8 files that declare UTF-16. A declaration that reads as ASCII is such a one.
     """
     match = _ENCODING.match(data[:1000])
     return match[1].decode() if match and b"16" not in match[1][-4:] else None
@@ -34,7 +34,7 @@ def scan_ssml(markup: str, user_lexicon: UserLexicon, usual_hertz: float) -> lis
     """
     tokens: list[Token] = []
     waiting: list[Break | MarkName] = []  # since the last word
-    last = None  # that word's place in `tokens`
+    last = None  # the index of that word in `tokens`
     new_paragraph = False
     for item in _in_order(ParsedSsml(markup, user_lexicon, usual_hertz), user_lexicon):
         if isinstance(item, Paragraph):
@@ -74,7 +74,10 @@ def _in_order(parsed: ParsedSsml, user_lexicon: UserLexicon) -> Iterator[Event]:
 def _between(
     tokens: list[Token], last: int | None, waiting: list[Break | MarkName], following: Token
 ) -> Token:
-    """Share the breaks between the last word and the following one, which also gets the marks."""
+    """Give half of the waiting silence to the last word, in place, and return the following one.
+
+    That gets the other half, and the marks. A break ends a phrase, and one of 0 s undoes a comma.
+    """
     silence = _silence(waiting)
     if silence is not None and last is not None:
         silence /= 2
@@ -94,6 +97,7 @@ def _silence(waiting: list[Break | MarkName]) -> float | None:
 
 
 def _marks(waiting: list[Break | MarkName], *, after: bool) -> tuple[Mark, ...]:
+    """Time the marks among some breaks: `after` a word's end, or else back from its start."""
     marks, seconds = [], 0 if after else -(_silence(waiting) or 0)
     for event in waiting:
         if isinstance(event, Break):

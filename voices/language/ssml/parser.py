@@ -21,7 +21,7 @@ DEEPEST = 64
 PLACEHOLDER = "\ufffc"  # stands for an element in the text, so that no rule reads across it
 _MOST_WARNINGS = 20
 _SILENT = ("desc", "metadata")
-_MARKS = {"mark": "name", "bookmark": "mark"}  # Azure has the second
+_MARKS = {"mark": "name", "bookmark": "mark"}  # with the attribute that names each
 _DECLARATION = re.compile(r"\A\s{1,999}<\?xml [^>]{0,200}>")
 _REFERENCE = re.compile(r"&#?\w+;")
 
@@ -31,11 +31,11 @@ class Break(float):
 
 
 class MarkName(str):
-    """Names a moment."""
+    """The name of a <mark>."""
 
 
 class Paragraph:
-    """The start or end of one."""
+    """The start or end of a paragraph."""
 
 
 Event = Token | Break | MarkName | Paragraph
@@ -69,8 +69,8 @@ class ParsedSsml:
         self._silence = 0.0  # seconds of breaks since the last word
         self._prefix = ""  # of the namespace, as in <ssml:speak>
         self._for_azure = False
-        self._tagged = False  # has a tag come since the last text?
-        self._warnings: dict[str, None] = {}
+        self._after_a_tag = False  # which ends a word, unless it is <emphasis>
+        self._warnings: dict[str, None] = {}  # a set that keeps its order
 
         self._parser = parser = expat.ParserCreate("utf-8")
         parser.StartDoctypeDeclHandler = self._check_doctype
@@ -121,7 +121,7 @@ class ParsedSsml:
             raise self._fault(f"<{name}> {error}") from None
 
     def _style(self, name: str, given: dict[str, str], outer: Style) -> Style:
-        wanted, warn = outer, partial(self._pass_over, name)
+        wanted, warn = outer, partial(self._warn_of_ignored, name)
         if name == "prosody":
             given = attributes.with_signs(given, for_azure=self._for_azure)
             wanted = attributes.prosody(given, outer, self._usual_hertz, warn)
@@ -134,7 +134,7 @@ class ParsedSsml:
         return wanted.within_limits()
 
     def _act_on(self, name: str, given: dict[str, str]) -> None:
-        self._tagged |= name != "emphasis"
+        self._after_a_tag |= name != "emphasis"
         if name in ("p", "s"):
             end = Token(".", Cue((self._here(),) * 2, " "))
             self._insert(*([end, Paragraph()] if name == "p" else [end]))
@@ -154,7 +154,7 @@ class ParsedSsml:
         try:
             seconds = attributes.break_seconds(given)
         except ValueError as error:
-            self._pass_over("break", error)
+            self._warn_of_ignored("break", error)
             seconds = attributes.break_seconds({})
         self._silence += seconds
         if self._silence > attributes.LONGEST_BREAK:
@@ -163,7 +163,7 @@ class ParsedSsml:
 
     def _end(self, _: str) -> None:
         element = self._open[-1]
-        self._tagged |= element.name != "emphasis"
+        self._after_a_tag |= element.name != "emphasis"
         if element.name in ("p", "s"):
             self._act_on(element.name, element.given)
         elif self._content is not None:
@@ -192,16 +192,16 @@ class ParsedSsml:
         if self._content is not None:
             self._content.append((source, text))
             return
-        if self._tagged and text[0].isalnum() and self._last_character().isalnum():
+        if self._after_a_tag and text[0].isalnum() and self._last_character().isalnum():
             self._add(" ", source, 0)  # a word does not run through a tag
         reference = _REFERENCE.match(self._markup, source) if len(text) == 1 else None
         width = len(reference[0]) if reference else 1
         self._add(text.replace("\n", " "), source, width)  # layout means nothing here
-        self._tagged = False
+        self._after_a_tag = False
         if any(map(str.isalnum, text)):
             self._silence = 0
 
-    def _pass_over(self, name: str, error: ValueError) -> None:
+    def _warn_of_ignored(self, name: str, error: ValueError) -> None:
         self._warnings[f"<{name}> {error}; it is ignored"] = None
 
     def _insert(self, *events: Event) -> None:
@@ -223,7 +223,7 @@ class ParsedSsml:
         return self._character
 
     def _check_doctype(self, _name: str, _url: object, _id: object, declares: int) -> None:
-        """One that only names a DTD is harmless, since the parser fetches nothing."""
+        """A DOCTYPE that only names a DTD is harmless, since the parser fetches nothing."""
         if declares:
             raise self._fault("a DTD's declarations are not allowed: remove [...] from <!DOCTYPE>")
 

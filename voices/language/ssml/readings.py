@@ -4,7 +4,7 @@ from voices.language.front_end import UserLexicon
 from voices.language.ssml import sampa
 from voices.language.utterance import Word
 
-#: Each element with the attribute that says how.
+#: The attribute that each element must have.
 NEEDED = {"say-as": "interpret-as", "sub": "alias", "phoneme": "ph"}
 _CENSORED = ("expletive", "bleep")
 _READ_AS_USUAL = ("currency", "measure", "name", "interjection", "net", "url", "email")

@@ -10,11 +10,11 @@ from voices.language.text.token import CUT, SENTENCE_ENDS, Token
 from voices.language.utterance import Word
 
 _LOOK_BACK, _LOOK_AHEAD = 300, 2500  # characters; no rule sees further
-_LONG_WAIT = 2 * _LOOK_AHEAD
-# Without one of these, no sentence has ended, or no clause.
+_LONG_WAIT = 2 * _LOOK_AHEAD  # characters; so many are scanned even if no sentence has ended
+# Text with none of these cannot hold a sentence's end, or a clause's, and need not be scanned yet.
 _END = re.compile(r"[.?!。？！।؟։።…\n\r\f\u2029]")
 _CLAUSE_END = re.compile(r"[,;:(—–，、；：،؛]| -")
-_LIKELY_NEXT = " Smith "  # after which "Dr." ends no sentence
+_LIKELY_NEXT = " Smith "  # stands in for the next word in a lull, so "Dr." ends no sentence
 _PATIENCE = 0.05  # seconds that a listener is left in silence for the rest of a sentence
 _WORD_SECONDS = 0.2  # less than a word takes to say, so that the next clause is not late
 
@@ -25,7 +25,9 @@ def scan_pieces(pieces: Iterable[str], user_lexicon: UserLexicon) -> Iterator[To
     A sentence is given once a whole word follows it, or else in a lull. If the text comes so slowly
     that a listener would have nothing to hear, a clause is given without the rest of its sentence.
     """
-    text, position, offset, overdue = "", 0, 0, _LONG_WAIT
+    # `text` starts at `offset` in the whole, and its tokens up to `position` have been given.
+    text, position, offset = "", 0, 0
+    overdue = _LONG_WAIT  # so many waiting characters force a scan
     in_hand = 0.0  # seconds of speech that the listener has; below 0, how long they have waited
     for piece, waited in _timed(pieces):
         in_hand -= waited
@@ -35,15 +37,16 @@ def scan_pieces(pieces: Iterable[str], user_lexicon: UserLexicon) -> Iterator[To
         waiting = len(text) - position
         hurry = in_hand < -_PATIENCE and waiting < _LONG_WAIT
         hurry = hurry and bool(_CLAUSE_END.search(text, position))
-        if waiting < overdue and (
-            (waiting > _LONG_WAIT and piece) or not (hurry or _END.search(text, position))
-        ):
+        may_wait = piece and waiting > _LONG_WAIT  # a scan of so much has just found no end
+        may_wait = may_wait or not (hurry or _END.search(text, position))
+        if may_wait and waiting < overdue:
             continue
         for token in _settled(text, position, offset, user_lexicon, lull=not piece, hurry=hurry):
             yield token
             position = token.cue.span[1] - offset
             in_hand = max(in_hand, 0) + _WORD_SECONDS * isinstance(token.said, Word)
-        overdue = max(2 * (len(text) - position), _LONG_WAIT)  # keeps an endless word linear
+        # Doubling keeps the work linear, even if one endless word is scanned again and again.
+        overdue = max(2 * (len(text) - position), _LONG_WAIT)
         dropped = max(position - _LOOK_BACK, 0)
         text, position, offset = text[dropped:], position - dropped, offset + dropped
     yield from user_lexicon.language.scan(text, user_lexicon, position, offset)
@@ -73,6 +76,7 @@ def _settled(
     tokens = list(user_lexicon.language.scan(text, user_lexicon, position, offset))
 
     def up_to_last(marks: tuple[str, ...]) -> list[Token]:
+        """Stop at the last mark that a whole word follows, or `_LOOK_AHEAD` before the end."""
         limit = marked = known - _LOOK_AHEAD
         for said, cue in tokens:
             if said in marks and cue.span[1] <= known:

@@ -18,9 +18,10 @@ _BRACKETS = "()（）[]¿¡"  # one of these before a word ends the clause befor
 _SPOKEN_SIGNS = "%‰&@§°"  # Unicode calls them punctuation or pictures, but they are words
 _LONGEST_WORD = 60  # characters; a script without blanks is cut there
 _LONGEST_CLAUSE = 200  # characters
-# These part two words even with no blank beside them.
+# These separate two words even with no blank beside them.
 _TIGHT = "？！。．，、；：।॥—―…"
 _BLANK = r"\s\x00-\x1f\x7f\ud800-\udfff\ufffc\u200b"
+# A blank line or a page's end; or a word with its punctuation; or punctuation by itself.
 _PIECE = re.compile(
     r"(?P<gap>(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*(?=[\r\n])|[\f\u2029])"
     rf"|[^{_BLANK}{_TIGHT}]{{1,{_LONGEST_WORD}}}[{_TIGHT}]{{0,9}}|[{_TIGHT}]{{1,9}}"
@@ -50,7 +51,7 @@ def clauses(text: str, position: int = 0, *, dotted_ordinals: bool = False) -> I
     length = 0
     for match, following in pairwise(chain(_PIECE.finditer(text, position), [None])):
         assert match
-        before, word, after = _parted(match[0])
+        before, word, after = _split_off_punctuation(match[0])
         start, end = match.start() + len(before), match.end() - len(after)
         opens = word and any(bracket in before for bracket in _BRACKETS)
         if words and (opens or length + len(word) > _LONGEST_CLAUSE):
@@ -58,7 +59,7 @@ def clauses(text: str, position: int = 0, *, dotted_ordinals: bool = False) -> I
             words, length = [], 0
 
         mark = "." if match["gap"] else _mark_in(after, alone=not word)
-        next_word = _parted(following[0])[1] if following else ""
+        next_word = _split_off_punctuation(following[0])[1] if following else ""
         if word and after[:1] == "." and _is_abbreviated(word, next_word, dotted_ordinals):
             word, end, mark = f"{word}.", end + 1, _mark_in(after[1:], alone=False)
         if mark == "." and "..." in after.replace("…", "...") and next_word[:1].islower():
@@ -73,10 +74,10 @@ def clauses(text: str, position: int = 0, *, dotted_ordinals: bool = False) -> I
         yield Clause(words, None)
 
 
-def _parted(piece: str) -> tuple[str, str, str]:
+def _split_off_punctuation(piece: str) -> tuple[str, str, str]:
     """Return the punctuation before a word, the word, and the punctuation after it."""
     spoken = [i for i, character in enumerate(piece) if _is_spoken(character)]
-    if not spoken or not piece.strip("<>=+|~"):  # a rule or an arrow is not spoken, but a sum is
+    if not spoken or not piece.strip("<>=+|~"):  # such as ==== or =>; a lone sign is spoken
         return ("", piece, "") if piece in ("+", "=", "<", ">") else ("", "", piece)
     start, end = spoken[0], spoken[-1] + 1
     if piece[start].isdigit() and piece[:start].endswith("-"):
@@ -86,7 +87,7 @@ def _parted(piece: str) -> tuple[str, str, str]:
 
 def _is_spoken(character: str) -> bool:
     kind = unicodedata.category(character)
-    is_word = kind[0] in "LMN" and character != "\ufe0f"  # which only colours an emoji
+    is_word = kind[0] in "LMN" and character != "\ufe0f"  # U+FE0F only colours an emoji
     return is_word or kind in ("Sm", "Sc") or character in _SPOKEN_SIGNS
 
 

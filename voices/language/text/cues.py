@@ -39,9 +39,11 @@ class Style(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """A moment near a word that SSML's <mark> has named."""
+
     name: str
     after: bool  # is it timed from the word's end, rather than from its start?
-    seconds: float  # from there
+    seconds: float  # after that end or start; below 0, before it
 
 
 class Cue(NamedTuple):

@@ -14,9 +14,9 @@ _FEWEST_LETTERS = 15
 _MOST_CHARACTERS = 5000
 # How much likelier the other language must be: in log likelihood, in all and for each character.
 _MARGIN, _MARGIN_A_CHARACTER = 25, 0.5
-_RUN = 3  # unfamiliar sentences
-_MOST_DOUBTS = 3  # in one text
-_FEWEST_WORDS = 3
+_RUN = 3  # after so many unfamiliar sentences in a row, the identifier is asked
+_MOST_DOUBTS = 3  # times that it is asked about one text
+_FEWEST_WORDS = 3  # a shorter sentence shows nothing
 _ALIASES = {"nb": "no", "cmn": "zh", "hak": "zh", "hyw": "hy"}  # to the identifier's codes
 
 
@@ -47,8 +47,9 @@ def warning_of_other_languages(
 ) -> Iterator[Sentence]:
     """Pass sentences on, and warn once if they are in another language than the voice's.
 
-    A title or a list of names is unfamiliar too, and so only a run of such sentences is doubted,
-    or a start of them. If the text `is_whole`, looking ahead keeps no one waiting.
+    Only a run of unfamiliar sentences is doubted, since a title or a list of names is unfamiliar
+    too. At the text's start one is enough. But if the text `is_whole`, reading ahead delays no
+    speech, and so a familiar second sentence can clear the first.
     """
     read, run, doubts = iter(read), _RUN - 1, 0
     start = list(islice(read, 1))
@@ -77,7 +78,7 @@ def _warns(sentence: Sentence, language: Language) -> bool:
 
 
 def _is_unfamiliar(sentence: Sentence, inventory: Inventory) -> bool:
-    """Spare the identifier the sentences that are full of the voice's own function words."""
+    """Test cheaply for few function words and, if the language has a dictionary, unknown words."""
     words = [word.text for word in sentence.words]
     if 4 * sum(word in inventory.word_classes for word in words) > len(words):
         return False

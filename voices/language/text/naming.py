@@ -11,13 +11,13 @@ from voices.language.text.cues import Cue
 from voices.language.text.token import Token, Unspoken
 from voices.language.utterance import Word
 
-#: Each names all that the one before does. They are speech-dispatcher's levels.
+#: How much punctuation is named, from least to most. These are speech-dispatcher's levels.
 PUNCTUATION_LEVELS = ("none", "some", "most", "all")
 _SOME = "#$%&*+/<=>@\\^_`|~•"
 _ONLY_ALL = ".,?!'’…-¿¡。，、？！"
 _PAUSING = ".,;:?!…。，、？！"
 _MARK = re.compile(r"[^\w\s]|_")
-# These are part of a word or a number, and would spoil its reading: don't, 3.5, 1,000.
+# A mark inside a word or a number is never named: don't, 3.5, 1,000.
 _INNER = re.compile(r"(?<=[^\W\d_])['’](?=[^\W\d_])|(?<=\d)[.,](?=\d)")
 
 
@@ -57,7 +57,7 @@ def _is_named(mark: str, level: str) -> bool:
 
 
 def _place(token: Token) -> float:
-    """A pause comes after the name of its mark, and so does the pause of "etc." or "p.m."."""
+    """Order words by their starts and pauses by their ends, so a pause follows its mark's name."""
     start, end = token.cue.span
     return start if isinstance(token.said, Word) else end - 0.5
 

@@ -22,7 +22,7 @@ MOST_SILENCE = 30
 _PHONE_SECONDS = 0.1  # roughly
 _MOST_NAMED = 10  # words in a warning
 _LONGEST_NAMED = 30  # characters of each
-_MOST_WRITTEN = 2000  # characters kept with one word
+_MOST_WRITTEN = 2000  # characters of the text that one word keeps for subtitles
 
 
 class NothingToSay(UniselError):
@@ -73,7 +73,7 @@ def sentences(
     words: list[Word] = []
     cues: list[Cue] = []
     unspoken: list[str] = []
-    written = ""
+    written = ""  # the text since the last word or mark
     phones, silence = 0, 0.0  # in the sentence so far
     for said, cue in tokens:
         written = (written + cue.written)[-_MOST_WRITTEN:]
@@ -85,6 +85,7 @@ def sentences(
             while len(words) > 1 and (
                 len(words) > LONGEST_SENTENCE or phones > MOST_PHONES or silence > MOST_SILENCE
             ):
+                # Too long: give it up to its last comma, or else all but this word.
                 phrase_ends = [i + 1 for i, word in enumerate(words[:-1]) if word.punctuation]
                 cut = max(phrase_ends, default=len(words) - 1)
                 yield _ended(words[:cut], cues[:cut], ",", language)
@@ -96,7 +97,7 @@ def sentences(
         elif said == CUT and words:
             yield _ended(words, cues, words[-1].punctuation or ",", language)
             words, cues, phones, silence = [], [], 0, 0
-        elif said and words:
+        elif said and words:  # punctuation
             cues[-1] = cues[-1]._replace(written=(cues[-1].written + written)[:_MOST_WRITTEN])
             words[-1], written = words[-1]._replace(punctuation=said), ""
             if said in SENTENCE_ENDS:
@@ -114,6 +115,7 @@ def sentences(
 def require_words(
     tokens: Iterable[Token], source: str = "the text", language: str | Language = ENGLISH
 ) -> None:
+    """Raise `NothingToSay` if there is no word. Its message calls the text `source`."""
     unspoken: list[str] = []
     for said, _ in tokens:
         if isinstance(said, Word):

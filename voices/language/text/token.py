@@ -14,5 +14,5 @@ class Unspoken(str):
 
 
 class Token(NamedTuple):
-    said: Word | str  # a word, one of `PUNCTUATION`, `CUT`, or something `Unspoken`
+    said: Word | str  # if no word: one of `PUNCTUATION`, `CUT`, or something `Unspoken`
     cue: Cue

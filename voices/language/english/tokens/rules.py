@@ -24,9 +24,10 @@ class Start(Enum):
     LETTER = auto()  # of any word; such a rule is not tried on a plain word between spaces
 
 
-#: The texts that a rule's match may start with. Only their heads count. A string lists characters.
+#: What a rule's match may start with, so that other places need not try it. Of each text, only
+#: the `HEAD` counts. A single string stands for each of its characters.
 Starts = Start | Iterable[str | Start]
-#: What picks the rules for a place in the text: a run of a-z, or else one character.
+#: The head of a place in the text, by which its rules are found: a run of a-z, or one character.
 HEAD = re.compile(r"[A-Za-z]{1,30}|.", re.DOTALL)
 
 
