@@ -231,6 +231,7 @@ def test_an_unknown_value_warns_and_its_text_is_spoken(body, words, warning, cap
         ("hello", "<phoneme alphabet='sapi' ph='h ax - l ow 1'>a</phoneme>"),
         ("high", "<phoneme ph='hai'>a</phoneme>"),
         ("high", "<phoneme ph='ˈhaj'>a</phoneme>"),
+        ("hello", "<phoneme ph='hǝ’loʊ'>a</phoneme>"),
         ("cow", "<phoneme ph='kʰa&#x325;w'>a</phoneme>"),
         ("butter", "<phoneme ph='ˈbʌɾəɹ'>a</phoneme>"),
         ("red", "I will <w role='amazon:VBD'>read</w>"),
