@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from costs.phones import Phone, difference
-from voices.language.utterance import Pronunciation, is_nucleus
+from voices.language.utterance import Pronunciation, is_nucleus, with_main_stress
 
 # The IPA's chart. Each manner has its places, and each place has "voiceless/voiced" symbols.
 _CONSONANTS = {
@@ -116,11 +116,8 @@ def read(written: str) -> Pronunciation:
     >>> read("tsaʊn"), read("t a 'i s")
     (('ts', 'aʊ1', 'n'), ('t', 'a0', 'i1', 's'))
     """
-    phones = list(read_with(_phones_in, normalised(written)))
-    vowels = [i for i, phone in enumerate(phones) if phone.endswith("0")]
-    if vowels and not any(phone.endswith(("1", "2")) for phone in phones):
-        phones[vowels[0]] = phones[vowels[0]][:-1] + "1"
-    return tuple(phones)
+    phones = read_with(_phones_in, normalised(written))
+    return phones if any(phone.endswith("2") for phone in phones) else with_main_stress([*phones])
 
 
 def read_with(phones_in: Callable[[str], list[str]], written: str) -> Pronunciation:

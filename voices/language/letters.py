@@ -13,7 +13,7 @@ from anyascii import anyascii
 from costs.phones import Phone
 from voices.language import ipa
 from voices.language.phonemizer import Phonemizer, has_breve
-from voices.language.utterance import Pronunciation
+from voices.language.utterance import Pronunciation, with_main_stress
 
 _DIGRAPHS = {"shch": "ʃ", "sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ", "ng": "ŋ"}
 
@@ -48,9 +48,10 @@ class Letters(Phonemizer):
                 letters.append(character)
             elif kind == "Mn" and letters:  # an accent, such as a tone's, makes another letter
                 letters[-1] += character
-        vowels = [i for i, letter in enumerate(letters) if _describe(letter).broad_class == "vowel"]
-        stresses = dict.fromkeys(vowels, "0") | dict.fromkeys(vowels[:1], "1")
-        return tuple(letter + stresses.get(i, "") for i, letter in enumerate(letters))
+        vowels = {letter for letter in letters if _describe(letter).broad_class == "vowel"}
+        return with_main_stress(
+            [letter + "0" if letter in vowels else letter for letter in letters]
+        )
 
 
 @lru_cache(maxsize=4096)

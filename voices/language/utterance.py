@@ -40,3 +40,12 @@ def is_nucleus(phone: str) -> bool:
 
 def without_stress(phone: str) -> str:
     return phone.rstrip("012")
+
+
+def with_main_stress(phones: list[str]) -> Pronunciation:
+    """If no vowel has the main stress, give it to the first with a lesser one, or to the first."""
+    vowels = [i for i, phone in enumerate(phones) if is_nucleus(phone)]
+    if vowels and not any(phone.endswith("1") for phone in phones):
+        strongest = max(vowels, key=lambda i: phones[i][-1])
+        phones[strongest] = phones[strongest][:-1] + "1"
+    return tuple(phones)

@@ -4,9 +4,9 @@ import re
 
 from costs.phones import PAUSE
 from voices.language import ipa
-from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS, with_main_stress
+from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS
 from voices.language.english.tables import any_of, listed, table
-from voices.language.utterance import Pronunciation
+from voices.language.utterance import Pronunciation, with_main_stress
 
 # The sounds of other languages go to the nearest English ones.
 _IPA = table(

@@ -15,7 +15,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.kernel import bare_kernel, kernel, lanes
 from costs.kernel.products import STRIP, in_strips, multiply, product
-from voices.language.english.phones import with_main_stress
+from voices.language.utterance import with_main_stress
 
 MODEL = Path(__file__).parent / "data" / "letter_to_sound.npz"
 LETTERS = " 'abcdefghijklmnopqrstuvwxyz"

@@ -3,7 +3,7 @@
 import re
 
 from costs.phones import PAUSE, Phone, PhoneSet
-from voices.language.utterance import Pronunciation, without_stress
+from voices.language.utterance import without_stress
 
 SCHWA = "AX"
 _UNVOICED = "P T K CH F TH S SH HH".split()
@@ -52,12 +52,3 @@ ONSET_CLUSTERS = frozenset(tuple(cluster.split()) for cluster in _CLUSTERS.split
 
 def is_vowel(phone: str) -> bool:
     return without_stress(phone) in VOWELS
-
-
-def with_main_stress(phones: list[str]) -> Pronunciation:
-    """Give the strongest vowel the main stress, if none has it."""
-    vowels = [i for i, phone in enumerate(phones) if is_vowel(phone)]
-    if vowels and not any(phone.endswith("1") for phone in phones):
-        strongest = max(vowels, key=lambda i: phones[i][-1])
-        phones[strongest] = phones[strongest][:-1] + "1"
-    return tuple(phones)
