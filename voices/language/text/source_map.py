@@ -8,8 +8,6 @@ from bisect import bisect_right
 from operator import attrgetter
 from typing import NamedTuple
 
-_START, _SOURCE = attrgetter("start"), attrgetter("source")
-
 
 class Run(NamedTuple):
     """Characters that stand together both in the text and in the source."""
@@ -33,22 +31,24 @@ class SourceMap:
     def __init__(self) -> None:
         self.runs: list[Run] = []
         self.length = 0  # of the text
+        self._starts: list[int] = []  # of the runs; a plain list is quicker to search
 
     def add(self, text: str, source: int, width: int = 1) -> None:
         if text:
             self.runs.append(Run(text, self.length, source, width))
+            self._starts.append(self.length)
             self.length += len(text)
 
     def drop_from(self, first_run: int) -> None:
         self.length = self.runs[first_run].start
-        del self.runs[first_run:]
+        del self.runs[first_run:], self._starts[first_run:]
 
     def text(self, first_run: int = 0) -> str:
         return "".join([run.text for run in self.runs[first_run:]])
 
     def run_at(self, position: int) -> int:
         """Return the index of the run that holds a character of the text."""
-        return bisect_right(self.runs, position, key=_START) - 1
+        return bisect_right(self._starts, position) - 1
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """Return the part of the source that the text from `start` to `end` was read from."""
@@ -60,7 +60,7 @@ class SourceMap:
 
     def position_of(self, source: int) -> int:
         """Go the other way: return where a place in the source has come to be in the text."""
-        index = bisect_right(self.runs, source, key=_SOURCE) - 1
+        index = bisect_right(self.runs, source, key=attrgetter("source")) - 1
         if index < 0:
             return 0
         run = self.runs[index]
