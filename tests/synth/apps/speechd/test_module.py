@@ -2,8 +2,11 @@
 
 import os
 import re
+import subprocess
+import sys
 import threading
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,3 +93,14 @@ def test_a_fault_costs_one_message_and_the_log_never_has_the_users_text(ask, mon
     assert len(samples_in(ask("KEY\na\n.\n", 702)))
     assert "KeyError" in caplog.text
     assert not re.search("secret|пароль", caplog.text)
+
+
+def test_the_script_that_release_0_2_0_installed_still_runs(voice, tmp_path):
+    (lexicon := tmp_path / "lexicon").write_text("cat K AE1 T")
+    command = [sys.executable, "-P", "-m", "synth", "speechd", "run", f"--voice={voice.folder}"]
+    command += ["--convert=john", f"--lexicon={lexicon}"]
+    checkout = {"PYTHONPATH": str(Path(__file__).parents[4])}
+    answer = subprocess.check_output(
+        command, input=b"INIT\nLIST VOICES\nQUIT\n", env=os.environ | checkout
+    )
+    assert b"299 OK LOADED SUCCESSFULLY\n200-john\ten-US" in answer
