@@ -61,7 +61,8 @@ class _Kernel:
     @cached_property
     def _inner(self) -> Any:
         """For other kernels to call. It is stored with them, and needs no way in from Python."""
-        return _jitted(self._function, _nrt=self._makes_arrays, no_cpython_wrapper=True)
+        options = {"no_cpython_wrapper": True, "forceinline": True}  # so a small helper is free
+        return _jitted(self._function, _nrt=self._makes_arrays, **options)
 
     @property
     def _numba_type_(self) -> Any:

@@ -86,10 +86,6 @@ def _overlap_add(
         for i in range(first, last + 1):
             offsets[i] = at + (max(starts[i] - start, 0) if i > first else 0)
         _read(audio, start, out[at : at + end - start])
-        if last + 1 < len(starts):  # the next run lies anywhere, and is fetched meanwhile
-            line = lanes.LINE_BYTES // audio.itemsize
-            for k in range(starts[last + 1] - reach, ends[last + 1] + reach, line):
-                lanes.prefetch(audio, k)
         if first:
             # A long fade stays inside the two units, so that it brings in no other phone.
             inside = min(ends[first - 1] - starts[first - 1], ends[first] - starts[first])

@@ -20,7 +20,7 @@ from synth.selection.unit_index import BLOCK, STEPS, SYMBOLS, Blocks
 from synth.selection.weights import Weights
 from voices.store.units import MEASURES
 
-_SYMBOL_COUNT, _MEASURE_COUNT = len(SYMBOLS), len(MEASURES)
+_SYMBOL_COUNT = len(SYMBOLS)
 
 
 class Context(TargetCost):
@@ -71,15 +71,21 @@ def _costs(
 
 
 @bare_kernel
-def _block_costs(blocks: Blocks, block: int, wanted: _Wanted, t: int) -> Array:
-    """Return the costs in column t of one block of units, each in a lane of its own."""
+def _block_costs(blocks: Blocks, block: int, wanted: _Wanted, t: int, coming: int) -> Array:
+    """Return the costs in column t of one block of units, each in a lane of its own.
+
+    Meanwhile, the block `coming` is fetched from memory for the next column.
+    """
+    lanes.prefetch(blocks.ambiguities, (coming, 0, 0))
     context = wanted.ambiguity_weight * lanes.load(blocks.ambiguities, (block, 0, 0), BLOCK)
     for k in range(_SYMBOL_COUNT):
+        lanes.prefetch(blocks.symbols, (coming, k, 0))
         differs = lanes.load(blocks.symbols, (block, k, 0), BLOCK) != wanted.symbols[t, k]
         context = lanes.where(differs, context + wanted.symbol_weights[k], context)
     # The even and odd measures are summed apart, so that neither sum waits for the other.
     evens = odds = lanes.full(BLOCK, 0)
     for pair in range(wanted.slopes.shape[1] // 2):
+        lanes.prefetch(blocks.measures, (coming, 2 * pair, 0))
         even = _error(blocks, block, wanted, t, 2 * pair)
         odd = _error(blocks, block, wanted, t, 2 * pair + 1)
         evens, odds = evens + even * even, odds + odd * odd
@@ -99,23 +105,13 @@ def _scan(costs: Array, windows: Array, blocks: Blocks, wanted: _Wanted, room: A
         start, end = windows[t, 0], windows[t, 1]
         first, next_first = start // BLOCK, windows[min(t + 1, len(windows) - 1), 0] // BLOCK
         for i in range((end + BLOCK - 1) // BLOCK - first):
-            _fetch_ahead(blocks, next_first + i)
-            lanes.store(room, i * BLOCK, _block_costs(blocks, first + i, wanted, t))
+            lanes.store(room, i * BLOCK, _block_costs(blocks, first + i, wanted, t, next_first + i))
         own = room[start - first * BLOCK : end - first * BLOCK]
         row, padding = costs[t], costs[t, len(own) :]
         for i in range(len(own)):
             row[i] = own[i]
         for i in range(len(padding)):
             padding[i] = own[-1]
-
-
-@bare_kernel
-def _fetch_ahead(blocks: Blocks, block: int) -> None:
-    lanes.prefetch(blocks.ambiguities, (block, 0, 0))
-    for k in range(0, _SYMBOL_COUNT, lanes.LINE_BYTES // BLOCK):
-        lanes.prefetch(blocks.symbols, (block, k, 0))
-    for k in range(0, _MEASURE_COUNT, lanes.LINE_BYTES // BLOCK):
-        lanes.prefetch(blocks.measures, (block, k, 0))
 
 
 @lru_cache

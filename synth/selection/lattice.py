@@ -44,7 +44,7 @@ def build_lattice(
     index, windows = candidates.index, candidates.windows
     if banned_ranks:
         costs = _with_bans(costs, windows, usual_joins, banned_ranks)
-    columns, width = len(costs), lanes.padded(costs.shape[1], rows.WIDTH)
+    columns, width = len(costs), lanes.padded(costs.shape[1], rows.LISTING_WIDTH)
     padded = np.empty((columns, width), np.float32)
     _pad(costs, windows, padded)
     lattice = Lattice(

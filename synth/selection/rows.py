@@ -13,6 +13,7 @@ from costs.common.arrays import Array
 from costs.kernel import bare_kernel, lanes
 
 WIDTH = distances.WIDTH  # lanes; the search has that kernel write its rows
+LISTING_WIDTH = 64  # the same, for the functions that list places; their rows are long
 
 
 @bare_kernel
@@ -45,8 +46,8 @@ def count_below(row: Array, limit: float) -> int:
 def list_up_to(row: Array, limit: float, places: Array) -> int:
     """Write to `places` where the costs are at most `limit`, in order. Return how many are."""
     count = 0
-    for first in range(0, len(row), WIDTH):
-        found = lanes.bits(lanes.load(row, first, WIDTH) <= limit)
+    for first in range(0, len(row), LISTING_WIDTH):
+        found = lanes.bits(lanes.load(row, first, LISTING_WIDTH) <= limit)
         while found:
             places[count] = first + lanes.first_bit(found)
             count, found = count + 1, found & (found - 1)
@@ -60,12 +61,12 @@ def list_lowest(row: Array, most: int, places: Array) -> int:
     This bisects for a limit with just `most` costs below it, which is quicker than sorting.
     Where ties leave no such limit, the first of the tied costs are taken.
     """
-    low, high, size = lowest(row), _highest(row), count_below(row, np.inf)
+    low, high = lowest(row), _highest(row)
     ties_wanted = most  # of the costs from `low` to `high`; all that are below `low` are wanted
     limit = np.float32(0.875) * low + np.float32(0.125) * high  # few costs are near the lowest
     if not low < limit < high:
         limit = np.float32(0.5) * low + np.float32(0.5) * high
-    while size > most and low < limit < high:  # until no float32 lies between the two
+    while low < limit < high:  # until no float32 lies between the two
         below = count_below(row, limit)
         if below <= most:
             low, ties_wanted = limit, most - below

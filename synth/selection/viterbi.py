@@ -104,17 +104,16 @@ def _extend_paths(paths: _Paths, beam: _Beam, t: int, alive: int) -> None:
 def _finish_column(lattice: Lattice, paths: _Paths, beam: _Beam, t: int) -> int:
     """Add column t's target costs to the totals, and choose the beam. Return its size."""
     totals, size = paths.totals, lattice.sizes[t]
-    for j in range(len(totals)):
-        totals[j] = totals[j] + lattice.target_costs[t, j] if j < size else np.inf
-    lowest = rows.lowest(totals)
-    for j in range(len(totals)):
-        totals[j] -= lowest  # only differences matter, and small numbers stay exact in float32
+    for j in range(size):
+        totals[j] += lattice.target_costs[t, j]
+    totals[size:] = np.inf
+    lowest = rows.lowest(totals)  # only differences matter, and small numbers keep more digits
 
     alive = 0
     for j in range(size):
         # Each is written down, but is kept only if it is among the best. That spares a branch.
         beam.places[alive], beam.units[alive] = j, lattice.units[t, j]
-        beam.totals[alive] = totals[j]
+        beam.totals[alive] = totals[j] - lowest
         alive += rows.count_below(totals, totals[j]) < beam.width
     return alive
 
