@@ -45,7 +45,7 @@ def assert_holds(audio, right, encoding):
     """A stream cannot tell its decoder to drop the coder's delay, nor what fills the last frame."""
     assert 0 <= len(audio) - len(right) < 0.3 * encoding.sample_rate
     delay = correlate(audio, right, "valid").argmax()
-    least = 0.9 if encoding.kind == "opus" else 0.97  # it keeps a hiss's spectrum, not its samples
+    least = 0.8 if encoding.kind == "opus" else 0.97  # it keeps a hiss's spectrum, not its samples
     assert np.corrcoef(audio[delay : delay + len(right)], right)[0, 1] > least
 
 

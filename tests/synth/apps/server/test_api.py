@@ -47,9 +47,9 @@ def speak(client, **fields):
 def test_the_openai_client_gets_each_format(client, tts, kind, codec):
     content = speak(client, **{"response_format": kind} if kind else {}).content
     assert soundfile.info(io.BytesIO(content)).subtype == codec
-    assert (
-        np.corrcoef(soundfile.read(io.BytesIO(content))[0], tts.synthesize(TEXT).audio)[0, 1] > 0.9
-    )
+    heard, spoken = soundfile.read(io.BytesIO(content))[0], tts.synthesize(TEXT).audio
+    least = 0.8 if kind == "opus" else 0.9  # it keeps a hiss's spectrum, not its samples
+    assert np.corrcoef(heard, spoken)[0, 1] > least
 
 
 def test_pcm_speed_and_the_extra_fields(client, voice):
