@@ -7,13 +7,7 @@ from typing import Self
 import numpy as np
 
 from costs import distances
-from costs.builtin.spectral import (
-    Euclidean,
-    Itakura,
-    KullbackLeibler,
-    KullbackLeiblerLpc,
-    Mahalanobis,
-)
+from costs.builtin import spectral
 from costs.common.arrays import Array
 from costs.join_cost import Edges, JoinCost, NaturalJoins, pairwise_costs
 from costs.lpc import lpc_order
@@ -33,17 +27,17 @@ class FiveDistances(JoinCost):
     sample_rate_: int
 
     def fit(self, natural: NaturalJoins) -> Self:
-        self.whitening_ = Mahalanobis().fit(natural).whitening_
+        self.whitening_ = spectral.Mahalanobis().fit(natural).whitening_
         self.sample_rate_ = next(iter(natural.values()))[0].sample_rate
         return self
 
     def embed(self, edges: Edges) -> Array:
         records = np.zeros(len(edges), _record(self.sample_rate_))
-        records["kl"] = KullbackLeibler().embed(edges)
-        records["kl_lpc"] = KullbackLeiblerLpc().embed(edges)
-        records["euclidean"] = Euclidean().embed(edges)
+        records["kl"] = spectral.KullbackLeibler().embed(edges)
+        records["kl_lpc"] = spectral.KullbackLeiblerLpc().embed(edges)
+        records["euclidean"] = spectral.Euclidean().embed(edges)
         records["mahalanobis"] = records["euclidean"] @ self.whitening_
-        records["itakura"] = Itakura().embed(edges)
+        records["itakura"] = spectral.Itakura().embed(edges)
         records["f0"], records["energy"] = edges.f0, edges.energy
         return records[:, None].view(np.uint8)
 

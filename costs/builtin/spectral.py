@@ -1,6 +1,7 @@
 """The five distances of Karabetsos et al. (2010), between the frames on either side of a join.
 
-The paper calls them E-MFCC, Mah-MFCC, KL-FFT, KL-LPC and ITAK.
+The paper calls them E-MFCC, Mah-MFCC, KL-FFT, KL-LPC and ITAK. Last comes the baseline that
+every join cost should beat.
 """
 
 from typing import Self
@@ -76,3 +77,15 @@ class Itakura(JoinCost):
 
     def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
         return distances.log_dot(left, right)
+
+
+class NoSpectrum(JoinCost):
+    """No spectral term: only the engine's penalty, pitch and energy terms are left."""
+
+    same_on_both_sides = True
+
+    def embed(self, edges: Edges) -> Array:
+        return np.zeros((len(edges), 1), np.uint8)
+
+    def matrix(self, left: Array, right: Array, phones: tuple[str, str]) -> Array:
+        return np.zeros((len(left), len(right)), np.float32)

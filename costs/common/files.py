@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.common.drafts import drafting, is_draft, put_folder_in_place
-from costs.common.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError, is_system_fault
 
 PathLike = str | os.PathLike[str]
 # A folder with all the files of either set is a voice, stored or packed. One file could be chance.
@@ -142,3 +143,15 @@ def _identity(path: Path) -> Hashable:
     except OSError:
         return os.path.realpath(path)
     return status.st_dev, status.st_ino
+
+
+def is_writable(folder: Path) -> bool:
+    """Make the folder if need be, and try to write in it. A full disk, say, raises `OSError`."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        if is_system_fault(error):
+            raise
+        return False
+    return True

@@ -1,18 +1,34 @@
-"""Worker processes: a pool for plain tasks, and what any pool does when a process is killed."""
+"""Doing jobs side by side, in threads or in worker processes."""
 
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 from costs.common.errors import SystemFault
 from costs.common.progress import Progress
 
-Done = TypeVar("Done")
 _WATCH_SECONDS = 0.5
+_MOST_THREADS = 8
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+
+def in_threads(
+    task: Callable[[Job], Done], jobs: Sequence[Job], progress: Progress, title: str
+) -> Iterator[Done]:
+    """Yield the task's result for each job, in order.
+
+    Decoders and kernels release the GIL, so threads use every core, and they start at once.
+    """
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        try:
+            yield from progress(pool.map(task, jobs), title, len(jobs))
+        finally:
+            pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
 
 
 class TaskPool(NamedTuple):
@@ -31,13 +47,8 @@ class TaskPool(NamedTuple):
         arguments: Iterable[tuple[Any, ...]],
         title: str,
         total: int,
-    ) -> Iterable[Done]:
-        """Yield the task's result for each tuple of arguments, in order."""
-        return self.progress(self._results(task, arguments), title, total)
-
-    def _results(
-        self, task: Callable[..., Done], arguments: Iterable[tuple[Any, ...]]
     ) -> Iterator[Done]:
+        """Yield the task's result for each tuple of arguments, in order."""
         from joblib.parallel import LokyBackend, Parallel, delayed  # slow to import
 
         backend = LokyBackend(
@@ -46,7 +57,8 @@ class TaskPool(NamedTuple):
         # Without max_nbytes=None, large arrays stay in temporary files until the last task ends.
         parallel = Parallel(self.jobs, backend, return_as="generator", max_nbytes=None)
         try:
-            yield from parallel(delayed(task)(*each) for each in arguments)
+            results = parallel(delayed(task)(*each) for each in arguments)
+            yield from self.progress(results, title, total)
         except BrokenExecutor:
             raise worker_killed("close other programs, and try again") from None
 

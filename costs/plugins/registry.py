@@ -6,23 +6,14 @@ import importlib.util
 import inspect
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from costs.builtin.combined import Average
-from costs.builtin.none import NoSpectrum
-from costs.builtin.occ_gmm import OccGmm, OccGmmHard, OccGmmTotal
-from costs.builtin.overlap import Overlap
-from costs.builtin.spectral import (
-    Euclidean,
-    Itakura,
-    KullbackLeibler,
-    KullbackLeiblerLpc,
-    Mahalanobis,
-)
+from costs.builtin import combined, occ_gmm, overlap, spectral
 from costs.common.errors import SystemFault, UniselError, is_system_fault
 from costs.join_cost import JoinCost
 from costs.plugins.state import PlugIn, default_settings
@@ -94,17 +85,17 @@ JOIN_COSTS: Registry[JoinCost] = Registry(
     JoinCost,
     "unisel.join_costs",
     {
-        "overlap": Overlap,
-        "euclidean": Euclidean,
-        "mahalanobis": Mahalanobis,
-        "kl": KullbackLeibler,
-        "kl-lpc": KullbackLeiblerLpc,
-        "itakura": Itakura,
-        "average": Average,
-        "occ-gmm": OccGmm,
-        "occ-gmm-hard": OccGmmHard,
-        "occ-gmm-total": OccGmmTotal,
-        "none": NoSpectrum,
+        "overlap": overlap.Overlap,
+        "euclidean": spectral.Euclidean,
+        "mahalanobis": spectral.Mahalanobis,
+        "kl": spectral.KullbackLeibler,
+        "kl-lpc": spectral.KullbackLeiblerLpc,
+        "itakura": spectral.Itakura,
+        "average": combined.Average,
+        "occ-gmm": occ_gmm.OccGmm,
+        "occ-gmm-hard": occ_gmm.OccGmmHard,
+        "occ-gmm-total": occ_gmm.OccGmmTotal,
+        "none": spectral.NoSpectrum,
     },
 )
 
@@ -119,8 +110,6 @@ def blamed_on(name: str, noun: str = "join cost") -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and is_system_fault(error):
             raise SystemFault(f"cannot use the {noun} {name}: {error.strerror}") from error
-        import traceback
-
         frames = traceback.extract_tb(error.__traceback__)
         ours = (str(Path(__file__).parents[2] / package) for package in ("costs", "synth"))
         plumbing = ("<", str(Path(inspect.__file__).parent / "importlib"), *ours)

@@ -12,7 +12,7 @@ from costs.audio.samples import resample, to_float
 from costs.common.arrays import Array
 from costs.common.files import PathLike, os_errors_as
 from costs.common.progress import Progress
-from costs.common.threads import in_threads
+from costs.common.workers import in_threads
 from costs.pitch import HOP_SECONDS
 from vc import cepstra
 from vc.speaker import level_cepstra

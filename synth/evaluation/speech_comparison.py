@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.builtin.none import NoSpectrum
+from costs.builtin.spectral import NoSpectrum
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent

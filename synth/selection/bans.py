@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.common.columns import as_pairs
 from costs.common.errors import UniselError
-from costs.common.text_files import read_unicode
+from costs.common.text_files import as_pairs, read_unicode
 from voices.store.voice import Voice
 
 _ROUNDING = 0.0006  # seconds; a start that was rounded to milliseconds still means its own unit

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.common.columns import as_pairs
 from costs.common.errors import UniselError
-from costs.common.text_files import read_unicode
+from costs.common.text_files import as_pairs, read_unicode
 from voices.language.utterance import Pronunciation
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")

@@ -18,7 +18,7 @@ import soundfile
 from costs.common.files import digest, sizes_and_dates
 from costs.common.formats import Format, parsing, require
 from costs.common.progress import Progress, silent
-from costs.common.threads import in_threads
+from costs.common.workers import in_threads
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model

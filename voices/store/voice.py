@@ -13,7 +13,7 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.common.files import digest
 from costs.common.progress import Progress, silent
-from costs.common.threads import in_threads
+from costs.common.workers import in_threads
 from costs.phones import PhoneSet
 from voices.language.context import COLUMN
 from voices.language.front_end import Language

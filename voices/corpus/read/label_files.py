@@ -12,8 +12,7 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from costs.common.errors import UniselError
-from costs.common.files import os_errors_as
-from costs.common.text_files import decode, read_text
+from costs.common.text_files import decode, read_bytes, read_text
 
 SILENCES = frozenset(
     "PAU SIL SP H# SSIL BRTH <SIL> <EPS> <P> <P:> <S> </S> SILENCE _ #".split()
@@ -74,8 +73,7 @@ def _read_lab(path: Path, encoding: str | None) -> Labels:
 
 def _tiers(path: Path, encoding: str | None) -> dict[str, Labels]:
     """Return the interval tiers by lower-case name. A gap between intervals gets an empty label."""
-    with os_errors_as(f"cannot read {path}"):
-        data = path.read_bytes()
+    data = read_bytes(path)
     # Like JSON, a TextGrid starts in ASCII and is UTF-8 or UTF-16, so the same test tells which.
     unicode = json.detect_encoding(data)
     text = decode(data, path.name, encoding if unicode == "utf-8" else unicode)

@@ -12,9 +12,8 @@ from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
 from costs.common.errors import UniselError
-from costs.common.files import digest, new_file, os_errors_as
+from costs.common.files import digest, is_writable, new_file, os_errors_as
 from costs.common.progress import Progress
-from costs.common.scratch import is_writable
 from costs.common.text_files import read_text
 from voices.corpus.read import whisper
 from voices.corpus.read.layouts import Corpus, Entry

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from costs.common.errors import UniselError
 from costs.common.files import os_errors_as
-from costs.common.text_files import read_text
+from costs.common.text_files import read_bytes, read_text
 from voices.language.documents.document import Document
 from voices.language.documents.gaps import Layout
 from voices.language.documents.plain import from_plain_text
@@ -24,8 +24,7 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
     if suffix in _HTML:
         from voices.language.documents.html import decode_html, from_html
 
-        with os_errors_as(f"cannot read {path}"):
-            return from_html(decode_html(path.read_bytes(), str(path), encoding))
+        return from_html(decode_html(read_bytes(path), str(path), encoding))
     if suffix in _MARKDOWN:
         from voices.language.documents.markdown import from_markdown
 

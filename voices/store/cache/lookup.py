@@ -1,8 +1,10 @@
 """Loading a cache entry, which is first made if it is absent, stale or damaged."""
 
+import atexit
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from functools import cache
@@ -11,8 +13,7 @@ from typing import TypeVar
 
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
-from costs.common.files import new_folder, os_errors_as
-from costs.common.scratch import is_writable, scratch_folder
+from costs.common.files import is_writable, new_folder, os_errors_as
 from voices.store.cache import eviction
 from voices.store.cache.bundle import map_bundle, save_bundle
 from voices.store.cache.entries import (
@@ -113,7 +114,9 @@ def _writable_folder() -> Path:
 
 @cache
 def _stand_in_for(folder: Path) -> Path:
-    (stand_in := scratch_folder() / "derived").mkdir(exist_ok=True)
+    """Return a temporary folder that lasts as long as this process, as for a read-only home."""
+    stand_in = Path(tempfile.mkdtemp(prefix="unisel-"))
+    atexit.register(shutil.rmtree, stand_in, ignore_errors=True)
     log.warning(
         "cannot write the cache in %s, so each run will do this work again:"
         " set XDG_CACHE_HOME to a folder that can be written",
