@@ -9,7 +9,7 @@ import numpy as np
 
 from costs.audio.samples import resample
 from costs.common.arrays import Array
-from costs.kernel import bare_kernel, lanes
+from costs.kernel import bare_kernel, kernel, lanes
 from costs.spectra import centred_frames, decibels
 
 HOP_SECONDS = 0.01
@@ -102,19 +102,16 @@ def _find_peaks(x: Array, energies: Array, nccf: Array, periods: Array, strength
                     periods[frame, weakest], strengths[frame, weakest] = lag + shift, peak
 
 
+@kernel
 def _cheapest_path(octaves: Array, costs: Array) -> Array:
-    """Return each frame's state: the number of a candidate, or `_UNVOICED`."""
-    totals, path = np.zeros((len(costs) + 1, _PEAKS + 1)), np.empty(len(costs), int)
-    _viterbi(octaves, costs, totals, np.empty(totals.shape, int), path)
-    return path
+    """Return each frame's state, by Viterbi's search: the number of a candidate, or `_UNVOICED`.
 
-
-@bare_kernel
-def _viterbi(octaves: Array, costs: Array, totals: Array, came_from: Array, path: Array) -> None:
-    """Fill in the cheapest way to each state j of each frame t, and then trace the best back.
+    It finds the cheapest way to each state j of each frame t, and then traces the best back:
 
     totals[t + 1, j] = costs[t, j] + min over i of (totals[t, i] + the step from i to j)
     """
+    totals, path = np.zeros((len(costs) + 1, _PEAKS + 1)), np.empty(len(costs), np.int64)
+    came_from = np.empty(totals.shape, np.int64)
     for t in range(len(costs)):
         for j in range(_PEAKS + 1):
             best = np.inf
@@ -134,3 +131,4 @@ def _viterbi(octaves: Array, costs: Array, totals: Array, came_from: Array, path
             state = j
     for t in range(len(costs) - 1, -1, -1):
         path[t], state = state, came_from[t, state]
+    return path

@@ -39,19 +39,15 @@ def filter_by_curves(
     responses = _log_responses(curves, sample_rate, size)
     changes, count = changes.astype(np.float32, copy=False), len(audio) // hop + 2
     out = np.zeros(len(audio) + 2 * hop + size, np.float32)
+    window = np.hanning(2 * hop + 1)[:-1].astype(np.float32)
     for first in range(0, count, _BATCH):
         last = min(first + _BATCH, count)
-        frames, numbers = _sounding_frames(audio, _window(hop), size, first, last)
+        frames, numbers = _sounding_frames(audio, window, size, first, last)
         spectra = rfft(frames)
         logs = product(changes.take(numbers, 0, mode="clip"), responses)
         _multiply_by_exp(spectra.view(np.float32), logs)
         _overlap_add(irfft(spectra, overwrite_x=True), numbers, hop, out)
     return out[hop : hop + len(audio)]
-
-
-@lru_cache(maxsize=16)
-def _window(hop: int) -> Array:
-    return np.hanning(2 * hop + 1)[:-1].astype(np.float32)
 
 
 @lru_cache(maxsize=16)

@@ -192,17 +192,13 @@ def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> 
             for frame in stream.decode(packet):
                 if (frame.sample_rate, frame.layout.nb_channels) == (sample_rate, channels):
                     for block in as_floats.resample(frame):
-                        yield _finite(path, block.to_ndarray().reshape(-1, channels))
+                        if not np.isfinite(samples := block.to_ndarray()).all():
+                            raise UniselError(f"{path.name} has samples that are not numbers")
+                        yield samples.reshape(-1, channels)
                 elif not ignored_errors or (strays := strays + 1) > _MOST_STRAY_FRAMES:
                     raise UniselError(
                         f"{path.name} changes its sample rate or channels midway: save it as WAV"
                     )
-
-
-def _finite(path: Path, samples: Array) -> Array:
-    if not np.isfinite(samples).all():
-        raise UniselError(f"{path.name} has samples that are not numbers")
-    return samples
 
 
 def _recorded_rate(stream: "AudioStream") -> int:
