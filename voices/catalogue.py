@@ -11,7 +11,7 @@ from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER
-from voices.store.cache.eviction import evict_derived_from
+from voices.store.cache.entries import evict_derived_from
 from voices.store.manifest import FORMAT, MANIFEST, read_manifest
 from voices.store.ownership import own_files
 from voices.store.reader import read_voice

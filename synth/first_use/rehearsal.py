@@ -11,7 +11,7 @@ from synth.selection.weights import Weights
 from synth.synthesizer import Synthesizer
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
-from voices.store.cache.eviction import evict_derived_from
+from voices.store.cache.entries import evict_derived_from
 from voices.store.derive import Analysis, derive_voice
 from voices.store.recording import Recording
 from voices.store.units import HALVES, MEASURES, MeasuredUnits

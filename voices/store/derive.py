@@ -1,24 +1,27 @@
-"""From aligned recordings to a voice's units and target model."""
+"""From aligned recordings to a voice's units and target model, and the files that hold them."""
 
+import json
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from costs.common.arrays import Array
+from costs.common.files import checksum, save_arrays
 from costs.common.progress import Progress, silent
 from costs.pitch import HOP_SECONDS
 from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
-from voices.store.manifest import MODEL_PREFIX
+from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
 from voices.store.recording import Recording
+from voices.store.schema import schema_of
 from voices.store.summary import Summary, coverage
 from voices.store.units import MeasuredUnits, first_half, measure_units, second_half
-from voices.store.writer import VoiceWriter
 
 _MOST_TRAINING_PHONES = 80_000  # about two hours: more would add memory and time, and little else
 
@@ -54,26 +57,29 @@ def derive_voice(
     voice's, unless `from_scratch`. `left_out`, `realigned` and `flawed` go into the summary, and
     the `licences` are copied in.
     """
+    names: list[str] = []
+    starts = [0]  # the sample at which each recording starts, and the total
 
-    def written() -> Iterator[Analysis]:
-        for analysis in analyses:
-            writer.add(analysis.recording)
-            yield analysis
+    def written(audio: BinaryIO, alignments: BinaryIO) -> Iterator[Analysis]:
+        for recording, units in analyses:
+            audio.write(recording.audio.astype("<i2").tobytes())
+            line = json.dumps(recording.to_json(), separators=(",", ":"))
+            alignments.write(line.encode() + b"\n")
+            names.append(recording.name)
+            starts.append(starts[-1] + len(recording.audio))
+            yield Analysis(recording, units)
 
-    with VoiceWriter(folder) as writer:
-        arrays = derive_arrays(
-            written(),
-            sample_rate,
-            inventory,
-            model=model,
-            from_scratch=from_scratch,
-            progress=progress,
-        )
+    with (folder / "audio.npy").open("wb") as audio, (folder / ALIGNMENTS).open("wb") as alignments:
+        _write_audio_header(audio, 0)
+        passing = written(audio, alignments)
+        arrays = derive_arrays(passing, sample_rate, inventory, progress, model, from_scratch)
+        _write_audio_header(audio, starts[-1])
+    save_arrays(folder, {"recording_starts": np.array(starts, np.int64), **arrays})
     summary = Summary(
         description=description,
         sample_rate=sample_rate,
-        recordings=len(writer.names),
-        minutes=writer.starts[-1] / sample_rate / 60,
+        recordings=len(names),
+        minutes=starts[-1] / sample_rate / 60,
         left_out=dict(sorted(left_out.items())),
         realigned=dict(sorted(realigned.items())),
         flawed=dict(sorted(flawed.items())),
@@ -81,7 +87,17 @@ def derive_voice(
         front_end=front_end,
         **coverage(arrays["contexts"][:, COLUMN["phone"]], inventory.phones),
     )
-    writer.finish(summary, inventory, arrays, licences)
+    manifest = {
+        **FORMAT.header(),
+        "summary": vars(summary),
+        **schema_of(inventory),
+        "files": {path.name: checksum(path) for path in sorted(folder.iterdir())},
+        "licences": {path.name: checksum(path) for path in licences},
+        "recordings": names,
+    }
+    for path in licences:
+        shutil.copyfile(path, folder / path.name)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
     return summary
 
 
@@ -89,10 +105,9 @@ def derive_arrays(
     analyses: Iterable[Analysis],
     sample_rate: int,
     inventory: Inventory,
-    *,
+    progress: Progress,
     model: TargetModel | None = None,
     from_scratch: bool = False,
-    progress: Progress = silent,
 ) -> dict[str, Array]:
     """Join the recordings' analyses end to end, and add the target model's arrays."""
     from threadpoolctl import threadpool_limits
@@ -111,20 +126,19 @@ def derive_arrays(
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
         if not model:
             start_from = None if from_scratch else packed_model(BUILT_IN_FOLDER, inventory)
-            model = _train(arrays["contexts"], arrays["measures"], inventory, start_from, progress)
+            shuffled = np.random.default_rng(0).permutation(len(arrays["contexts"]))
+            phones = np.sort(shuffled[:_MOST_TRAINING_PHONES])
+            halves = np.column_stack([first_half(phones), second_half(phones)]).ravel()
+            examples = arrays["contexts"][phones], arrays["measures"][halves]
+            model = TargetModel.train(*examples, inventory, progress, start_from)
     return arrays | model.to_arrays(MODEL_PREFIX)
 
 
-def _train(
-    contexts: Array,
-    measures: Array,
-    inventory: Inventory,
-    start: TargetModel | None,
-    progress: Progress,
-) -> TargetModel:
-    phones = np.sort(np.random.default_rng(0).permutation(len(contexts))[:_MOST_TRAINING_PHONES])
-    units = np.column_stack([first_half(phones), second_half(phones)]).ravel()
-    return TargetModel.train(contexts[phones], measures[units], inventory, progress, start)
+def _write_audio_header(file: BinaryIO, samples: int) -> None:
+    """numpy pads the header of a .npy file, so that the length can be written again in place."""
+    file.seek(0)
+    header = {"descr": "<i2", "fortran_order": False, "shape": (samples,)}
+    np.lib.format.write_array_header_1_0(file, header)
 
 
 def _on_common_grid(f0: Array, start: int, end: int, sample_rate: int) -> Array:

@@ -49,10 +49,9 @@ def read_clips(
     require(found == expected, f"{path.name} does not fit its alignments")
 
     decoded = decode_opus(path, header.samplerate, header.frames)
+    pieces = np.split(decoded, np.cumsum(coded_lengths)[:-1])
     clips = []
-    for piece, length in zip(
-        np.split(decoded, np.cumsum(coded_lengths)[:-1]), lengths, strict=True
-    ):
+    for piece, length in zip(pieces, lengths, strict=True):
         audio = _resampled(piece, header.samplerate, rate, length)
         limited = audio.clip(-HIGHEST_SAMPLE, HIGHEST_SAMPLE)  # coding can overshoot a peak
         # `to_pcm` is a kernel, and on the first run this process leaves all compiling to another.

@@ -9,6 +9,7 @@ from costs.common.arrays import Array
 from costs.common.files import map_array, sizes_and_dates
 from costs.common.formats import field, parsing
 from voices.language.inventory import Inventory
+from voices.language.utterance import phones_of
 from voices.store import checks, schema
 from voices.store.cache.lookup import cached
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, read_manifest
@@ -84,10 +85,6 @@ def _check(stored: StoredVoice, checksums: dict[str, str]) -> None:
 
 def _recounted(stored: StoredVoice) -> StoredVoice:
     """Count the summary's phones again, since the phone set may have changed."""
-    words = (word for recording in stored.recordings() for word in recording.words)
-    phone_ids = np.array(
-        [stored.inventory.phone_id(phone) for word in words for phone in word.phones]
-    )
-    return replace(
-        stored, summary=replace(stored.summary, **coverage(phone_ids, stored.inventory.phones))
-    )
+    phones = (phone for recording in stored.recordings() for phone in phones_of(recording.words))
+    counts = coverage(np.array([*map(stored.inventory.phone_id, phones)]), stored.inventory.phones)
+    return replace(stored, summary=replace(stored.summary, **counts))

@@ -29,18 +29,11 @@ _MOST_WORD_CLASSES = 255
 def schema_of(inventory: Inventory) -> dict[str, Any]:
     """Return the tables. They are compared with stored JSON, so they use lists and no tuples."""
     sizes = zip(FEATURES, feature_sizes(inventory), strict=True)
+    traits = ("name", "manner", "place", "voiced")
     return {
         "language": inventory.language.request,
         "analysis_revision": ANALYSIS_REVISION,
-        "phones": [
-            {
-                "name": phone.name,
-                "manner": phone.manner,
-                "place": phone.place,
-                "voiced": phone.voiced,
-            }
-            for phone in inventory.phones
-        ],
+        "phones": [{key: getattr(phone, key) for key in traits} for phone in inventory.phones],
         "features": [{"name": name, "values": count} for name, count in sizes],
         "word_classes": dict(inventory.word_classes),
         "punctuation": list(PUNCTUATION),

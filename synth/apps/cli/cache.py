@@ -3,8 +3,7 @@
 from itertools import groupby
 
 from synth.apps.cli import common
-from voices.store.cache.entries import cache_folder, entries
-from voices.store.cache.eviction import ceiling, clear_cache
+from voices.store.cache.entries import cache_folder, ceiling, clear_cache, entries
 
 
 def add_to(commands: common.Commands) -> None:

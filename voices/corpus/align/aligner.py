@@ -13,7 +13,6 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum, digest
 from voices.corpus.align import sphinx
-from voices.corpus.align.cache import cached_rows
 from voices.corpus.align.hmm.features import cepstra
 from voices.corpus.align.label_fit import check_fit
 from voices.corpus.align.labels import read_labels, spell_the_words
@@ -21,7 +20,7 @@ from voices.corpus.read.layouts import Entry
 from voices.corpus.read.reasons import Reason, TranscriptError, no_words, reason_for
 from voices.language import Language, Word
 from voices.language.languages import ENGLISH
-from voices.store.cache.lookup import loose_folder
+from voices.store.cache.lookup import cached_rows, loose_folder
 from voices.store.recording import Segment
 
 _MOST_PHONES_A_SECOND = 33

@@ -14,13 +14,13 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.files import checksum, digest
 from costs.common.workers import TaskPool
-from voices.corpus.align.cache import cached_rows
 from voices.corpus.align.sphinx import FRAME_SECONDS, RATE, decode, variants_of
 from voices.corpus.cut.passages import Heard
 from voices.corpus.read.layouts import Entry
 from voices.corpus.read.level import levelled
 from voices.corpus.read.windows import rough_window_count, windows
 from voices.language import Word
+from voices.store.cache.lookup import cached_rows
 
 _WINDOW = 30  # seconds that are heard at once
 _TRIGRAMS, _DICTIONARY = "text.arpa", "text.dict"

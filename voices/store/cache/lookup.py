@@ -1,34 +1,33 @@
 """Loading a cache entry, which is first made if it is absent, stale or damaged."""
 
 import atexit
+import hashlib
+import json
 import logging
+import math
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.lib import format as npy
 
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
-from costs.common.files import is_writable, new_folder, os_errors_as
-from voices.store.cache import eviction
-from voices.store.cache.bundle import map_bundle, save_bundle
-from voices.store.cache.entries import (
-    STAMP,
-    UNUSABLE,
-    cache_folder,
-    entry_name,
-    is_fresh,
-    write_stamp,
-)
+from costs.common.files import digest, is_writable, new_file, new_folder, os_errors_as
+from voices.store.cache import entries
+from voices.store.cache.entries import cache_folder, entry_name
 
 log = logging.getLogger("unisel")
 
 Loaded = TypeVar("Loaded")
 _ARRAYS = "arrays.bin"
+_ALIGNMENT = 64  # bytes; a record starts at a multiple, and numpy pads its header to one
 
 
 def cached(
@@ -43,18 +42,18 @@ def cached(
     def make(entry: Path) -> Loaded:
         from filelock import FileLock
 
-        most_bytes = eviction.ceiling()
+        most_bytes = entries.ceiling()
         with FileLock(entry.with_suffix(".lock")):
             if (loaded := _load_if_fresh(entry, key, load)) is not None:
                 return loaded  # another process made it while this one waited
-            eviction.evict_orphans()
+            entries.evict_orphans()
             for abandoned in entry.parent.glob(f".{entry.name}.*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             with new_folder(entry) as draft:
                 fill(draft)
-                write_stamp(draft, source, name, key)
+                entries.write_stamp(draft, source, name, key)
             loaded = load(entry)
-            eviction.evict_least_used(most_bytes, spared={entry.name, source.name})
+            entries.evict_least_used(most_bytes, spared={entry.name, source.name})
             return loaded
 
     with _reporting_errors():
@@ -65,7 +64,7 @@ def cached(
     # Record the use. The source may be an entry too, as the unpacked built-in voice is.
     for used in (entry, entry.parent / source.name):
         with suppress(OSError):
-            os.utime(used / STAMP)
+            os.utime(used / entries.STAMP)
     return loaded
 
 
@@ -77,8 +76,8 @@ def cached_arrays(
         source,
         name,
         key,
-        fill=lambda draft: save_bundle(draft / _ARRAYS, make()),
-        load=lambda entry: map_bundle(entry / _ARRAYS),
+        fill=lambda draft: _save_bundle(draft / _ARRAYS, make()),
+        load=lambda entry: _map_bundle(entry / _ARRAYS),
     )
 
 
@@ -91,19 +90,19 @@ def loose_folder(source: Path, name: str) -> Path:
     with _reporting_errors():
         entry = _writable_folder() / entry_name(source, name)
         entry.mkdir(exist_ok=True)
-        write_stamp(entry, source, name)
+        entries.write_stamp(entry, source, name)
     return entry
 
 
 def _load_if_fresh(entry: Path, key: str, load: Callable[[Path], Loaded]) -> Loaded | None:
     try:
-        if is_fresh(entry, key):
+        if entries.is_fresh(entry, key):
             loaded = load(entry)
-            if is_fresh(entry, key):  # another process may have replaced it meanwhile
+            if entries.is_fresh(entry, key):  # another process may have replaced it meanwhile
                 return loaded
     except SystemFault:
         raise
-    except (*UNUSABLE, ValueError, UniselError):
+    except (*entries.UNUSABLE, ValueError, UniselError):
         pass
     return None
 
@@ -127,3 +126,45 @@ def _stand_in_for(folder: Path) -> Path:
 
 def _reporting_errors() -> AbstractContextManager[None]:
     return os_errors_as(f"cannot use the cache in {cache_folder()} (XDG_CACHE_HOME moves it)")
+
+
+def _save_bundle(path: Path, arrays: Mapping[str, Array]) -> None:
+    """Put many arrays in one file, since each file that is memory-mapped holds a descriptor open.
+
+    The file is a run of .npy records: first the names, and then an array for each.
+    """
+    with path.open("wb") as file:
+        for array in (np.array(list(arrays), str), *arrays.values()):
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            npy.write_array(file, np.asarray(array, order="C"), (2, 0), allow_pickle=False)
+
+
+def _map_bundle(path: Path) -> dict[str, Array]:
+    """Return read-only arrays that share one memory map. A damaged file raises ValueError."""
+    with path.open("rb") as file:
+        mapped = np.memmap(file, mode="r")
+        file.seek(0)
+
+        def next_array() -> Array:
+            file.seek(-file.tell() % _ALIGNMENT, 1)
+            npy.read_magic(file)
+            shape, _, dtype = npy.read_array_header_2_0(file)
+            array = np.frombuffer(mapped, dtype, math.prod(shape), file.tell())
+            file.seek(array.nbytes, 1)
+            return array.reshape(shape)
+
+        return {name: next_array() for name in next_array().tolist()}
+
+
+def cached_rows(path: Path, audio: Array, key: str, work: Callable[[], Sequence[Any]]) -> list[Any]:
+    """Return the rows that `work` gives, or that it gave before for the same audio and key."""
+    key = digest(key) + hashlib.sha256(audio.tobytes()).hexdigest()
+    with suppress(OSError, ValueError):
+        # The first line is a digest of the key and the rows. A stale or damaged file fails it.
+        seal, _, text = path.read_text(encoding="utf-8").partition("\n")
+        if seal == digest(key + text):
+            return json.loads(text)
+    text = json.dumps(work())
+    with suppress(UniselError), new_file(path) as draft:  # the cache may have been cleared
+        draft.write_text(f"{digest(key + text)}\n{text}", encoding="utf-8")
+    return json.loads(text)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -28,9 +28,13 @@ class Network:
             firsts = range(0, len(inputs), _BLOCK)
             return np.concatenate([self.predict(inputs[i : i + _BLOCK]) for i in firsts])
         first, *others = self._layers
-        values = _weighted_sums(first, _switched_on(inputs))
+        # Most of a layer's inputs are 0, and skipping them beats BLAS. So each row lists the rest.
+        numbers, counts = inputs.astype(np.int32, order="C"), np.full(len(inputs), inputs.shape[1])
+        values = _weighted_sums(first, numbers, np.ones(inputs.shape, np.float32), counts)
         for layer in others:
-            values = _weighted_sums(layer, _above_zero(values))
+            numbers = np.empty(values.shape, np.int32)
+            _keep_positive(numbers, values, counts)
+            values = _weighted_sums(layer, numbers, values, counts)
         return values[:, : len(self.biases[-1])]
 
     @cached_property
@@ -56,36 +60,16 @@ def first_inputs(sizes: Sequence[int]) -> Array:
     return np.cumsum([0, *sizes[:-1]], dtype=np.int32)
 
 
-class _Active(NamedTuple):
-    """For each of n examples, the inputs that are not 0. Skipping the rest beats BLAS here."""
-
-    numbers: Array  # (n, inputs): which inputs they are
-    values: Array  # (n, inputs): their values
-    counts: Array  # (n,): how many there are; the rest of each row is unused
-
-
-def _switched_on(inputs: Array) -> _Active:
-    numbers = np.ascontiguousarray(inputs, np.int32)
-    return _Active(
-        numbers, np.ones(inputs.shape, np.float32), np.full(len(inputs), inputs.shape[1])
-    )
-
-
-def _above_zero(values: Array) -> _Active:
-    """Apply ReLU by keeping only the positive values, which are the fewer."""
-    active = _Active(np.empty(values.shape, np.int32), values, np.empty(len(values), int))
-    _move_to_front(*active)
-    return active
-
-
-def _weighted_sums(strips: Array, active: _Active) -> Array:
-    sums = np.empty((len(active.counts), len(strips) * STRIP), np.float32)
-    _sum_rows(strips, *active, sums)
+def _weighted_sums(strips: Array, numbers: Array, values: Array, counts: Array) -> Array:
+    """Apply a layer. Row i has `counts[i]` inputs that are not 0, with these numbers and values."""
+    sums = np.empty((len(counts), len(strips) * STRIP), np.float32)
+    _sum_rows(strips, numbers, values, counts, sums)
     return sums
 
 
 @bare_kernel
-def _move_to_front(numbers: Array, values: Array, counts: Array) -> None:
+def _keep_positive(numbers: Array, values: Array, counts: Array) -> None:
+    """Apply ReLU: move each row's positive values to its front, and note which and how many."""
     for i in range(len(values)):
         count = np.uintp(0)
         for j in range(values.shape[1]):

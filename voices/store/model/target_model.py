@@ -45,11 +45,8 @@ class TargetModel:
     def predict(self, contexts: Array) -> tuple[Array, Array]:
         """Return the means and log variances of n phones' halves, each (2n, len(MEASURES))."""
         inputs = contexts + self.first_inputs
-        shape = (-1, len(MEASURES))
-        return (
-            self.means.predict(inputs).reshape(shape),
-            self.log_variances.predict(inputs).reshape(shape),
-        )
+        means, log_variances = self.means.predict(inputs), self.log_variances.predict(inputs)
+        return means.reshape(-1, len(MEASURES)), log_variances.reshape(-1, len(MEASURES))
 
     @classmethod
     def train(
@@ -66,7 +63,7 @@ class TargetModel:
         all who speak a language, and a few minutes of speech are too little to learn that from.
         """
         centre, spread = measures.mean(axis=0), measures.std(axis=0) + _LEAST_SPREAD
-        sizes = list(feature_sizes(inventory))
+        sizes = feature_sizes(inventory)
         inputs = contexts + first_inputs(sizes)
         outputs = ((measures - centre) / spread).reshape(len(contexts), OUTPUTS)
         batch = _BATCH if len(inputs) < _LARGE_CORPUS else 2 * _BATCH
@@ -108,5 +105,5 @@ class TargetModel:
             field(arrays, f"{prefix}spread", np.ndarray).astype(np.float32),
             Network.from_arrays(arrays, f"{prefix}means_"),
             Network.from_arrays(arrays, f"{prefix}variances_"),
-            first_inputs(list(feature_sizes(inventory))),
+            first_inputs(feature_sizes(inventory)),
         )
