@@ -18,8 +18,7 @@ from voices.corpus.read.layouts import Corpus, read_corpus
 from voices.corpus.read.missing_texts import Transcriber, with_missing_texts
 from voices.corpus.read.reasons import Reason
 from voices.corpus.read.rebuilding import is_built_from
-from voices.corpus.read.wrong_language import require_language
-from voices.corpus.screen.verdicts import judge, require_enough, why_unmatched
+from voices.corpus.screen.verdicts import judge, require_enough, require_language, why_unmatched
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language

@@ -1,1 +1,1 @@
-"""Recording a corpus take by take: the files, the check, and what to read next."""
+"""Recording a corpus take by take: the files, and the reader's session."""

@@ -14,7 +14,6 @@ from costs.common.files import PathLike, new_file, os_errors_as, require_outputs
 from costs.common.progress import Progress, silent
 from voices import catalogue
 from voices.sharing import archive
-from voices.sharing.limits import within_limits
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.manifest import MODEL_PREFIX
@@ -111,7 +110,7 @@ def _copy_packed(folder: Path, scratch: Path) -> None:
 def _pack(voice: Voice, scratch: Path, progress: Progress) -> None:
     rate = voice.sample_rate
     compression = _WIDE_COMPRESSION if rate > _WIDE_ABOVE else _COMPRESSION
-    recordings = within_limits(voice.recordings(), rate)
+    recordings = archive.within_limits(voice.recordings(), rate)
     packed.pack_recordings(recordings, rate, scratch, compression=compression, progress=progress)
     _save_model(voice.model, scratch)
     # Cutting the coded audio afresh would move some cuts, and a ban would then hit another unit.

@@ -18,7 +18,6 @@ from costs.common.progress import Progress, silent
 from voices.catalogue import VOICES
 from voices.language.inventory import Inventory
 from voices.sharing import archive
-from voices.sharing.limits import CONTROL_CHARACTERS, within_limits
 from voices.store import checks, packed
 from voices.store.derive import Analysis, derive_voice
 from voices.store.manifest import MODEL_PREFIX
@@ -65,16 +64,11 @@ def install_voice(
         archive.FORMAT.check_header(header, path)
         folder = _own_place(field(header, "name", str)) if name is None else VOICES.place_for(name)
         licences = sorted(p for p in scratch.iterdir() if LICENCE_NAME.fullmatch(p.name))
-
-        def check_folder() -> list[Path]:
-            _require_free(folder, force)
-            return files_to_keep(folder, licences)
-
-        check_folder()  # fails now, and not after the slow work
+        _users_files(folder, licences, force)  # fails now, and not after the slow work
         with new_folder(folder) as draft:
             summary = _unpack(scratch, header, licences, draft, progress)
             check_voice(draft)
-            carry_over(check_folder(), draft)
+            carry_over(_users_files(folder, licences, force), draft)
             replaces_one = folder.name in VOICES.names()
     if replaces_one:
         log.warning("replaced the voice %s", folder.name)
@@ -88,13 +82,15 @@ def _own_place(name: str) -> Path:
         raise UniselError(f"{error}; choose a name for this one with --name") from None
 
 
-def _require_free(folder: Path, force: bool) -> None:
+def _users_files(folder: Path, licences: list[Path], force: bool) -> list[Path]:
+    """Refuse a folder that may not be replaced. Return the user's files in it."""
     with os_errors_as(f"cannot write {folder}"):
         if folder.exists() and own_files(folder) and not force:
             raise UniselError(
                 f"there is a voice {folder.name} already: choose another name with --name, or"
                 " replace it with --force"
             )
+    return files_to_keep(folder, licences)
 
 
 def _unpack(
@@ -103,7 +99,7 @@ def _unpack(
     """Check all that the decoder and the analysis rely on, and only then run them."""
     inventory = stored_inventory(field(header, "schema", dict), "in the file")
     checks.check_sample_rate(rate := field(header, "sample_rate", int))
-    recordings = within_limits(_without_audio(scratch), rate)
+    recordings = archive.within_limits(_without_audio(scratch), rate)
     names = [recording.name for recording in recordings]
     checks.check_recordings(recordings, names, inventory)
     if len(set(names)) < len(names):
@@ -132,7 +128,7 @@ def _unpack(
 
 
 def _plain(header: dict[str, Any], name: str) -> str:
-    return CONTROL_CHARACTERS.sub("", field(header, name, str)[:_LONGEST_DESCRIPTION])
+    return archive.CONTROL_CHARACTERS.sub("", field(header, name, str)[:_LONGEST_DESCRIPTION])
 
 
 def _without_audio(scratch: Path) -> Iterator[Recording]:

@@ -16,15 +16,9 @@ from costs.common.workers import TaskPool
 from voices.corpus.align.aligner import Aligner
 from voices.corpus.cut import hmm_follower, sphinx_follower
 from voices.corpus.cut.passages import Passage, find_passages
+from voices.corpus.read import windows
 from voices.corpus.read.layouts import Entry
 from voices.corpus.read.reasons import Reason, no_words, reason_for
-from voices.corpus.read.windows import (
-    LONGEST_RECORDING,
-    LONGEST_TAKE,
-    LONGEST_UNCUT,
-    excerpts,
-    timed_name,
-)
 from voices.language import Word, words_of
 from voices.language.front_end import UserLexicon
 from voices.language.text.reading import sentences
@@ -46,8 +40,8 @@ def cut_into_takes(
     cut = Cut([], {}, [])
     for entry in entries:
         try:
-            seconds = seconds_of(entry.audio, longest=LONGEST_RECORDING)
-            if seconds <= (LONGEST_TAKE if entry.labels else LONGEST_UNCUT):
+            seconds = seconds_of(entry.audio, longest=windows.LONGEST_RECORDING)
+            if seconds <= (windows.LONGEST_TAKE if entry.labels else windows.LONGEST_UNCUT):
                 cut.takes.append((entry, words_of(entry.text, lexicon, aligner.language)))
                 continue
             words, written = _read(entry.text, lexicon)
@@ -82,11 +76,12 @@ def _copy_out(
 ) -> list[Take]:
     found = [(start, end, said) for start, end, said in passages if said]
     rate = sample_rate_of(entry.audio)
-    sounds = excerpts(stream_audio(entry.audio), rate, [(start, end) for start, end, _ in found])
+    spans = [(start, end) for start, end, _ in found]
+    sounds = windows.excerpts(stream_audio(entry.audio), rate, spans)
     takes = []
     folder.mkdir(exist_ok=True)
     for (start, end, said), audio in zip(found, sounds, strict=True):
-        name = timed_name(entry.name, start, end)
+        name = windows.timed_name(entry.name, start, end)
         wavfile.write(path := folder / f"{digest(name)}.wav", rate, audio)
         text = " ".join("".join(written[said.start : said.stop]).split())
         *others, last = words[said.start : said.stop]
@@ -101,13 +96,13 @@ def _losses(name: str, passages: list[Passage], words: list[Word]) -> dict[str, 
     for follows_text, group in groupby(passages, key=lambda passage: bool(passage.words)):
         if not follows_text:
             strays = list(group)
-            stretch = timed_name(name, strays[0].start, strays[-1].end)
+            stretch = windows.timed_name(name, strays[0].start, strays[-1].end)
             lost[stretch] = Reason("what is said here does not follow the text")
     for before, after in pairwise(passages):
         if before.words and after.words and before.words.stop < after.words.start:
             skipped = words[before.words.stop : after.words.start]
             quoted = " ".join(word.text for word in skipped[:_QUOTED_WORDS])
-            lost[timed_name(name, before.end, after.start)] = Reason(
+            lost[windows.timed_name(name, before.end, after.start)] = Reason(
                 f'the reading skips the text from "{quoted}" (words: {len(skipped)})'
             )
     return lost

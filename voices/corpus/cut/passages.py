@@ -121,7 +121,5 @@ def _words_said(places: list[int | None], first: int, last: int, words: list[Wor
     end = next((p for p in ends if _runs_on(places, last) or words[p - 1].punctuation), None)
     if start is None or end is None:
         return None
-    miscount = abs(end - start - (last - first))
-    return (
-        range(start, end) if miscount <= max(_MOST_SLIP, _MOST_MISCOUNT * (end - start)) else None
-    )
+    allowed = max(_MOST_SLIP, _MOST_MISCOUNT * (end - start))
+    return range(start, end) if abs(end - start - (last - first)) <= allowed else None

@@ -12,17 +12,20 @@ from typing import NamedTuple
 from costs.audio.reading import sample_rate_of, stream_audio
 from costs.common.errors import UniselError
 from voices.corpus.align.aligner import Aligner, Alignment
-from voices.corpus.read.layouts import Entry
+from voices.corpus.read.layouts import Corpus, Entry
 from voices.corpus.read.reasons import MISMATCH, Reason
 from voices.corpus.read.windows import LONGEST_TAKE, excerpts
 from voices.corpus.screen.quality import faults_of
 from voices.corpus.screen.sound import Profile, screen
 from voices.corpus.screen.word_fit import word_faults
 from voices.language import Language
+from voices.language.front_end import Language
+from voices.language.text.identification import other_language
 
 log = logging.getLogger("unisel")
 
 _REASONS_SHOWN = 3
+_MOST_SAMPLES = 50  # transcripts
 
 
 class Verdicts(NamedTuple):
@@ -91,3 +94,15 @@ def _first_reasons(left_out: Mapping[str, Reason]) -> str:
     if len(reasons) > _REASONS_SHOWN:
         reasons[_REASONS_SHOWN:] = [f"and {len(reasons) - _REASONS_SHOWN} more"]
     return "; ".join(reasons) or "it has no audio files, or all are excluded"
+
+
+def require_language(corpus: Corpus, language: Language) -> None:
+    """Refuse a corpus, before any slow work, if most of its transcripts are in another language."""
+    sample = corpus.entries[:: len(corpus.entries) // _MOST_SAMPLES + 1]
+    votes = Counter(filter(None, (other_language(entry.text, language) for entry in sample)))
+    if 2 * votes.total() > len(sample):
+        ((other, _),) = votes.most_common(1)
+        raise UniselError(
+            f"the transcripts in {corpus.folder} seem to be in the language {other!r}, not in"
+            f" {language.code!r}: pass --language {other}, or --force if {language.code} is right"
+        )

@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voices.corpus.align.warping import warp
+from voices.corpus.align.labels import warp
 
 
 @given(st.integers(0, 2**32), st.integers(1, 12), st.integers(1, 12))

@@ -15,7 +15,7 @@ from voices.builder import build_voice
 from voices.catalogue import open_voice
 from voices.language import words_of
 from voices.language.utterance import phones_of
-from voices.recorder.check import Checker
+from voices.recorder.session import Checker
 
 WHO = ["Mi hermana", "El viejo pescador", "Una niña pequeña", "Nuestro vecino", "La doctora"]
 WHAT = ["compra pan y queso", "busca un libro rojo", "lleva ocho flores", "guarda las llaves"]

@@ -45,9 +45,8 @@ def train(examples: Sequence[Example], inventory: Inventory, progress: Progress 
     graphs = [Graph.of(example.words, inventory) for example in heard]
     for minutes in progress(_ROUNDS, "learning the phones", len(_ROUNDS)):
         labelled = []
-        for example, graph in zip(
-            heard[: np.searchsorted(lengths, minutes) + 1], graphs, strict=False
-        ):
+        count = np.searchsorted(lengths, minutes) + 1
+        for example, graph in zip(heard[:count], graphs, strict=False):
             features = with_changes(example.cepstra)
             if path := best_path(graph, model.scores(features)):
                 labelled.append((features, path.states))
