@@ -18,8 +18,7 @@ from voices.language.text.arriving import scan_pieces
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
 from voices.language.text.identification import warning_of_other_languages
 from voices.language.text.naming import scan_naming
-from voices.language.text.reading import Sentence, require_words, sentences
-from voices.language.text.styles import restyled
+from voices.language.text.reading import Sentence, require_words, restyled, sentences
 from voices.language.text.token import Token
 from voices.language.utterance import with_pauses
 from voices.store.habits import Habits

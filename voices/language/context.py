@@ -45,11 +45,7 @@ FEATURES: dict[str, int | str] = {
     **{
         f"{neighbour}_{trait}": size
         for neighbour in ("previous", "next", "second_previous", "second_next")
-        for trait, size in (
-            ("phone", "phones"),
-            ("manner", "manners"),
-            ("place", "places"),
-        )
+        for trait, size in (("phone", "phones"), ("manner", "manners"), ("place", "places"))
     },
 }
 COLUMN = {name: i for i, name in enumerate(FEATURES)}

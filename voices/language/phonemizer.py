@@ -82,9 +82,7 @@ def _unmarked(written: str) -> tuple[str, int | None]:
     mark = _MARKED.search(word)
     if not (mark and len(word) >= _SHORTEST_MARKED and _is_vowel_letter(word[mark.end()])):
         return word, None
-    if (
-        mark.start() and word[mark.end()].isupper() and not word.isupper()
-    ):  # two names, as in Tom+Anna
+    if mark.start() and word[mark.end()].isupper() and not word.isupper():  # as in Tom+Anna
         return word, None
     return _MARKED.sub("", word), sum(map(_is_vowel_letter, word[: mark.start()]))
 

@@ -17,8 +17,7 @@ from synth.apps.speechd.settings import Settings
 from synth.synthesizer import Synthesizer
 from voices.language.ssml import scan_ssml
 from voices.language.text.cues import Cue, Style
-from voices.language.text.reading import Sentence, sentences
-from voices.language.text.styles import restyled
+from voices.language.text.reading import Sentence, restyled, sentences
 from voices.language.text.token import Token, Unspoken
 from voices.language.utterance import Word
 

@@ -1,12 +1,17 @@
-"""Pronunciations as users write them, in ARPAbet, SAPI or IPA. A bad one raises `ValueError`."""
+"""Pronunciations as users write them: in ARPAbet, SAPI or IPA, and on a line of a lexicon.
+
+A bad one raises `ValueError`.
+"""
 
 import re
 
 from costs.phones import PAUSE
 from voices.language import ipa
+from voices.language.english import lexicon
 from voices.language.english.phones import PHONE_IDS, SCHWA, VOWELS
 from voices.language.english.tables import any_of, listed, table
-from voices.language.utterance import Pronunciation, with_main_stress
+from voices.language.lexicon_file import Entry
+from voices.language.utterance import Pronunciation, with_main_stress, without_stress
 
 # The sounds of other languages go to the nearest English ones.
 _IPA = table(
@@ -24,6 +29,10 @@ _WEAK = listed("ə ɚ ᵊ ər əɹ ə˞ ɚr ɚɹ")
 # Length, ties and other fine detail. The mark of a syllabic consonant, U+0329, counts.
 _IGNORED = re.compile(r"[\s/\[\]ːˑʰʱʲʷˠˤⁿˡʼ‿\u0300-\u0328\u032a-\u036f]")
 _SYMBOL = re.compile(rf"{any_of(_IPA)}|.")
+_QUOTED = re.compile(r'"([^"]*[^"\s][^"]*)"[\s,;:=]+(.*)')
+_WORD = re.compile(r'"?([^\s,;:="]+)"?[\s,;:=]+(.*)')
+_GAP = re.compile(r"[\t,;:=]|\s\s")  # anything wider than the space between a phrase's words
+_FOR_A_PHRASE = "after a phrase, put a tab or a comma before the phones"
 
 
 def from_arpabet(written: str) -> Pronunciation:
@@ -78,3 +87,57 @@ def _arpabet_of(stretch: str) -> list[str]:
         stress = "2" if symbol == "ʌ" else "0"  # AH0 would be a schwa
         phones += [phone + stress if phone in VOWELS else phone for phone in _IPA[symbol].split()]
     return phones
+
+
+def arpabet_entry(line: str) -> Entry:
+    """Split a line where its phones start.
+
+    That is not always plain: in "Vitamin D V AY1 ...", D could be a word or a phone. A line that
+    leaves it in doubt raises `ValueError`.
+    """
+    if quoted := _QUOTED.fullmatch(line):
+        return Entry(quoted[1], _phones(quoted[2]))
+    if not (word := _WORD.fullmatch(line)):
+        return Entry(line, _phones(""))
+    gap = _GAP.search(line)
+    if not gap or len(words := line[: gap.start()].split()) == 1:
+        entry = Entry(word[1], _phones(word[2]))
+        if not gap and _hides_a_letter(entry):
+            raise ValueError(f"{entry.phones[0]} may be a word or a phone: {_FOR_A_PHRASE}")
+        return entry
+
+    rest = line[gap.start() :].lstrip(",;:= \t")
+    phrase = Entry(" ".join(words).strip('"'), _phones(rest))
+    if not all(part.upper() in PHONE_IDS for part in words[1:]):
+        return phrase
+    if _GAP.search(rest) or words[-1][-1].isdigit():  # the gap is only one between two phones
+        return Entry(word[1], _phones(word[2]))
+    if gap[0] in "\t,;:=" or _ends_in_letter(phrase.phones, words[-1]):
+        return phrase
+    raise ValueError(f"{words[-1]} may be a word or a phone: {_FOR_A_PHRASE}")
+
+
+def _phones(written: str) -> Pronunciation:
+    try:
+        phones = from_arpabet(written)
+    except ValueError as error:
+        raise ValueError(f"{error}, as in: cat K AE1 T ({_FOR_A_PHRASE})") from None
+    if not phones:
+        raise ValueError("it needs a word and its phones, as in: cat K AE1 T")
+    return phones
+
+
+def _hides_a_letter(entry: Entry) -> bool:
+    """Is the first phone really a letter that ends a phrase, as in "Plan B P L AE1 N B IY1"?"""
+    first, *others = entry.phones
+    initial = entry.written[0].upper()
+    starts_second = bool(others) and others[0][0] == initial != first[0]
+    spelled = len(entry.written) <= 2  # as "uy" is, with Y UW1 W AY1
+    return starts_second and not spelled and _ends_in_letter(tuple(others), first)
+
+
+def _ends_in_letter(phones: Pronunciation, letter: str) -> bool:
+    if len(letter) > 1:
+        return False
+    name = [without_stress(phone) for phone in lexicon.spell(letter.lower())]
+    return [without_stress(phone) for phone in phones[-len(name) :]] == name

@@ -1,26 +1,35 @@
 """US English as a `Language`."""
 
 import re
-from collections.abc import Iterator
 from types import MappingProxyType
 
 from costs.phones import Phone
 from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning
-from voices.language.english.function_words import WORD_CLASSES
-from voices.language.english.lexicon_lines import arpabet_entry
 from voices.language.english.phones import ONSET_CLUSTERS, PHONE_IDS, PHONES
 from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
-from voices.language.front_end import Language, UserLexicon
+from voices.language.front_end import Language
 from voices.language.lexicon_file import Entry
-from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word
 
 _ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-cmu")
 _ALPHABETS = dict.fromkeys(_ARPABETS, alphabets.from_arpabet)
 _ALPHABETS |= {"ipa": alphabets.from_ipa, "sapi": alphabets.from_sapi}
 _IPA_SIGN = re.compile("[æðθŋ\\u0250-\\u02ff]")
+
+# Function words. Each of the commonest is said in its own way, so has a class. The rest share one.
+_COMMONEST = (
+    "the a of to and in is was it that for on with as at i you he she we they his her are be by"
+    " but or from had has have not an"
+).split()
+_OTHERS = (
+    "am been were do does did will would shall should can could may might must me him us them my"
+    " your its our their there than if so nor into onto upon it's i'm i'll i've i'd we'll we're"
+    " you're they're he's she's that's there's who whom which when while some"
+).split()
+#: A change to these makes every English voice learn its target model again.
+WORD_CLASSES = dict.fromkeys(_OTHERS, 1) | {word: i for i, word in enumerate(_COMMONEST, start=2)}
 
 
 class English(Language):
@@ -36,24 +45,11 @@ class English(Language):
         table("AX = AH0, AXR = ER0, IX = IH0, DX = D, HV = HH, NX EN = N, EL = L, EM = M")
     )
 
-    def scan(
-        self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
-    ) -> Iterator[Token]:
-        return scanning.scan(text, user_lexicon, position, offset)
-
-    def in_context(self, sentence: list[Word], written: list[str]) -> list[Word]:
-        return neighbours.in_context(sentence, written)
-
-    def with_breaks(self, sentence: list[Word]) -> list[Word]:
-        return phrasing.with_breaks(sentence)
-
-    def rises(self, question: list[Word]) -> bool:
-        return phrasing.rises(question)
-
-    def say_as(
-        self, kind: str, order: str, text: str, user_lexicon: UserLexicon
-    ) -> list[Word | str] | None:
-        return say_as(kind, order, text, user_lexicon)
+    scan = staticmethod(scanning.scan)
+    in_context = staticmethod(neighbours.in_context)
+    with_breaks = staticmethod(phrasing.with_breaks)
+    rises = staticmethod(phrasing.rises)
+    say_as = staticmethod(say_as)
 
     def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
         alphabet = alphabet or ("ipa" if _IPA_SIGN.search(written) else "arpabet")
@@ -65,7 +61,7 @@ class English(Language):
 
     def entry(self, line: str) -> Entry:
         try:
-            return arpabet_entry(line)
+            return alphabets.arpabet_entry(line)
         except ValueError:
             if _IPA_SIGN.search(line):
                 return super().entry(line)

@@ -20,15 +20,10 @@ _SMALL = (
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _SIZES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
-_ODD_ORDINALS = {
-    "one": "first",
-    "two": "second",
-    "three": "third",
-    "five": "fifth",
-    "eight": "eighth",
-    "nine": "ninth",
-    "twelve": "twelfth",
-}
+_ODD_ORDINALS = table(
+    "one = first, two = second, three = third, five = fifth, eight = eighth, nine = ninth,"
+    " twelve = twelfth"
+)
 _MOST_DIGITS = 15
 _ROMAN_LETTERS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 #: A well-formed Roman numeral, or nothing.

@@ -48,13 +48,13 @@ _AMOUNTS = listed("dollars hours minutes twenty thirty forty fifty sixty seventy
 _NEVER_LAST = _AUXILIARIES | _DETERMINERS | listed("i we they he she nothing anything be been")
 
 
-def rises(sentence: Sequence[Word]) -> bool:
+def rises(question: Sequence[Word]) -> bool:
     """Does this question rise? One that asks for a yes or a no does, and a wh-question falls.
 
     The last phrase that is shaped like a question decides: "When you get home, can you call me?"
     """
-    for phrase in reversed(_phrases(sentence)):
-        words = [sentence[i].text for i in phrase]
+    for phrase in reversed(_phrases(question)):
+        words = [question[i].text for i in phrase]
         while len(words) > 1 and words[0] in _LEAD_INS:
             del words[0]
         first, second = [*words, ""][:2]
@@ -65,7 +65,7 @@ def rises(sentence: Sequence[Word]) -> bool:
         if first.partition("'")[0] in _QUESTION_WORDS:
             # "When you get home" and "which is red" only add to another phrase.
             adds = second in _SUBJECTS | _DETERMINERS and first in ("when", "where")
-            relative = first in ("who", "whom", "whose", "which") and _asked(sentence[: phrase[0]])
+            relative = first in ("who", "whom", "whose", "which") and _asked(question[: phrase[0]])
             if not (adds or relative):
                 return False
     return True

@@ -1,7 +1,8 @@
 """The elements that say how their text is read: <say-as>, <sub>, <phoneme> and <w>."""
 
+import re
+
 from voices.language.front_end import UserLexicon
-from voices.language.ssml import sampa
 from voices.language.utterance import Word
 
 #: The attribute that each element must have.
@@ -11,6 +12,16 @@ _READ_AS_USUAL = ("currency", "measure", "name", "interjection", "net", "url", "
 _OTHER_NAMES = dict.fromkeys(["number_digit", "character", "alphanumeric"], "characters")
 _OTHER_NAMES |= {"phone": "telephone"}
 _LONGEST_PRONUNCIATION = 200  # phones
+# X-SAMPA writes the IPA in ASCII. Any other lower-case letter, and the dot, stands for itself.
+_PAIRS = (
+    "\" ˈ  % ˌ  : ː  :\\ ˑ  = \u0329  _= \u0329  ~ \u0303  ` ˞  _h ʰ  _j ʲ  ' ʲ  _w ʷ  _0 \u0325"
+    "  _^ \u032f  _ \u0361  { æ  } ʉ  @ ə  @` ɚ  @\\ ɘ  1 ɨ  2 ø  3 ɜ  3` ɝ  4 ɾ  5 ɫ  6 ɐ  7 ɤ"
+    "  8 ɵ  9 œ  & ɶ  ? ʔ  A ɑ  B β  C ç  D ð  E ɛ  F ɱ  G ɣ  H ɥ  I ɪ  I\\ ᵻ  J ɲ  K ɬ  L ʎ"
+    "  M ɯ  N ŋ  O ɔ  P ʋ  Q ɒ  R ʁ  R\\ ʀ  S ʃ  T θ  U ʊ  U\\ ᵿ  V ʌ  W ʍ  X χ  Y ʏ  Z ʒ  g ɡ"
+    "  h\\ ɦ  j\\ ʝ  r\\ ɹ  r\\` ɻ  s\\ ɕ  z\\ ʑ  s` ʂ  z` ʐ  t` ʈ  d` ɖ  n` ɳ  l` ɭ  r` ɽ"
+)
+_IPA = dict(pair.split(" ") for pair in _PAIRS.split("  "))
+_SYMBOL = re.compile("|".join(map(re.escape, sorted(_IPA, key=len, reverse=True))))
 
 
 def is_read_specially(name: str, given: dict[str, str]) -> bool:
@@ -47,9 +58,8 @@ def read(name: str, given: dict[str, str], text: str, lexicon: UserLexicon) -> l
         kind, order = "role", given["role"].rpartition(":")[2]
     said = lexicon.language.say_as(kind, order.strip().lower(), text, lexicon)
     if said is None:
-        raise ValueError(
-            f"cannot say {text[:30]!r} as {(order if kind == 'role' else kind)[:30]!r}"
-        )
+        wanted = order if kind == "role" else kind
+        raise ValueError(f"cannot say {text[:30]!r} as {wanted[:30]!r}")
     return said[:-1] if said[-1:] == ["."] else said
 
 
@@ -62,8 +72,17 @@ def as_usual(text: str, lexicon: UserLexicon) -> list[Word | str]:
 def _phoneme(given: dict[str, str], text: str, lexicon: UserLexicon) -> Word:
     written, alphabet = given["ph"], given.get("alphabet", "ipa").strip().lower()
     if alphabet in ("x-sampa", "xsampa", "sampa"):
-        written, alphabet = sampa.to_ipa(written), "ipa"
+        written, alphabet = _from_sampa(written), "ipa"
     phones = lexicon.language.phones_from(written, alphabet)
     if not 0 < len(phones) <= _LONGEST_PRONUNCIATION:
         raise ValueError(f"ph must have from 1 to {_LONGEST_PRONUNCIATION} phones")
     return Word(text.lower() or given["ph"], phones, fixed=True)
+
+
+def _from_sampa(written: str) -> str:
+    """Convert X-SAMPA to the IPA.
+
+    >>> _from_sampa('pI"kA:n')
+    'pɪˈkɑːn'
+    """
+    return _SYMBOL.sub(lambda match: _IPA[match[0]], written)

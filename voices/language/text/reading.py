@@ -7,7 +7,7 @@ from typing import NamedTuple
 from costs.common.errors import UniselError
 from voices.language.front_end import Language
 from voices.language.languages import ENGLISH, find_language
-from voices.language.text.cues import Cue
+from voices.language.text.cues import Cue, Style
 from voices.language.text.token import CUT, SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
@@ -23,6 +23,7 @@ _PHONE_SECONDS = 0.1  # roughly
 _MOST_NAMED = 10  # words in a warning
 _LONGEST_NAMED = 30  # characters of each
 _MOST_WRITTEN = 2000  # characters of the text that one word keeps for subtitles
+_MOST_WARNINGS = 20
 
 
 class NothingToSay(UniselError):
@@ -144,3 +145,18 @@ def _listed(unspoken: list[str]) -> str:
 def _ended(words: list[Word], cues: list[Cue], punctuation: str, language: Language) -> Sentence:
     words[-1] = words[-1]._replace(punctuation=punctuation)
     return Sentence(language.in_context(words, [cue.written for cue in cues]), cues)
+
+
+def restyled(sentences: Iterable[Sentence], speed: float, pitch: float) -> Iterator[Sentence]:
+    """Multiply each word's speed by `speed` and add `pitch` semitones, within the limits."""
+    warned: set[str] = set()
+    for sentence in sentences:
+        styles = {}
+        for own in dict.fromkeys(cue.style for cue in sentence.cues):
+            wanted = Style(own.speed * speed, own.pitch + pitch, own.gain)
+            styles[own] = wanted.within_limits()
+            for excess in wanted.excesses():
+                if excess not in warned and len(warned) < _MOST_WARNINGS:
+                    log.warning("SSML: with the overall speed and pitch on top, %s", excess)
+                    warned.add(excess)
+        yield sentence._replace(cues=[c._replace(style=styles[c.style]) for c in sentence.cues])

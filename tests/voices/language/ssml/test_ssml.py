@@ -6,8 +6,7 @@ from costs.common.errors import UniselError
 from voices.language import read, words_of
 from voices.language.english.alphabets import from_ipa
 from voices.language.ssml import declared_encoding, scan_ssml
-from voices.language.text.reading import sentences
-from voices.language.text.styles import restyled
+from voices.language.text.reading import restyled, sentences
 from voices.language.user_lexicon import read_lexicon
 
 
