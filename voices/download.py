@@ -1,6 +1,5 @@
 """Getting a CMU ARCTIC corpus, and installing it as a voice."""
 
-import logging
 import math
 import re
 import shutil
@@ -8,14 +7,12 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import checksum, os_errors_as
 from costs.common.progress import Progress, silent
 from voices.builder import build_voice
 from voices.catalogue import VOICES
 from voices.store.summary import Summary
-
-log = logging.getLogger("unisel")
 
 MIRROR = "http://festvox.org/cmu_arctic/packed"
 HOME_PAGE = "http://festvox.org/cmu_arctic/"

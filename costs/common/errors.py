@@ -1,6 +1,9 @@
-"""The exceptions that end in one message, with no traceback."""
+"""The exceptions that end in one message, with no traceback, and the logger of warnings."""
 
 import errno
+import logging
+
+log = logging.getLogger("unisel")
 
 _SYSTEM_FAULTS = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC, errno.EDQUOT}
 _SYSTEM_FAULTS |= {errno.EIO, errno.EAGAIN, errno.ENOLCK, errno.ESTALE}

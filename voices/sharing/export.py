@@ -1,7 +1,6 @@
 """From a voice to the one file in which it is shared."""
 
 import json
-import logging
 import shutil
 import tempfile
 from itertools import chain, count
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import PathLike, new_file, os_errors_as, require_outputs, save_arrays
 from costs.common.progress import Progress, silent
 from voices import catalogue
@@ -21,8 +20,6 @@ from voices.store.model.target_model import TargetModel
 from voices.store.ownership import licence_files
 from voices.store.schema import schema_of
 from voices.store.voice import Voice
-
-log = logging.getLogger("unisel")
 
 _NOTICE = """\
 This is a voice for the speech synthesizer unisel: `unisel voice install FILE` installs it.

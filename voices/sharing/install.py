@@ -1,7 +1,6 @@
 """From a stranger's file to an installed voice."""
 
 import json
-import logging
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from costs.common.arrays import Array
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import PathLike, map_array, new_folder, os_errors_as
 from costs.common.formats import Damage, field, parsing, require
 from costs.common.progress import Progress, silent
@@ -28,8 +27,6 @@ from voices.store.recording import Recording
 from voices.store.schema import is_current, stored_inventory
 from voices.store.summary import Summary
 from voices.store.units import HALVES, MEASURES, MeasuredUnits
-
-log = logging.getLogger("unisel")
 
 _LONGEST_DESCRIPTION = 2000  # characters
 _MOST_MODEL_NUMBERS = 10_000_000

@@ -1,6 +1,5 @@
 """Finding files by name, whatever the letter case or the coding of accents."""
 
-import logging
 import os
 import unicodedata
 from collections import defaultdict
@@ -8,9 +7,8 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from costs.common.errors import log
 from costs.common.files import os_errors_as
-
-log = logging.getLogger("unisel")
 
 
 def visible_files(folder: Path) -> list[Path]:

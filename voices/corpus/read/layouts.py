@@ -1,6 +1,5 @@
 """Finding the recordings of a corpus, and the transcript and labels of each."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +11,6 @@ from costs.common.text_files import read_text
 from voices.corpus.read.file_index import FileIndex, matching, visible_files
 from voices.corpus.read.label_files import grid_transcript, has_phones
 from voices.corpus.read.transcript_lists import Transcripts, read_metadata, read_prompts
-
-log = logging.getLogger("unisel")
 
 PROMPTS = "etc/txt.done.data"
 _LISTS = {"txt.done.data": read_prompts, "metadata.csv": read_metadata}

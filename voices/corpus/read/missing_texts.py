@@ -1,6 +1,5 @@
 """Texts for the recordings that have none of their own: a book's, or a transcriber's."""
 
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ import platformdirs
 from costs.audio.reading import sample_rate_of, seconds_of, stream_audio
 from costs.audio.samples import resample
 from costs.common.arrays import Array
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import digest, is_writable, new_file, os_errors_as
 from costs.common.progress import Progress
 from costs.common.text_files import read_text
@@ -21,8 +20,6 @@ from voices.corpus.read.level import levelled
 from voices.corpus.read.reasons import reason_for
 from voices.corpus.read.windows import LONGEST_RECORDING, LONGEST_UNCUT, rough_window_count, windows
 from voices.language import Language
-
-log = logging.getLogger("unisel")
 
 #: From up to 30 s of (samples,) floats at 16 kHz to what is said in them.
 Transcriber = Callable[[Array], str]

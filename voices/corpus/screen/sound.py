@@ -1,6 +1,5 @@
 """Which takes to leave out for how they sound. Voices and conversions share these rules."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
@@ -10,13 +9,12 @@ import numpy as np
 
 from costs.audio.samples import resample
 from costs.common.arrays import Array
+from costs.common.errors import log
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.spectra import centred_frames, fft_size, mel_filters, power_spectra
 from voices.corpus.advice import flaw_warnings
 from voices.corpus.read.windows import timed_name, windows
 from voices.corpus.screen.quality import Quality, measure_quality
-
-log = logging.getLogger("unisel")
 
 _KINDS = ("silent", "stranger", "clipped", "narrow", "noisy", "quiet")  # the worst first
 _ENOUGH_SECONDS = 600  # of speech, for a voice to do without its faulty takes

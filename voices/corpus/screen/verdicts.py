@@ -3,14 +3,13 @@
 The audio is judged before the words, because bad audio does not match a right transcript either.
 """
 
-import logging
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from costs.audio.reading import sample_rate_of, stream_audio
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from voices.corpus.align.aligner import Aligner, Alignment
 from voices.corpus.read.layouts import Corpus, Entry
 from voices.corpus.read.reasons import MISMATCH, Reason
@@ -21,8 +20,6 @@ from voices.corpus.screen.word_fit import word_faults
 from voices.language import Language
 from voices.language.front_end import Language
 from voices.language.text.identification import other_language
-
-log = logging.getLogger("unisel")
 
 _REASONS_SHOWN = 3
 _MOST_SAMPLES = 50  # transcripts

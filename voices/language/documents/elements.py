@@ -1,18 +1,15 @@
 """Building a `Document` from HTML's elements. Markdown is parsed into the same ones."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from voices.language.documents import tags
 from voices.language.documents.document import Block, Document, Kind
 from voices.language.documents.plain import SCENE_BREAK
 from voices.language.text.source_map import SourceMap
-
-log = logging.getLogger("unisel")
 
 DEEPEST = 500
 _SILENT_ROLE = re.compile(r"\b(?:noteref|backlink|pagebreak|navigation)\b")

@@ -1,21 +1,18 @@
 """Parsing SSML into running text, and the events that stand between its characters."""
 
-import logging
 import re
 import unicodedata
 from functools import partial
 from typing import NamedTuple
 from xml.parsers import expat
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from voices.language.front_end import UserLexicon
 from voices.language.ssml import attributes, readings
 from voices.language.text.cues import Cue, Style
 from voices.language.text.source_map import SourceMap
 from voices.language.text.token import Token
 from voices.language.utterance import Word
-
-log = logging.getLogger("unisel")
 
 DEEPEST = 64
 PLACEHOLDER = "\ufffc"  # stands for an element in the text, so that no rule reads across it

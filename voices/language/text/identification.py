@@ -1,14 +1,12 @@
 """Telling when a text is plainly in another language than the one that it is read as."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from costs.common.errors import log
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.text.reading import Sentence
-
-log = logging.getLogger("unisel")
 
 _FEWEST_LETTERS = 15
 _MOST_CHARACTERS = 5000

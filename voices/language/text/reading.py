@@ -1,18 +1,15 @@
 """Tokens to sentences of pronounced words."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from voices.language.front_end import Language
 from voices.language.languages import ENGLISH, find_language
 from voices.language.text.cues import Cue, Style
 from voices.language.text.token import CUT, SENTENCE_ENDS, Token, Unspoken
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.language.utterance import Word
-
-log = logging.getLogger("unisel")
 
 #: A sentence is spoken whole. So that memory stays flat, it is broken off after this many words,
 #: or this many phones, or this many seconds of SSML's breaks.

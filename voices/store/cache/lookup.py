@@ -3,7 +3,6 @@
 import atexit
 import hashlib
 import json
-import logging
 import math
 import os
 import shutil
@@ -18,12 +17,10 @@ import numpy as np
 from numpy.lib import format as npy
 
 from costs.common.arrays import Array
-from costs.common.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError, log
 from costs.common.files import digest, is_writable, new_file, new_folder, os_errors_as
 from voices.store.cache import entries
 from voices.store.cache.entries import cache_folder, entry_name
-
-log = logging.getLogger("unisel")
 
 Loaded = TypeVar("Loaded")
 _ARRAYS = "arrays.bin"
