@@ -13,7 +13,7 @@ import soxr
 from synth import Synthesizer
 from synth.selection.bans import banned_units
 from voices.catalogue import VOICES, open_voice
-from voices.sharing import export_voice, limits
+from voices.sharing import archive, export_voice
 from voices.store import packed
 from voices.store.built_in import BUILT_IN_FOLDER, packed_model
 from voices.store.derive import analyse, derive_voice
@@ -201,7 +201,7 @@ def test_a_bad_file_gets_a_message_and_leaves_nothing(unisel, exported, tmp_path
 
 @pytest.mark.parametrize("limit", ["MOST_RECORDINGS", "MOST_AUDIO_BYTES", "MOST_PHONES"])
 def test_limits_are_met_before_anything_is_decoded(unisel, exported, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 2)
+    monkeypatch.setattr(archive, limit, 2)
     monkeypatch.delattr(packed, "read_part")
     assert "too large" in unisel("voice", "install", exported)[2]
 

@@ -18,7 +18,6 @@ from voices.corpus.screen.quality import faults_of
 from voices.corpus.screen.sound import Profile, screen
 from voices.corpus.screen.word_fit import word_faults
 from voices.language import Language
-from voices.language.front_end import Language
 from voices.language.text.identification import other_language
 
 _REASONS_SHOWN = 3

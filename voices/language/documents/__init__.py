@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from costs.common.errors import UniselError
-from costs.common.files import os_errors_as
 from costs.common.text_files import read_bytes, read_text
 from voices.language.documents.document import Document
 from voices.language.documents.gaps import Layout
