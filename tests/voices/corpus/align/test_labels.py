@@ -1,8 +1,12 @@
+import librosa
+import numpy as np
 import pytest
 import textgrid
+from hypothesis import given
+from hypothesis import strategies as st
 
 from costs.common.errors import UniselError
-from voices.corpus.align.labels import read_labels
+from voices.corpus.align.labels import read_labels, warp
 from voices.language import find_language, read
 
 WORDS = next(read("The record."))  # DH AH0, and R + vowel + K + vowel (+ R) + D
@@ -62,3 +66,10 @@ def test_bad_labels_name_the_cause(tmp_path, name, text, cause):
     (path := tmp_path / name).write_bytes(text.encode())
     with pytest.raises(UniselError, match=cause):
         labelled(path)
+
+
+@given(st.integers(0, 2**32), st.integers(1, 12), st.integers(1, 12))
+def test_the_warp_is_librosas_even_among_ties(seed, rows, columns):
+    differences = np.random.default_rng(seed).integers(0, 5, (rows, columns)) * 0.1
+    totals, path = librosa.sequence.dtw(C=differences, weights_add=np.array([0, 0.2, 0.2]))
+    assert warp(differences, 0.2) == (totals[-1, -1], list(map(tuple, path[::-1].tolist())))
