@@ -11,6 +11,9 @@ import numpy as np
 
 from costs.common.arrays import Array
 from synth.export.audio import save_audio
+from synth.export.encoding import Encoding, format_of
+from synth.export.plots import plot_speech
+from synth.export.timings import save_timings
 from synth.timeline import SpokenMark, SpokenPhone, SpokenUnit, SpokenWord, Timeline
 
 
@@ -62,18 +65,15 @@ class Speech:
 
     def save(self, path: str | os.PathLike[str], sample_rate: int | None = None) -> None:
         """Write the audio in the extension's format. If that fails, an older file stays."""
-        save_audio(Path(path), [self.audio], self.sample_rate, sample_rate)
+        encoding = Encoding.choose(format_of(Path(path)), self.sample_rate, sample_rate)
+        save_audio(Path(path), [self.audio], self.sample_rate, encoding)
 
     def save_timings(self, path: str | os.PathLike[str], *, word_cues: bool = False) -> None:
         """Write a .json, .TextGrid, .srt or .vtt file."""
-        from synth.export.timings import save_timings
-
         save_timings(Path(path), self.timeline, word_cues=word_cues)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the spectrogram with words, pitch and joins to a .png, .svg or .pdf file."""
-        from synth.export.plots import plot_speech
-
         plot_speech(self.audio, self.timeline, Path(path))
 
     @classmethod

@@ -1,5 +1,6 @@
 """The audio formats, and the sample rates and bit rates that each can have."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -56,9 +57,14 @@ class Encoding(NamedTuple):
 
 
 def format_of(path: Path, without_suffix: str = "wav") -> str:
-    if (kind := path.suffix.lower()[1:] or without_suffix) not in FORMATS:
-        raise UniselError(f"cannot write {path}: the name must end in .{', .'.join(FORMATS)}")
-    return kind
+    return suffix_of(path, [f".{kind}" for kind in FORMATS])[1:] if path.suffix else without_suffix
+
+
+def suffix_of(path: Path, allowed: Sequence[str]) -> str:
+    """Return an output's suffix in lower case, or refuse it."""
+    if path.suffix.lower() not in map(str.lower, allowed):
+        raise UniselError(f"cannot write {path}: the name must end in {', '.join(allowed)}")
+    return path.suffix.lower()
 
 
 def _require_sample_rate(kind: str, rate: int) -> None:

@@ -4,11 +4,13 @@ The settings are chosen for sound and size, which benchmarks/coders.py measures.
 names, LAME's quick level 7 and AAC's "fast" search measure as well on speech as the slower ones.
 """
 
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import IO, NamedTuple, cast
 
 import av
+from av.container import OutputContainer
 
 from costs.common.arrays import Array
 from synth.export.encoding import Encoding
@@ -34,7 +36,6 @@ _CODECS = {
     "alaw": _Codec("alaw", "pcm_alaw", {}),
 }
 _VARIABLE_MP3 = {"flags": "+qscale", "global_quality": str(3 * 118)}  # LAME's -V 3
-_FILE_OPTIONS = {"fflags": "+bitexact"}  # the same speech gives the same bytes
 # A stream holds back less audio than the pause after a sentence, so the last word is not delayed.
 # It also has no header that would need filling in later.
 _STREAM_OPTIONS = {"flush_packets": "1", "metadata_header_padding": "0"}
@@ -44,57 +45,68 @@ _STREAM_OPTIONS_BY_CONTAINER = {
 }
 
 
-class FFmpegCoder:
-    """Writes one compressed file. If `live`, it never goes back to mend a header."""
+def code_compressed(
+    file: IO[bytes], pieces: Iterable[Array], encoding: Encoding, *, live: bool
+) -> Iterator[None]:
+    """If `live`, this never goes back to mend a header."""
+    kind, options, seek_errors = _CODECS[encoding.kind].container, {}, []
+    if live:
+        options = _STREAM_OPTIONS | _STREAM_OPTIONS_BY_CONTAINER.get(kind, {})
 
-    def __init__(self, file: IO[bytes], encoding: Encoding, *, live: bool) -> None:
-        self._file, self._encoding, self._position = file, encoding, 0
-        self._seek_error: OSError | None = None
-        codec, file_options = _CODECS[encoding.kind], dict(_FILE_OPTIONS)
-        if live:
-            file_options |= _STREAM_OPTIONS | _STREAM_OPTIONS_BY_CONTAINER.get(codec.container, {})
-        seeking = {} if live else {"seek": self._seek, "tell": file.tell}
-        writer = cast(IO[bytes], SimpleNamespace(write=file.write, **seeking))
-        self._container = av.open(writer, "w", codec.container, container_options=file_options)
-
-        options, bit_rate = codec.options, encoding.bit_rate or codec.bit_rate
-        # A live MP3 has no header, so players guess its length from a bit rate that must not vary.
-        if encoding.kind == "mp3" and not live and not encoding.bit_rate:
-            options, bit_rate = options | _VARIABLE_MP3, 0
-        track = self._container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
-        self._track = cast(av.AudioStream, track)
-        self._track.codec_context.bit_rate = 1000 * bit_rate
-
-    def write(self, samples: Array) -> None:
-        if len(samples):
-            frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
-            frame.sample_rate, frame.pts = self._encoding.sample_rate, self._position
-            self._position += len(samples)
-            self._encode(frame)
-
-    def finish(self) -> None:
-        self._encode(None)
-        self._container.close()
-        if self._seek_error:
-            raise self._seek_error
-
-    def close(self) -> None:
-        with suppress(OSError, av.FFmpegError):  # these would hide the error that stopped the work
-            self._container.close()
-
-    def _encode(self, frame: av.AudioFrame | None) -> None:
-        for packet in self._track.encode(frame):
-            if self._encoding.kind == "mp3":
-                _give_whole_delay(packet)
-            self._container.mux(packet)
-
-    def _seek(self, offset: int, whence: int) -> int:
-        """Keep an error for `finish`. On a full disk every seek fails, and PyAV prints each."""
+    def seek(offset: int, whence: int) -> int:
         try:
-            return self._file.seek(offset, whence)
-        except OSError as error:
-            self._seek_error = error
+            return file.seek(offset, whence)
+        except OSError as error:  # on a full disk every seek fails, and PyAV would print each
+            seek_errors.append(error)
             return -1
+
+    seeking = {} if live else {"seek": seek, "tell": file.tell}
+    writer = cast(IO[bytes], SimpleNamespace(write=file.write, **seeking))
+    with new_container(writer, kind, options) as container:
+        track, position = _add_track(container, encoding, live=live), 0
+        for samples in filter(len, pieces):
+            frame = av.AudioFrame.from_ndarray(samples[None], "s16", "mono")
+            frame.sample_rate, frame.pts = encoding.sample_rate, position
+            position += len(samples)
+            _encode(frame, track, container)
+            yield
+        _encode(None, track, container)
+    if seek_errors:
+        raise seek_errors[-1]
+
+
+@contextmanager
+def new_container(
+    file: str | IO[bytes], kind: str, options: dict[str, str]
+) -> Iterator[OutputContainer]:
+    options = options | {"fflags": "+bitexact"}  # the same speech gives the same bytes
+    container = av.open(file, "w", kind, container_options=options)
+    try:
+        yield container
+    except BaseException:
+        with suppress(OSError, av.FFmpegError):  # which would hide the first error
+            container.close()
+        raise
+    container.close()
+
+
+def _add_track(container: OutputContainer, encoding: Encoding, *, live: bool) -> av.AudioStream:
+    codec = _CODECS[encoding.kind]
+    options, bit_rate = codec.options, encoding.bit_rate or codec.bit_rate
+    # A live MP3 has no header, so players guess its length from a bit rate that must not vary.
+    if encoding.kind == "mp3" and not live and not encoding.bit_rate:
+        options, bit_rate = options | _VARIABLE_MP3, 0
+    track = container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
+    assert isinstance(track, av.AudioStream)
+    track.codec_context.bit_rate = 1000 * bit_rate
+    return track
+
+
+def _encode(frame: av.AudioFrame | None, track: av.AudioStream, container: OutputContainer) -> None:
+    for packet in track.encode(frame):
+        if container.format.name == "mp3":
+            _give_whole_delay(packet)
+        container.mux(packet)
 
 
 def _give_whole_delay(packet: "av.Packet[av.AudioStream]") -> None:

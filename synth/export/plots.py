@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from costs.common.arrays import Array
-from costs.common.errors import UniselError
 from costs.common.files import new_file, require_folder_for
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.roc import Roc
 from costs.spectra import centred_frames
+from synth.export.encoding import suffix_of
 from synth.timeline import Timeline
 
 log = logging.getLogger("unisel")
@@ -22,15 +22,10 @@ log = logging.getLogger("unisel")
 LONGEST_PLOT = 30  # seconds
 HIGHEST_HERTZ = 8000
 COSTLY_JOIN = 6.0  # the end of the colour scale
-_SUFFIXES = (".png", ".svg", ".pdf")
+SUFFIXES = (".png", ".svg", ".pdf")
 _ROW_SECONDS = 6
 _WINDOW_SECONDS, _STEP_SECONDS = 0.012, 0.004  # short, to show formants and not harmonics
 _DEPTH_DB = 66  # from black to white
-
-
-def require_figure_suffix(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise UniselError(f"cannot write {path}: the name must end in {' or '.join(_SUFFIXES)}")
 
 
 def plot_rocs(curves: Mapping[str, Roc], caption: str, path: Path) -> None:
@@ -94,7 +89,7 @@ def _figure_for(path: Path, inches: tuple[float, float]) -> Any:
     """Check the path before the slow work of drawing, and return an empty figure."""
     from matplotlib.figure import Figure
 
-    require_figure_suffix(path)
+    suffix_of(path, SUFFIXES)
     require_folder_for(path)
     return Figure(figsize=inches, layout="constrained")
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.common.errors import UniselError
 from costs.common.files import new_file, require_folder_for
 from costs.phones import PAUSE
+from synth.export.encoding import suffix_of
 from synth.timeline import Cued, Timeline
 
 SUFFIXES = (".json", ".TextGrid", ".srt", ".vtt")
@@ -29,17 +29,12 @@ class Subtitle(NamedTuple):
     end: float
 
 
-def require_timings_suffix(path: Path) -> None:
-    if path.suffix.lower() not in map(str.lower, SUFFIXES):
-        raise UniselError(f"cannot write {path}: the name must end in {', '.join(SUFFIXES)}")
-
-
 def save_timings(path: Path, timeline: Timeline, *, word_cues: bool = False) -> None:
     """Write in the extension's format. Subtitles get a cue a line, or with `word_cues` a word."""
-    require_timings_suffix(path)
+    suffix = suffix_of(path, SUFFIXES)
     require_folder_for(path)
     with new_file(path) as draft:
-        if (suffix := path.suffix.lower()) == ".textgrid":
+        if suffix == ".textgrid":
             _save_textgrid(draft, timeline)
             return
         cues = _subtitles(timeline, word_cues)

@@ -1,5 +1,6 @@
 """Ogg Vorbis, which libsndfile writes, since PyAV's wheels have no coder for it."""
 
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
@@ -10,31 +11,26 @@ from costs.common.arrays import Array
 _BLOCK = 65_536  # samples; one huge write can crash libsndfile
 
 
-class VorbisCoder:
+def code_vorbis(file: IO[bytes], pieces: Iterable[Array], rate: int) -> Iterator[None]:
     """libsndfile calls back into Python to write, and an exception there would be lost.
 
     So it writes to memory, which cannot fill up as a disk can. It also has a thread of its own,
     since Ctrl-C raises only in the main thread.
     """
-
-    def __init__(self, file: IO[bytes], sample_rate: int) -> None:
-        self._file, self._pages, self._thread = file, _Pages(), ThreadPoolExecutor(1)
-        self._sound = self._thread.submit(
-            soundfile.SoundFile, self._pages, "w", sample_rate, 1, "VORBIS", format="OGG"
-        ).result()
-
-    def write(self, samples: Array) -> None:
-        for first in range(0, len(samples), _BLOCK):
-            self._thread.submit(self._sound.write, samples[first : first + _BLOCK]).result()
-            self._pages.move_to(self._file)
-
-    def finish(self) -> None:
-        self._thread.submit(self._sound.close).result()
-        self._pages.move_to(self._file)
-
-    def close(self) -> None:
-        self._thread.submit(self._sound.close)
-        self._thread.shutdown()
+    pages = _Pages()
+    with ThreadPoolExecutor(1) as thread:
+        opening = thread.submit(soundfile.SoundFile, pages, "w", rate, 1, "VORBIS", format="OGG")
+        sound = opening.result()
+        try:
+            for samples in pieces:
+                for first in range(0, len(samples), _BLOCK):
+                    thread.submit(sound.write, samples[first : first + _BLOCK]).result()
+                    pages.move_to(file)
+                yield
+        finally:
+            closing = thread.submit(sound.close)
+    closing.result()
+    pages.move_to(file)
 
 
 class _Pages:

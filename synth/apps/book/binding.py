@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
@@ -16,6 +15,7 @@ from av.stream import Disposition
 
 from synth.apps.book.book import Book, Cover
 from synth.apps.book.narration import CodedPiece
+from synth.export.ffmpeg import new_container
 
 _AUDIOBOOK = "2"  # iTunes's kind of media
 _NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*]')  # on one system or another
@@ -26,7 +26,8 @@ def write_m4b(path: Path, book: Book, pieces: Iterable[CodedPiece]) -> None:
     tags = _tags(book) | {"title": book.title, "media_type": _AUDIOBOOK}
     # FFmpeg 9 would count chapters in ticks so fine that one of over a minute overflows.
     options = {"brand": "M4B ", "movie_timescale": "1000"}
-    with _writing(path, "mp4", options, tags, book.cover) as file:
+    with new_container(f"file:{path}", "mp4", options) as container:
+        file = _Muxer(container, tags, book.cover)
         chapters: list[Any] = []
         for number, own in groupby(pieces, attrgetter("chapter")):
             start = file.samples
@@ -41,7 +42,7 @@ def write_m4b(path: Path, book: Book, pieces: Iterable[CodedPiece]) -> None:
                     "metadata": {"title": book.chapters[number].title},
                 }
             )
-        file.container.set_chapters(chapters)
+        container.set_chapters(chapters)
 
 
 def mp3_names(book: Book) -> list[str]:
@@ -61,7 +62,8 @@ def write_mp3s(folder: Path, book: Book, pieces: Iterable[CodedPiece]) -> Iterat
     for number, own in groupby(pieces, attrgetter("chapter")):
         tags = {"title": book.chapters[number].title, "track": f"{number + 1}/{len(names)}"}
         path, options = folder / names[number], {"id3v2_version": "3"}  # which every player reads
-        with _writing(path, "mp3", options, _tags(book) | tags, book.cover) as file:
+        with new_container(f"file:{path}", "mp3", options) as container:
+            file = _Muxer(container, _tags(book) | tags, book.cover)
             for piece in own:
                 file.add(piece.data, "mp3")
         yield path
@@ -75,7 +77,10 @@ def _tags(book: Book) -> dict[str, str]:
 class _Muxer:
     """Copies the frames of one piece after another into a container, without decoding them."""
 
-    def __init__(self, container: OutputContainer, cover: Cover | None) -> None:
+    def __init__(
+        self, container: OutputContainer, tags: dict[str, str], cover: Cover | None
+    ) -> None:
+        container.metadata.update(tags)
         self.container, self._cover = container, cover
         self.samples = self.sample_rate = 0
 
@@ -105,19 +110,3 @@ class _Muxer:
             picture.stream, picture.pts, picture.dts = stream, 0, 0
             picture.time_base = Fraction(1, self.sample_rate)
             self.container.mux_one(picture)
-
-
-@contextmanager
-def _writing(
-    path: Path, kind: str, options: dict[str, str], tags: dict[str, str], cover: Cover | None
-) -> Iterator[_Muxer]:
-    options = options | {"fflags": "+bitexact"}  # the same book gives the same bytes
-    container = av.open(f"file:{path}", "w", kind, container_options=options)
-    container.metadata.update(tags)
-    try:
-        yield _Muxer(container, cover)
-    except BaseException:
-        with suppress(OSError, av.FFmpegError):  # which would hide the first error
-            container.close()
-        raise
-    container.close()

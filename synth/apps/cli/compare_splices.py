@@ -13,6 +13,7 @@ from synth.evaluation.splice_comparison import (
     compare_splices,
 )
 from synth.export import plots
+from synth.export.encoding import suffix_of
 from voices.catalogue import open_voice
 
 _STAND_IN = (
@@ -31,7 +32,7 @@ def write_stimuli(options: common.Options) -> None:
 def report(options: common.Options) -> None:
     sheets = options.labels or []
     if options.plot:
-        plots.require_figure_suffix(options.plot)
+        suffix_of(options.plot, plots.SUFFIXES)
         require_outputs([options.plot], [*common.input_files(options), *sheets])
     result = compare_splices(
         options.join_cost, options.voice, labels=sheets, progress=common.progress

@@ -19,7 +19,7 @@ from synth.apps.cli.workers import SpeakingPool
 from synth.batches import speak_each
 from synth.export import audio, plots, timings
 from synth.export.batch import NUMBERED, Batch, Finished, numbered_stems
-from synth.export.encoding import FORMATS, Encoding, format_of
+from synth.export.encoding import FORMATS, Encoding, format_of, suffix_of
 from synth.reading import require_style
 from synth.selection.bans import read_bans
 from synth.speech import Speech
@@ -122,12 +122,11 @@ def _check_options(options: common.Options) -> None:
     if options.format not in (None, kind):
         raise UniselError(f"--format {options.format} does not agree with the name {named}")
     options.format = kind if options.output or options.lines else "wav"
-    checks = {"timings": timings.require_timings_suffix, "plot": plots.require_figure_suffix}
-    for name, check in checks.items():
+    for name, allowed in (("timings", timings.SUFFIXES), ("plot", plots.SUFFIXES)):
         if path := getattr(options, name):
             if options.lines and (path.suffix or path.parent != Path()):
                 raise UniselError(f"with --lines, --{name} takes only an extension, without a name")
-            check(Path(f"0000{_suffix(path)}") if options.lines else path)
+            suffix_of(Path(f"0000{_suffix(path)}") if options.lines else path, allowed)
     if not options.lines:
         outputs = [named if options.output not in (None, "-") else None]
         outputs += [options.timings, options.plot]
@@ -170,7 +169,7 @@ def _say_text(
         ):
             audio.send_audio(pipe, pieces, rate, options.audio_encoding, live=True)
     else:
-        _save(options, Path(options.output), pieces, rate)
+        audio.save_audio(Path(options.output), pieces, rate, options.audio_encoding)
     extras.save()
 
 
@@ -179,10 +178,6 @@ def _read(
 ) -> Iterator[Sentence]:
     style = {"speed": options.speed, "pitch": options.pitch}
     return tts.read(text, **style, ssml=options.ssml, punctuation=options.punctuation)
-
-
-def _save(options: common.Options, path: Path, pieces: Iterable[Array], rate: int) -> None:
-    audio.save_audio(path, pieces, rate, options.sample_rate, options.format, options.bit_rate)
 
 
 def _batch(options: common.Options, count: int) -> Batch:
@@ -237,7 +232,7 @@ def _save_lines(
         )
         extras = _TimingsAndPlot(tts, timed, drawn, options.word_cues)
         pieces = extras.passing_on(_as_spoken(speech, extras.wanted) for speech in speeches)
-        _save(options, sound, pieces, tts.sample_rate)
+        audio.save_audio(sound, pieces, tts.sample_rate, options.audio_encoding)
         extras.save()
         yield [Finished.of(path) for path in (sound, timed, drawn) if path]
 

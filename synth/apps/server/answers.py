@@ -7,7 +7,7 @@ import os
 import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from synth.apps.server.queueing import (
     refused_when_stopping,
     watch_for_hang_up,
 )
-from synth.export.audio import as_pcm, open_coder, stream_audio
+from synth.export.audio import coding, stream_audio
 from synth.export.encoding import Encoding
 
 WARNINGS_HEADER = "x-unisel-warnings"
@@ -99,12 +99,9 @@ class SpokenAnswer(Response):
             yield from stream_audio(pieces, sample_rate, encoding)
             return
         with tempfile.SpooledTemporaryFile(4 * _CHUNK_BYTES) as file:
-            with closing(open_coder(file, encoding, live=False)) as coder:
-                for samples in as_pcm(pieces, sample_rate, encoding.sample_rate):
-                    coder.write(samples)
-                    _require_room_for(file.tell())
-                    yield b""  # others may have a turn
-                coder.finish()
+            for _ in coding(file, pieces, sample_rate, encoding, live=False):
+                _require_room_for(file.tell())
+                yield b""  # others may have a turn
             if not self._events:
                 self.headers["content-length"] = str(file.seek(0, os.SEEK_END))
             file.seek(0)

@@ -8,9 +8,9 @@ import soxr
 from scipy.signal import correlate
 
 from costs.common.errors import UniselError
+from synth.export import ffmpeg
 from synth.export.audio import encode, stream_audio
 from synth.export.encoding import FORMATS, Encoding
-from synth.export.ffmpeg import FFmpegCoder
 
 RAW = {"pcm": "PCM_16", "mulaw": "ULAW", "ulaw": "ULAW", "alaw": "ALAW"}
 
@@ -107,12 +107,17 @@ def test_a_whole_file_starts_and_ends_on_time(kind, rate):
 
 @pytest.mark.parametrize("live", [True, False])
 @pytest.mark.parametrize("kind", ["mp3", "opus", "aac", "flac", "mulaw", "alaw"])
-def test_ffmpeg_knows_every_option(kind, live, caplog):
+def test_ffmpeg_knows_every_option(kind, live, caplog, monkeypatch):
     """It passes over an unknown one. PyAV keeps those of a coder, and logs those of a container."""
-    coder = FFmpegCoder(io.BytesIO(), Encoding.choose(kind, 24_000), live=live)
-    coder.write(np.zeros(24_000, np.int16))
-    assert not coder._track.codec_context.options
-    coder.finish()
+    tracks, add = [], ffmpeg._add_track
+    monkeypatch.setattr(
+        ffmpeg, "_add_track", lambda *a, **k: tracks.append(add(*a, **k)) or tracks[0]
+    )
+    pieces, encoding = [np.zeros(24_000, np.int16)], Encoding.choose(kind, 24_000)
+    steps = ffmpeg.code_compressed(io.BytesIO(), pieces, encoding, live=live)
+    next(steps)
+    assert not tracks[0].codec_context.options
+    list(steps)
     assert not caplog.text
 
 
