@@ -4,24 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from costs.common.errors import UniselError
-    from synth.evaluation.speech_comparison import compare_speech
-    from synth.evaluation.splice_comparison import compare_splices
-    from synth.selection.target_cost import TargetCost
-    from synth.selection.weights import Pruning, Weights
-    from synth.speech import Speech
-    from synth.synthesizer import Synthesizer
+    from costs.common.errors import UniselError as UniselError
+    from synth.evaluation.speech_comparison import compare_speech as compare_speech
+    from synth.evaluation.splice_comparison import compare_splices as compare_splices
+    from synth.selection.target_cost import TargetCost as TargetCost
+    from synth.selection.weights import Pruning as Pruning
+    from synth.selection.weights import Weights as Weights
+    from synth.speech import Speech as Speech
+    from synth.synthesizer import Synthesizer as Synthesizer
 
-__all__ = [
-    "Pruning",
-    "Speech",
-    "Synthesizer",
-    "TargetCost",
-    "UniselError",
-    "Weights",
-    "compare_speech",
-    "compare_splices",
-]
 _HOMES = {
     "Pruning": "synth.selection.weights",
     "Weights": "synth.selection.weights",
@@ -32,6 +23,7 @@ _HOMES = {
     "compare_speech": "synth.evaluation.speech_comparison",
     "compare_splices": "synth.evaluation.splice_comparison",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from voices.store.habits import Habits
 from voices.store.voice import Voice
 
 LONG_TEXT = 10_000  # characters, which take about a second
+ANY_HERTZ = 150  # for an unknown pitch; it changes how SSML is said, but not what
 
 
 class Reader:
@@ -36,10 +37,6 @@ class Reader:
         self._voice, self._lexicon = voice, lexicon
         self._converter, self._progress = converter, progress
         self._habits = Habits.of(voice)
-
-    def scan(self, text: str, punctuation: str = "none") -> Iterator[Token]:
-        """Yield the words and punctuation of plain text."""
-        return scan_naming(text, punctuation, self._voice.language, self._lexicon)
 
     def sentences(
         self, text: str | Iterable[str], speed: float, pitch: float, ssml: bool, punctuation: str
@@ -67,8 +64,9 @@ class Reader:
     def _from_plain(self, text: str | Iterable[str], punctuation: str) -> Iterator[Sentence]:
         layout, language = Layout(text), self._voice.language
         if isinstance(layout.text, str):
-            require_words(self.scan(layout.text, punctuation), language=language)
-            read = self._from_whole(self.scan(layout.text, punctuation), len(layout.text))
+            scan = partial(scan_naming, layout.text, punctuation, language, self._lexicon)
+            require_words(scan(), language=language)
+            read = self._from_whole(scan(), len(layout.text))
         else:
             read = sentences(scan_pieces(layout.text, self._lexicon), language, required=True)
             read = warning_of_other_languages(read, self._voice.inventory, is_whole=False)
@@ -86,7 +84,7 @@ class Reader:
         if self._converter:
             return float(np.exp(self._converter.model.target_pitch.mean))
         voiced = self._voice.f0[self._voice.f0 > 0]
-        return float(np.median(voiced)) if len(voiced) else 150
+        return float(np.median(voiced)) if len(voiced) else ANY_HERTZ
 
 
 def require_style(speed: float, pitch: float) -> None:

@@ -15,7 +15,7 @@ from costs.common.progress import Progress, silent
 from costs.join_cost import JoinCost
 from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth.batches import in_batches
-from synth.conversions import converter_for
+from synth.conversions.models import converter_for
 from synth.first_use.meanwhile import compiling_meanwhile
 from synth.guests import Guests
 from synth.reading import Reader
@@ -33,7 +33,6 @@ from vc import Model
 from voices.catalogue import folder_of, language_of, open_voice
 from voices.language.front_end import Language
 from voices.language.text.reading import Sentence
-from voices.language.text.token import Token
 from voices.language.user_lexicon import LexiconSource, read_lexicon
 from voices.store.built_in import BUILT_IN
 
@@ -134,10 +133,6 @@ class Synthesizer:
         """Return the sentences of a text, for `speak` or `speak_all`."""
         sentences = self._reader.sentences(text, speed, pitch, ssml, punctuation)
         return self._guests.warning_of_refusals(sentences) if ssml else sentences
-
-    def scan(self, text: str, punctuation: str = "none") -> Iterator[Token]:
-        """Yield the words and punctuation of plain text, as the voice's language reads them."""
-        return self._reader.scan(text, punctuation)
 
     def speak(self, sentence: Sentence) -> Speech:
         (speech,) = self.speak_all([sentence])

@@ -8,8 +8,7 @@ import numpy as np
 
 from costs.common.arrays import Array
 from synth.selection.lattice import Lattice
-from synth.sources import Sources
-from synth.utterance import SPOKEN_HALVES, Utterance
+from synth.utterance import SPOKEN_HALVES, Sources, Utterance
 from voices.language.text.cues import Cue
 from voices.language.utterance import Word
 from voices.store.units import HALVES

@@ -1,6 +1,6 @@
 """One sentence on its way from words to samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,20 +9,20 @@ import numpy as np
 
 from costs.common.arrays import Array
 from costs.phones import PAUSE_ID
-from synth.questions import rising_phones
-from synth.sources import Sources
-from voices.language.context import COLUMN
+from voices.language.context import COLUMN, MAIN_STRESS, VOWEL
+from voices.language.inventory import CONTENT_WORD
 from voices.language.text.cues import Cue, Style
-from voices.language.utterance import Word, phones_of, with_pauses
+from voices.language.utterance import PUNCTUATION, Word, phones_of, with_pauses
 from voices.store.units import HALVES, first_half
+from voices.store.voice import Voice
 
 #: A sentence starts in the middle of one pause and ends in the middle of another. This takes the
 #: halves of all its phones to the units that are spoken.
 SPOKEN_HALVES = slice(1, -1)
-
-
 #: Is told the name of each stage as it ends, so that the stages can be timed.
 StepDone = Callable[[str], None]
+Source = tuple[str, float, float]  # a recording's name, and the seconds of a start and end in it
+_MOST_SYLLABLES_AFTER = 3  # the vowel on which the rise starts
 
 
 def untimed(stage: str) -> None:
@@ -41,6 +41,29 @@ class Selection(NamedTuple):
     def joined(self) -> Array:
         """Whether each unit meets a join, rather than following the one before in its recording."""
         return np.append(False, np.diff(self.units) != 1)
+
+
+class Sources:
+    """Where units were cut from. They are looked up only if asked for, or to pickle no voice."""
+
+    def __init__(self, voice: Voice, units: Array) -> None:
+        self._voice, self._units = voice, units
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(self._listed)
+
+    def __getstate__(self) -> dict[str, list[Source]]:
+        return {"_listed": self._listed}
+
+    @cached_property
+    def _listed(self) -> list[Source]:
+        voice, units = self._voice, self._units
+        recordings = voice.recordings_of(units)
+        first = voice.recording_starts[recordings]
+        starts = (voice.unit_starts[units] - first) / voice.sample_rate
+        ends = (voice.unit_starts[units + 1] - first) / voice.sample_rate
+        names = [voice.names[number] for number in recordings]
+        return list(zip(names, starts.tolist(), ends.tolist(), strict=True))
 
 
 class Styles(NamedTuple):
@@ -85,7 +108,7 @@ class Utterance:
     @cached_property
     def rising(self) -> slice | None:
         """The units over which the pitch rises, if this is a yes/no question."""
-        if not (phones := rising_phones(self.contexts)):
+        if not (phones := _rising_phones(self.contexts)):
             return None
         unspoken = SPOKEN_HALVES.start
         return slice(first_half(phones.start) - unspoken, first_half(phones.stop) - unspoken)
@@ -116,3 +139,18 @@ class Utterance:
         starts, ends = self.word_units.T
         borders = (ends[:-1] + starts[1:]) // 2
         return np.searchsorted(borders, np.arange(len(self.phone_of_unit)), "right")
+
+
+def _rising_phones(contexts: Array) -> range | None:
+    """Return the phones from a yes/no question's last accented vowel to its end, if it is one."""
+    phones = contexts[:-1]  # without the closing pause
+    if phones[-1, COLUMN["phrase_end"]] != PUNCTUATION.index("?"):
+        return None
+    last_pause = np.flatnonzero(phones[:, COLUMN["phone"]] == PAUSE_ID)[-1]
+    vowels = phones[:, COLUMN["place_in_syllable"]] == VOWEL
+    vowels &= phones[:, COLUMN["syllables_after_in_phrase"]] <= _MOST_SYLLABLES_AFTER
+    vowels[: last_pause + 1] = False
+    accented = vowels & (phones[:, COLUMN["stress"]] == MAIN_STRESS)
+    accented &= phones[:, COLUMN["word_class"]] == CONTENT_WORD
+    choices = np.flatnonzero(accented if accented.any() else vowels)
+    return range(int(choices[-1]), len(phones)) if len(choices) else None

@@ -54,10 +54,14 @@ def checked_sounds(folder: Path) -> Iterator[Sound]:
 
 
 def _named_sounds(folder: Path, exclude: Sequence[str]) -> Iterator[tuple[str, Sound]]:
-    if folder.is_file():
-        return iter([(folder.stem, read_audio(folder, longest=LONGEST_RECORDING))])
-    files = _audio_files(folder)
-    return _readable({name: files[name] for name in _sampled(list(files), exclude)})
+    files, alone = _audio_files(folder), folder.is_file()
+    for name in files if alone else _sampled(list(files), exclude):
+        try:
+            yield name, read_audio(files[name], longest=LONGEST_RECORDING)
+        except UniselError as error:
+            if alone:
+                raise
+            log.warning("left out: %s", error)
 
 
 def _audio_files(folder: Path) -> dict[str, Path]:
@@ -65,18 +69,9 @@ def _audio_files(folder: Path) -> dict[str, Path]:
         raise UniselError(f"there is no folder {folder}")
     if folder.is_file():
         return {folder.stem: folder}
-    paths = visible_files(folder)
-    if not (files := FileIndex(folder, paths, AUDIO_SUFFIXES).by_name()):
+    if not (files := FileIndex(folder, visible_files(folder), AUDIO_SUFFIXES).by_name()):
         raise UniselError(f"{folder} has no audio: it needs {', '.join(AUDIO_SUFFIXES)} files")
     return {name: found[0] for name, found in files.items()}
-
-
-def _readable(paths: dict[str, Path]) -> Iterator[tuple[str, Sound]]:
-    for name, path in paths.items():
-        try:
-            yield name, read_audio(path, longest=LONGEST_RECORDING)
-        except UniselError as error:
-            log.warning("left out: %s", error)
 
 
 def _sampled(names: Sequence[str], exclude: Sequence[str]) -> list[str]:

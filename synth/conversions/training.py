@@ -9,14 +9,8 @@ import vc
 from costs.common.errors import UniselError
 from costs.common.files import PathLike, new_file, os_errors_as, require_folder_for
 from costs.common.progress import Progress, silent
+from synth.conversions import recordings
 from synth.conversions.models import CONVERSIONS, voice_label
-from synth.conversions.recordings import (
-    checked_sounds,
-    folder_checksums,
-    folder_sounds,
-    voice_checksums,
-    voice_sounds,
-)
 from synth.conversions.retraining import add_record, is_another_model
 from voices import catalogue
 from voices.store.built_in import BUILT_IN
@@ -56,18 +50,24 @@ def train_conversion(
     _require_place_for_model(path := Path(destination))
     if catalogue.is_voice(target):
         their_voice = catalogue.open_voice(target, progress)
-        theirs, checksums = voice_sounds(their_voice, ()), voice_checksums(their_voice)
+        theirs, checksums = (
+            recordings.voice_sounds(their_voice, ()),
+            recordings.voice_checksums(their_voice),
+        )
     else:
-        theirs, checksums = checked_sounds(Path(target)), folder_checksums(Path(target))
+        theirs, checksums = (
+            recordings.checked_sounds(Path(target)),
+            recordings.folder_checksums(Path(target)),
+        )
     speakers = [checksums]
     if source is None:
         opened = catalogue.open_voice(voice, progress)
-        ours = voice_sounds(opened, exclude)
+        ours = recordings.voice_sounds(opened, exclude)
         label, source_id = voice_label(catalogue.name_of(voice)), opened.identity
     else:
-        ours = folder_sounds(Path(source), exclude)
+        ours = recordings.folder_sounds(Path(source), exclude)
         label, source_id = f"the recordings in {Path(source).resolve().name}", ""
-        speakers.append(folder_checksums(Path(source)))
+        speakers.append(recordings.folder_checksums(Path(source)))
 
     def check_destination(model: vc.Model | None) -> bool:
         """Return whether something will be replaced."""

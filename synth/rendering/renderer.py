@@ -3,14 +3,13 @@
 import numpy as np
 
 from costs.common.progress import Progress
-from synth.conversions import voice_cepstra
+from synth.conversions.models import voice_cepstra
 from synth.rendering import delivery, mending, prosody, waveform
 from synth.rendering.room_tone import room_tone
 from synth.selection.weights import Weights
-from synth.sources import Sources
 from synth.speech import Speech
 from synth.timeline import Timeline
-from synth.utterance import StepDone, Utterance, untimed
+from synth.utterance import Sources, StepDone, Utterance, untimed
 from vc import Converter
 from voices.store.units import END, START, VOICING
 from voices.store.voice import Voice
@@ -27,15 +26,14 @@ class Renderer:
 
     def render(self, utterance: Utterance, done: StepDone = untimed) -> Speech:
         """Each stage changes the utterance's audio, and keeps its offsets true."""
-        stages = {
-            "join": self._join,
-            "shape": self._shape,
-            "convert": self._convert,
-            "deliver": self._deliver,
-        }
-        for name, stage in stages.items():
-            stage(utterance)
-            done(name)
+        self._join(utterance)
+        done("join")
+        self._shape(utterance)
+        done("shape")
+        self._convert(utterance)
+        done("convert")
+        delivery.deliver(utterance, self._voice.sample_rate, self._room_tone)
+        done("deliver")
         audio = utterance.audio
         del utterance.audio, utterance.targets  # a book's timeline must not hold on to these
         return Speech(audio, Timeline(self._voice.sample_rate, [utterance]))
@@ -70,7 +68,3 @@ class Renderer:
             audio, rate = utterance.audio, self._voice.sample_rate
             ratios = self._converter.pitch_ratios(f0)  # again, since retiming has moved the frames
             utterance.audio = self._converter.move_envelope(audio, rate, cepstra, f0, ratios)
-
-    def _deliver(self, utterance: Utterance) -> None:
-        """Apply the volume, and the lengths of breaks."""
-        delivery.deliver(utterance, self._voice.sample_rate, self._room_tone)

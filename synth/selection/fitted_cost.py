@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from costs import join_cost, spectra
 from costs.common.arrays import Array
@@ -39,8 +40,6 @@ def cached_for(
     name = type(cost).__qualname__
 
     def make() -> dict[str, Array]:
-        from threadpoolctl import threadpool_limits
-
         # On one thread, so that rounding does not depend on the number of cores.
         with blamed_on(name, kind), threadpool_limits(1):
             return prepare()

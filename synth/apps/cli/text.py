@@ -5,14 +5,13 @@ from itertools import accumulate, chain
 
 from synth.apps.cli import common
 from synth.apps.cli.languages import add_language_option
+from synth.reading import ANY_HERTZ
 from voices.language import Language, find_language
 from voices.language.ssml import scan_ssml
 from voices.language.text.reading import require_words, sentences
 from voices.language.text.token import Token
 from voices.language.user_lexicon import read_lexicon
 from voices.language.utterance import Word
-
-_ANY_HERTZ = 150  # pitch has no bearing on the words
 
 
 def add_to(commands: common.Commands) -> None:
@@ -30,7 +29,7 @@ def _run(options: common.Options) -> None:
     rows: Iterable[Iterable[Word]]
     if options.ssml:  # a document may have many lines
         documents = filter(str.strip, lines) if options.lines else [text]
-        scanned = [scan_ssml(document, lexicon, _ANY_HERTZ) for document in documents]
+        scanned = [scan_ssml(document, lexicon, ANY_HERTZ) for document in documents]
         require_words(chain(*scanned), language=language)
         rows = (_words(tokens, language) for tokens in scanned)
     else:

@@ -9,6 +9,7 @@ import vc
 from costs.common.errors import UniselError
 from synth import conversions
 from synth.apps.cli import common, vc_convert
+from synth.conversions import models
 from voices.store.built_in import BUILT_IN
 
 _MODEL_HELP = "a model's file or installed name"
@@ -83,11 +84,11 @@ def _train(options: common.Options) -> None:
 
 
 def _info(options: common.Options) -> None:
-    print(conversions.open_model(options.model))
+    print(models.open_model(options.model))
 
 
 def _remove(options: common.Options) -> None:
-    conversions.remove_model(options.name)
+    models.remove_model(options.name)
 
 
 def _list(options: common.Options) -> None:
@@ -96,6 +97,6 @@ def _list(options: common.Options) -> None:
             facts = "from " + conversions.open_model(conversions.CONVERSIONS.path_of(name)).source
         except UniselError as error:
             facts = str(error)
-        if name == conversions.BUILT_IN:
+        if name == models.BUILT_IN:
             facts += ", built in"
         print(f"{name:12} {facts}")

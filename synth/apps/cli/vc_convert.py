@@ -16,6 +16,7 @@ from costs.common.errors import SystemFault, UniselError
 from costs.common.files import os_errors_as, require_outputs
 from synth import conversions
 from synth.apps.cli import common
+from synth.conversions.recordings import LONGEST_RECORDING
 from synth.export.audio import save_audio, send_audio
 from synth.export.batch import Batch, Finished
 from synth.export.encoding import Encoding, format_of
@@ -107,7 +108,7 @@ def _outputs(source: Path, destination: Path) -> dict[Path, Path]:
 
 def _converted(converter: vc.Converter, path: Path) -> tuple[Iterator[Array], int]:
     """Read a recording. Return its conversion, piece by piece, and the sample rate."""
-    audio, rate = read_audio(path, longest=conversions.LONGEST_RECORDING)
+    audio, rate = read_audio(path, longest=LONGEST_RECORDING)
     if len(audio) < _SHORTEST_SPEECH * rate:
         raise UniselError(
             f"{path.name} is too short to be speech: it lasts {1000 * len(audio) / rate:.0f} ms"

@@ -64,7 +64,7 @@ def read_with_warnings(
     unusual = [word for word in text.split() if not word.isascii()]
     examples = {letter: word for word in unusual for letter in word if not letter.isascii()}
     if sample := list(dict.fromkeys(examples.values()))[:_MOST_SAMPLED]:
-        list(reading.sentences(tts.scan(" ".join(sample)), tts.language))
+        list(reading.sentences(tts.language.scan(" ".join(sample), tts.lexicon), tts.language))
     return sentences
 
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from costs.common.errors import UniselError
 from synth.apps.speechd.cast import Cast
-from synth.apps.speechd.plain_text import Assigned, has_meaning, name_character, read_text
+from synth.apps.speechd.plain_text import Assigned, has_meaning, in_words, name_character, read_text
 from synth.apps.speechd.scripts import LATIN, written_words
 from synth.apps.speechd.settings import Settings
+from synth.reading import ANY_HERTZ
 from synth.synthesizer import Synthesizer
 from voices.language.ssml import scan_ssml
 from voices.language.text.cues import Cue, Style
@@ -33,7 +34,6 @@ _KEY_NAMES = {
     "window": "windows",
 }
 _CAPITAL_PITCH = 4  # semitones
-_ANY_HERTZ = 150  # a voice's pitch changes how SSML is said, but not what
 
 
 class IndexMark(NamedTuple):
@@ -83,7 +83,7 @@ def _pauses_with_their_words(tokens: Iterable[Assigned]) -> Iterator[Assigned]:
 def _is_said_in_full(markup: str, cast: Cast) -> bool:
     """Can the chosen voice say all of some SSML, with no other voice and no stand-in?"""
     unread, covered = [], 0
-    for said, cue in scan_ssml(markup, cast.chosen.lexicon, _ANY_HERTZ):
+    for said, cue in scan_ssml(markup, cast.chosen.lexicon, ANY_HERTZ):
         if isinstance(said, Unspoken):
             return False
         if isinstance(said, Word):
@@ -146,5 +146,5 @@ def _character(text: str, at: int, cast: Cast, settings: Settings) -> Iterator[A
     cue = Cue((at, at + 1), "", Style(pitch=_CAPITAL_PITCH if is_capital else 0))
     name = name_character(text[at], cast, cue)
     if is_capital and (tts := name[0].tts).language.code == "en":
-        yield from (Assigned(tts, Token(said, cue)) for said, _ in tts.scan("capital"))
+        yield from in_words("capital", tts, cue)
     yield from name

@@ -98,7 +98,7 @@ def _stand_ins(words: list[WrittenWord], text: str, cast: Cast) -> Iterator[Assi
         for word in run:
             cue = Cue((word.start, word.end), "")
             if word is run[0] or any(map(script_of, text[last_end : word.start])):
-                yield from _in_words(script, cast.english(), cue)
+                yield from in_words(script, cast.english(), cue)
             yield from _foreign_word(word.text, cast.english(), cue)
             last_end = word.end
 
@@ -106,11 +106,11 @@ def _stand_ins(words: list[WrittenWord], text: str, cast: Cast) -> Iterator[Assi
 def _foreign_word(word: str, english: Synthesizer, cue: Cue) -> list[Assigned]:
     """Say it in Latin letters, unless English would expand those, as in "avg". Then spell it."""
     latin = stand_ins.in_latin_letters(word)
-    read = _in_words(latin, english, cue)
+    read = in_words(latin, english, cue)
     letters = "".join(said.text for _, (said, _) in read if isinstance(said, Word))
     if latin and letters == latin.replace(" ", ""):
         return read
-    return _in_words(stand_ins.spelled(word), english, cue)
+    return in_words(stand_ins.spelled(word), english, cue)
 
 
 def _with_signs(
@@ -136,14 +136,14 @@ def _with_signs(
 def _sign(sign: re.Match[str], tts: Synthesizer, cast: Cast) -> Iterator[Assigned]:
     cue = Cue(sign.span(), "")
     if sign["flag"]:
-        yield from _in_words(stand_ins.for_flag(sign["flag"]), cast.english(), cue)
+        yield from in_words(stand_ins.for_flag(sign["flag"]), cast.english(), cue)
         return
     name, count = _named_by(tts, sign["character"], cast, cue), sign[0].count(sign["character"])
     if count <= _MOST_REPEATS:
         yield from name * count
     else:
         yield from name
-        yield from _in_words(f"{count} times", cast.english(), cue)
+        yield from in_words(f"{count} times", cast.english(), cue)
 
 
 def _named_by(tts: Synthesizer | None, character: str, cast: Cast, cue: Cue) -> list[Assigned]:
@@ -152,11 +152,11 @@ def _named_by(tts: Synthesizer | None, character: str, cast: Cast, cue: Cue) -> 
         if isinstance(tokens[0].said, Word):
             return [Assigned(tts, Token(said, cue)) for said, _ in tokens]
     name = _BLANKS.get(character) or stand_ins.for_character(character)
-    return _in_words(name, cast.english(), cue)
+    return in_words(name, cast.english(), cue)
 
 
-def _in_words(text: str, tts: Synthesizer, cue: Cue) -> list[Assigned]:
-    return [Assigned(tts, Token(said, cue)) for said, _ in tts.scan(text)]
+def in_words(text: str, tts: Synthesizer, cue: Cue) -> list[Assigned]:
+    return [Assigned(tts, Token(said, cue)) for said, _ in tts.language.scan(text, tts.lexicon)]
 
 
 def _moved(token: Token, offset: int) -> Token:
