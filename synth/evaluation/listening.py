@@ -58,7 +58,8 @@ def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
     votes: Counter[tuple[int, int]] = Counter()  # listeners who heard it, less those who did not
     for sheet in sheets:
         answers: dict[tuple[int, int], bool] = {}
-        for row in read_sheet(sheet, [COLUMNS]).rows:
+        _, table = read_sheet(sheet, [COLUMNS])
+        for row in table:
             if row.cells["audible join"]:
                 audible = row.answer("audible join", _ANSWERS, "yes or no")
                 if answers.setdefault(_spliced_phones(voice, recordings, row), audible) != audible:

@@ -52,7 +52,8 @@ def read_preferences(sheets: Sequence[Path]) -> list[Preference]:
     """
     trials: dict[str, tuple[Answer, Row]] = {}
     for sheet in sheets:
-        for row in read_sheet(sheet, [COLUMNS]).rows:
+        _, table = read_sheet(sheet, [COLUMNS])
+        for row in table:
             if row.cells["preferred"]:
                 answer = _answer(row)
                 earlier, earlier_row = trials.setdefault(row.cells["trial"].lower(), (answer, row))
@@ -70,7 +71,12 @@ def read_preferences(sheets: Sequence[Path]) -> list[Preference]:
         votes[answer.settings][answer.preferred] += 1
         listeners[answer.settings].add(row.cells["listener"].casefold())
     titles = _titles({setting for pair in votes for setting in pair})
-    return sorted(_result(pair, votes[pair], len(listeners[pair]), titles) for pair in votes)
+    results = []
+    for pair, count in votes.items():
+        a, b = sorted(pair, key=lambda setting: (-count[setting], setting))
+        tally = count[a], count[b], count[None], len(listeners[pair])
+        results.append(Preference(titles[a], titles[b], *tally, sign_test(count[a], count[b])))
+    return sorted(results)
 
 
 def sign_test(wins: int, losses: int) -> float:
@@ -110,20 +116,5 @@ def _titles(settings: set[Setting]) -> dict[Setting, str]:
             " give them one code under 'first code' and 'second code'",
             " and ".join(map(repr, shared)),
         )
-    return {
-        setting: f"{setting.name} [{setting.code or 'no code'}]"
-        if setting.name in shared
-        else setting.name
-        for setting in settings
-    }
-
-
-def _result(
-    pair: frozenset[Setting],
-    votes: Counter[Setting | None],
-    listeners: int,
-    titles: dict[Setting, str],
-) -> Preference:
-    a, b = sorted(pair, key=lambda setting: (-votes[setting], setting))
-    p = sign_test(votes[a], votes[b])
-    return Preference(titles[a], titles[b], votes[a], votes[b], votes[None], listeners, p)
+    coded = {s: f"{s.name} [{s.code or 'no code'}]" for s in settings if s.name in shared}
+    return {setting: setting.name for setting in settings} | coded

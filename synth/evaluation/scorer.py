@@ -30,19 +30,16 @@ class Scorer:
                 raise TypeError("it must take (audio, sample_rate), or only the audio")
 
     def __call__(self, speech: Speech) -> float:
-        try:
-            return self._score(speech)
-        except UniselError as error:
-            raise ScorerFault(str(error)) from error
-
-    def _score(self, speech: Speech) -> float:
         audio = speech.audio.copy()  # since the function may write to it
         arguments = (audio, speech.sample_rate) if self._takes_rate else (audio,)
-        with blamed_on(self._name, "scorer"):
-            given = self._function(*arguments)
-            numbers = np.ravel(given)
-            if len(numbers) != 1 or numbers.dtype.kind not in "buif" or not math.isfinite(*numbers):
-                raise ValueError(f"it must return one finite number, not {reprlib.repr(given)}")
+        try:
+            with blamed_on(self._name, "scorer"):
+                numbers = np.ravel(given := self._function(*arguments))
+                is_number = len(numbers) == 1 and numbers.dtype.kind in "buif"
+                if not (is_number and math.isfinite(numbers[0])):
+                    raise ValueError(f"it must return one finite number, not {reprlib.repr(given)}")
+        except UniselError as error:
+            raise ScorerFault(str(error)) from error
         return float(numbers[0])
 
 

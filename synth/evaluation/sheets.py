@@ -26,13 +26,8 @@ class Row(NamedTuple):
         return meanings[written.lower()]
 
 
-class Sheet(NamedTuple):
-    columns: Columns  # which of the expected kinds it is
-    rows: list[Row]
-
-
-def read_sheet(path: Path, kinds: Sequence[Columns]) -> Sheet:
-    """Read the rows under the first header that has all the columns of one of `kinds`.
+def read_sheet(path: Path, kinds: Sequence[Columns]) -> tuple[Columns, list[Row]]:
+    """Find the first header with all the columns of one of `kinds`. Return those, and its rows.
 
     Titles above the header, repeated headers, further columns and their order do not matter.
     """
@@ -42,7 +37,7 @@ def read_sheet(path: Path, kinds: Sequence[Columns]) -> Sheet:
         for number, cells in enumerate(table, start=1):
             for columns in kinds:
                 if _is_header(cells, columns):
-                    return Sheet(columns, list(_rows(table, number, columns, path)))
+                    return columns, list(_rows(table, number, columns, path))
     wanted = ", nor with ".join(" + ".join(map(repr, columns)) for columns in kinds)
     raise UniselError(f"{path} has no header with the columns {wanted}")
 

@@ -14,13 +14,11 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
-from synth.evaluation.rates import Estimate, Rate
 from synth.evaluation.roughness import Roughness, heard_joins
 from synth.evaluation.scorer import Scorer, ScorerFault
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
-from synth.speech import Speech
 from synth.synthesizer import Synthesizer
 from voices.store.built_in import BUILT_IN
 
@@ -29,22 +27,47 @@ BASELINE = "none"
 SENTENCES = Path(__file__).with_name("sentences.txt")
 
 
+class Estimate(NamedTuple):
+    value: float
+    margin: float  # half the width of the 95% interval; infinite for a single sentence
+
+
+class Rate(NamedTuple):
+    """A ratio of two sums, such as joins per second. Each array has an item per sentence."""
+
+    amounts: Array
+    per: Array
+
+    @property
+    def value(self) -> float:
+        return float(self.amounts.sum() / self.per.sum())
+
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, _margin(self._errors()))
+
+    def change_from(self, baseline: "Rate") -> Estimate:
+        """Subtract a rate on the same sentences. Pairing them makes the margin smaller."""
+        return Estimate(self.value - baseline.value, _margin(self._errors() - baseline._errors()))
+
+    def _errors(self) -> Array:
+        # How far each sentence pulls the ratio, to first order: the "delta method".
+        return (self.amounts - self.value * self.per) / self.per.mean()
+
+
+def _margin(errors: Array) -> float:
+    from scipy import stats
+
+    if len(errors) < 2:
+        return np.inf
+    return float(stats.t.ppf(0.975, len(errors) - 1) * errors.std(ddof=1) / np.sqrt(len(errors)))
+
+
 @dataclass
 class SpeechComparison:
     sentences: int  # how many lines each cost spoke
     figures: dict[str, dict[str, Estimate]]  # by cost, from the smoothest down, and by measure
     changes: dict[str, dict[str, Estimate]]  # the same, less the baseline's
     failures: dict[str, str]  # the message of each cost that broke
-
-
-class _Line(NamedTuple):
-    """The measures of one spoken line. Its audio need not be kept."""
-
-    units: Array  # outside pauses
-    seconds: float  # likewise
-    joins: int
-    rough_joins: float
-    score: float | None
 
 
 def compare_speech(
@@ -81,24 +104,42 @@ def compare_speech(
     costs, failures = make_contenders(join_costs)
     if BASELINE in costs and type(costs.pop(BASELINE)) is not NoSpectrum:
         raise UniselError(f"the title {BASELINE} is the baseline's: give your cost another")
-    texts = _texts(lines)
+    if lines is None:
+        lines = SENTENCES.read_text(encoding="utf-8")
+    given = lines.splitlines() if isinstance(lines, str) else lines
+    if not (texts := [line for line in given if line.strip()]):
+        raise UniselError("there is nothing to say: give at least one line")
     score = None if scorer is None else Scorer(scorer)
     synthesizer = partial(
         Synthesizer, voice, target_cost=target_cost, weights=weights, pruning=pruning
     )
     plain = synthesizer(BASELINE, progress=progress)
     roughness = Roughness(plain.voice, progress)
+    baseline_units: dict[str, Array] = {}  # by text; the baseline speaks first
 
-    def speak(name: str, tts: Synthesizer) -> list[_Line]:
-        spoken = map(tts.synthesize, progress(texts, f"speaking with {name}", len(texts)))
-        return [_measured(speech, roughness, score) for speech in spoken]
+    def measures(tts: Synthesizer, text: str) -> dict[str, tuple[float, float]]:
+        """Return each measure's amount in one line, and what that is divided by."""
+        speech = tts.synthesize(text)
+        sentences = speech.timeline.sentences
+        seconds = sum(np.diff(s.offsets)[~s.is_pause].sum() for s in sentences) / tts.sample_rate
+        units = np.concatenate([s.selection.units[~s.is_pause] for s in sentences])
+        differing = units != baseline_units.setdefault(text, units)
+        return {
+            "rough_joins": (roughness.count(speech), seconds),
+            "joins_per_s": (sum(len(heard_joins(s)) for s in sentences), seconds),
+            "units_differing": (differing.sum(), len(units)),
+            **({"score": (score(speech), 1)} if score else {}),
+        }
+
+    def rates_of(name: str, tts: Synthesizer) -> dict[str, Rate]:
+        rows = [measures(tts, t) for t in progress(texts, f"speaking with {name}", len(texts))]
+        return {measure: Rate(*np.transpose([row[measure] for row in rows])) for measure in rows[0]}
 
     # What fails here is the fault of the text, the voice or the settings, and ends the comparison.
-    baseline = speak(BASELINE, plain)
-    rates = {BASELINE: _rates(baseline, baseline)}
+    rates = {BASELINE: rates_of(BASELINE, plain)}
     for name, cost in costs.items():
         try:
-            rates[name] = _rates(speak(name, synthesizer(cost, progress=progress)), baseline)
+            rates[name] = rates_of(name, synthesizer(cost, progress=progress))
         except ScorerFault:
             raise
         except UniselError as error:
@@ -111,37 +152,3 @@ def compare_speech(
         figures[name] = {m: rate.estimate() for m, rate in rates[name].items()}
         changes[name] = {m: rate.change_from(rates[BASELINE][m]) for m, rate in rates[name].items()}
     return SpeechComparison(len(texts), figures, changes, failures)
-
-
-def _texts(lines: Iterable[str] | None) -> list[str]:
-    if lines is None:
-        lines = SENTENCES.read_text(encoding="utf-8")
-    given = lines.splitlines() if isinstance(lines, str) else lines
-    if not (texts := [line for line in given if line.strip()]):
-        raise UniselError("there is nothing to say: give at least one line")
-    return texts
-
-
-def _measured(speech: Speech, roughness: Roughness, score: Scorer | None) -> _Line:
-    sentences = speech.timeline.sentences
-    samples = sum(np.diff(s.offsets)[~s.is_pause].sum() for s in sentences)
-    return _Line(
-        units=np.concatenate([s.selection.units[~s.is_pause] for s in sentences]),
-        seconds=samples / speech.sample_rate,
-        joins=sum(len(heard_joins(sentence)) for sentence in sentences),
-        rough_joins=roughness.count(speech),
-        score=score(speech) if score else None,
-    )
-
-
-def _rates(lines: list[_Line], baseline: list[_Line]) -> dict[str, Rate]:
-    seconds = np.array([line.seconds for line in lines])
-    differing = [np.sum(a.units != b.units) for a, b in zip(lines, baseline, strict=True)]
-    rates = {
-        "rough_joins": Rate(np.array([line.rough_joins for line in lines]), seconds),
-        "joins_per_s": Rate(np.array([line.joins for line in lines]), seconds),
-        "units_differing": Rate(np.array(differing), np.array([len(line.units) for line in lines])),
-    }
-    if lines[0].score is not None:
-        rates["score"] = Rate(np.array([line.score for line in lines]), np.ones(len(lines)))
-    return rates

@@ -30,8 +30,7 @@ from costs.plugins.registry import blamed_on
 from costs.roc import Roc, percent_margin
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
 from synth.evaluation.listening import read_answers
-from synth.evaluation.splices import Joins, vowel_mask
-from synth.evaluation.stand_in import disguised_edges, natural_and_spliced
+from synth.evaluation.splices import Joins, disguised_edges, natural_and_spliced, vowel_mask
 from synth.selection.edges import NaturalFrames, edges_at
 from voices.catalogue import open_voice
 from voices.store.built_in import BUILT_IN

@@ -5,8 +5,7 @@ import math
 
 from synth.apps.cli import common
 from synth.apps.cli.languages import lines_to_speak
-from synth.evaluation.rates import Estimate
-from synth.evaluation.speech_comparison import BASELINE, SpeechComparison, compare_speech
+from synth.evaluation.speech_comparison import BASELINE, Estimate, SpeechComparison, compare_speech
 
 # Each measure's title, and the format of its numbers.
 _COLUMNS = {

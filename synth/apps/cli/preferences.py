@@ -13,7 +13,7 @@ _CAPTION = "p is from a two-sided sign test, which leaves out the answers of 'ne
 def are_given(options: common.Options) -> bool:
     """Does `--labels` name sheets of the blind test, and not of the splice test?"""
     kinds = [listening.COLUMNS, preferences.COLUMNS]
-    found = {read_sheet(p, kinds).columns: p for p in options.labels or ()}
+    found = {read_sheet(p, kinds)[0]: p for p in options.labels or ()}
     if len(found) > 1:
         raise UniselError(
             f"{found[preferences.COLUMNS]} is from the blind test and {found[listening.COLUMNS]}"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from synth.evaluation.rates import Rate
+from synth.evaluation.speech_comparison import Rate
 
 
 def test_a_plain_mean_and_its_change_have_the_margins_of_t_tests():

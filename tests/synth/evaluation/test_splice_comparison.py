@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from costs.builtin.spectral import Euclidean
 from costs.join_cost import JoinCost
 from synth import UniselError, compare_splices
-from synth.evaluation.stand_in import disguised_edges, natural_and_spliced
+from synth.evaluation.splices import disguised_edges, natural_and_spliced
 from synth.selection.edges import NaturalFrames, edges_at
 
 
