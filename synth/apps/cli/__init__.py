@@ -1,15 +1,17 @@
 """The `unisel` command: a thin shell over the Python API."""
 
+import _thread
 import argparse
 import gc
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-
-from synth.apps.cli.stopping import stoppable
 
 # Each command is in the module of the same name, whose `add_to` adds it to the parser.
 _COMMANDS = "say book text voice vc costs bench serve speechd cache".split()
@@ -20,6 +22,7 @@ _INTERRUPTED = 130  # the exit code that shells give after Ctrl-C
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # The servers keep the usual rate. Fewer collections are longer ones, and would delay speech.
 _SERVERS = {"serve", "speechd"}
+_RETRY_SECONDS = 0.02  # until a lost signal is sent again
 
 
 def program() -> int:
@@ -79,3 +82,38 @@ def _run(arguments: Sequence[str] | None) -> int:
     # Printed after the `except` block, since a progress bar stays open while the error is held.
     print(f"unisel: {cause}", file=sys.stderr)
     return 1
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Unwind the block when told to stop, so that it leaves no half-written file.
+
+    The exception can be lost when the signal arrives in Python code that C has called. numba turns
+    it into a `SystemError`, which is turned back here. A callback or a finaliser only prints it,
+    so the signal is sent again.
+    """
+    stopped = False
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+        raise KeyboardInterrupt
+
+    def stop_again(lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [signal.SIGTERM]).start()
+        elif not stopped:
+            hook(lost)
+
+    handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    hook, sys.unraisablehook = sys.unraisablehook, stop_again
+    try:
+        yield
+    except Exception:
+        if stopped:
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        sys.unraisablehook = hook
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,5 +1,3 @@
-"""unisel bench"""
-
 import json
 from functools import partial
 from pathlib import Path
@@ -7,7 +5,6 @@ from typing import Any
 
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.apps.cli import common
-from synth.apps.cli.languages import lines_to_speak
 from synth.evaluation.benchmark import SAMPLE_LINES, STAGES, beam_sweep, benchmark
 from synth.synthesizer import Synthesizer
 
@@ -48,7 +45,7 @@ def add_to(commands: common.Commands) -> None:
 
 
 def _run(options: common.Options) -> None:
-    lines = lines_to_speak(options.lines, options.voice) or SAMPLE_LINES
+    lines = common.lines_to_speak(options.lines, options.voice) or SAMPLE_LINES
     names = options.join_cost or [DEFAULT_JOIN_COST]
     settings = common.search_settings(options)
     reports: dict[str, dict[str, Any]] = {}

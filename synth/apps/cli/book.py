@@ -1,5 +1,3 @@
-"""unisel book"""
-
 from functools import partial
 from operator import attrgetter
 from pathlib import Path

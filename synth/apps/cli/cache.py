@@ -1,5 +1,3 @@
-"""unisel cache"""
-
 from itertools import groupby
 
 from synth.apps.cli import common

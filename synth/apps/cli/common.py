@@ -11,12 +11,16 @@ from typing import Any, TypeAlias
 from costs.common.errors import UniselError
 from costs.common.files import os_errors_as
 from costs.common.progress import Step
-from costs.common.text_files import decode
+from costs.common.text_files import decode, read_unicode
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
+from voices.catalogue import language_of
 from voices.language.documents import read_document
+from voices.language.front_end import UserLexicon
+from voices.language.languages import ENGLISH
 from voices.language.ssml import declared_encoding
+from voices.language.text.reading import require_words
 from voices.store.built_in import BUILT_IN
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -122,6 +126,26 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_language_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--language",
+        default=ENGLISH,
+        metavar="CODE",
+        help="en, a code of eSpeak NG's such as de, or letters:CODE (default: %(default)s)",
+    )
+
+
+def add_source_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        "--file",
+        dest="source",
+        type=Path,
+        metavar="FILE",
+        help="choose the sentences from this text; only English has sentences built in",
+    )
+
+
 def add_exclude_option(parser: argparse.ArgumentParser, recordings: str) -> None:
     purpose = f"ignore {recordings} whose names match; may be repeated"
     parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help=purpose)
@@ -165,6 +189,17 @@ def numbered_lines(text: str, path: Path) -> dict[str, str]:
     return named
 
 
+def lines_to_speak(path: Path | None, voice: str) -> list[str]:
+    """Return a file's lines for a measurement. With none, English has sentences built in."""
+    language = language_of(voice)
+    if not path and language.code.partition("-")[0] != ENGLISH:
+        raise UniselError(f"the voice speaks {language.code!r}: give sentences in it with --lines")
+    numbered = numbered_lines(read_unicode(path), path) if path else {}
+    for source, line in numbered.items():
+        require_words(language.scan(line, UserLexicon(language)), source, language)
+    return list(numbered.values())
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -180,7 +215,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 def progress(steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:
     """Show a bar on standard error once the work has taken a second."""
-    from tqdm import tqdm
+    from tqdm import tqdm  # slow to import
 
     seconds = 0.1 if sys.stderr.isatty() else 5  # a log file keeps every update
     return tqdm(steps, title, total, delay=1 if sys.stderr.isatty() else 0, mininterval=seconds)

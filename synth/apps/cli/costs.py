@@ -1,12 +1,10 @@
-"""unisel costs"""
-
 import logging
 from pathlib import Path
 
 from costs.common.errors import UniselError
 from costs.plugins import registry
 from costs.plugins.state import default_settings
-from synth.apps.cli import common, compare_speech, compare_splices, preferences
+from synth.apps.cli import common, comparisons
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 
 log = logging.getLogger("unisel")
@@ -51,12 +49,8 @@ def _list(options: common.Options) -> None:
             continue
         settings = ", ".join(f"{k}={v!r}" for k, v in default_settings(kind).items())
         purpose = (kind.__doc__ or "").strip().partition("\n")[0]
-        notes = [
-            purpose,
-            settings and f"[{settings}]",
-            "(default)" if name == registry.DEFAULT_JOIN_COST else "",
-        ]
-        print(f"{name:15}", *filter(None, notes))
+        default = "(default)" if name == registry.DEFAULT_JOIN_COST else ""
+        print(f"{name:15}", *filter(None, [purpose, settings and f"[{settings}]", default]))
 
 
 def _require_fitting_options(options: common.Options) -> None:
@@ -77,10 +71,10 @@ def _require_fitting_options(options: common.Options) -> None:
 def _compare(options: common.Options) -> None:
     _require_fitting_options(options)
     if options.speech:
-        compare_speech.report(options)
+        comparisons.report_speech(options)
     elif options.stimuli:
-        compare_splices.write_stimuli(options)
-    elif preferences.are_given(options):
-        preferences.report(options)
+        comparisons.write_stimuli(options)
+    elif comparisons.has_preferences(options):
+        comparisons.report_preferences(options)
     else:
-        compare_splices.report(options)
+        comparisons.report_splices(options)

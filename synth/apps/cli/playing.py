@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,14 +30,21 @@ def play(sentences: Iterable[Array], sample_rate: int, wanted_rate: int) -> None
     """Play each sentence as it comes, and return when the last has been heard."""
     encoding = Encoding("wav", wanted_rate)
     if sys.platform == "win32":
-        _play_files(_play_on_windows, sentences, sample_rate, encoding)
+        play_file = _play_on_windows
     elif command := next((p.split() for p in _PLAYERS if shutil.which(p.split()[0])), None):
-        _play_stream(command, sentences, sample_rate, encoding)
+        return _play_stream(command, sentences, sample_rate, encoding)
     elif shutil.which("afplay"):  # macOS's own, which reads no pipe
-        _play_files(_play_on_macos, sentences, sample_rate, encoding)
+        play_file = _play_on_macos
     else:
         names = ", ".join(p.split()[0] for p in _PLAYERS)
         raise UniselError(f"to hear the speech, install one of {names}; or {_CURE}")
+    # Each sentence gets a file. The time that a player takes to start falls in the pauses.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "sentence.wav")
+        for samples in sentences:
+            with path.open("wb") as file:
+                encode(file, [samples], sample_rate, encoding)
+            play_file(path, len(samples) / sample_rate)
 
 
 def _play_stream(
@@ -54,22 +61,7 @@ def _play_stream(
         process.kill()
 
 
-def _play_files(
-    play_file: Callable[[Path, float], None],
-    sentences: Iterable[Array],
-    sample_rate: int,
-    encoding: Encoding,
-) -> None:
-    """Play a file for each sentence. The time that a player takes to start falls in the pauses."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "sentence.wav")
-        for samples in sentences:
-            with path.open("wb") as file:
-                encode(file, [samples], sample_rate, encoding)
-            play_file(path, len(samples) / sample_rate)
-
-
-def _play_on_macos(path: Path, _seconds: float) -> None:
+def _play_on_macos(path: Path, seconds: float) -> None:
     if subprocess.run(["afplay", path], stdin=subprocess.DEVNULL).returncode:
         raise _cannot_play("afplay")
 

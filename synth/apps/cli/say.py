@@ -1,5 +1,3 @@
-"""unisel say"""
-
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -87,7 +85,9 @@ def _run(options: common.Options) -> None:
         bans=bans,
         **common.search_settings(options),
     )
-    text = None if _is_live(options) else common.given_text(options)
+    piped = options.text is None and not (options.file or options.lines or sys.stdin.isatty())
+    # If someone may be listening, piped text is spoken as it arrives.
+    text = None if piped and _is_heard(options) else common.given_text(options)
     lines = common.numbered_lines(text or "", options.lines) if options.lines else {}
     if text is not None and not options.ssml:  # before a voice takes time to load
         for source, part in (lines or {"the text": text}).items():
@@ -131,12 +131,6 @@ def _check_options(options: common.Options) -> None:
         outputs = [named if options.output not in (None, "-") else None]
         outputs += [options.timings, options.plot]
         require_outputs(filter(None, outputs), common.input_files(options))
-
-
-def _is_live(options: common.Options) -> bool:
-    """Does text come from a pipe while someone may be listening?"""
-    piped = options.text is None and not (options.file or options.lines or sys.stdin.isatty())
-    return piped and _is_heard(options)
 
 
 def _is_heard(options: common.Options) -> bool:

@@ -13,9 +13,10 @@ from urllib.parse import urlsplit
 
 from costs.common.errors import UniselError
 from synth.apps.cli import common
-from synth.apps.cli.languages import add_language_option, add_source_option, script_for
 from voices.catalogue import language_of
+from voices.language import find_language
 from voices.language.user_lexicon import read_lexicon
+from voices.script import Script
 
 _KEY_VARIABLE = "UNISEL_API_KEY"
 _LOOPBACK, _PORT = "127.0.0.1", 8000
@@ -48,8 +49,8 @@ def add_recorder_to(actions: common.Commands) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="where the takes go; it is made if need be")
     add("--port", type=int, default=8001, metavar="N", help="0 takes any (default: %(default)s)")
-    add_language_option(parser)
-    add_source_option(parser)
+    common.add_language_option(parser)
+    common.add_source_option(parser)
 
 
 def _require_server(user: str, *others: str) -> None:
@@ -100,7 +101,7 @@ def _serve(options: common.Options) -> None:
 
 
 def _record(options: common.Options) -> None:
-    script = script_for(options)
+    script = Script.of(find_language(options.language), options.source)
     _require_server("recording")
     from synth.apps import server
     from synth.apps.server.recorder import recorder_app

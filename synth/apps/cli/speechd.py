@@ -1,5 +1,3 @@
-"""unisel speechd"""
-
 import sys
 from functools import partial
 from pathlib import Path

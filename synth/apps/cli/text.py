@@ -1,10 +1,8 @@
-"""unisel text"""
-
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate, chain
 
 from synth.apps.cli import common
-from synth.apps.cli.languages import add_language_option
 from synth.reading import ANY_HERTZ
 from voices.language import Language, find_language
 from voices.language.ssml import scan_ssml
@@ -17,7 +15,7 @@ from voices.language.utterance import Word
 def add_to(commands: common.Commands) -> None:
     parser = common.add_command(commands, "text", _run, "show the words to be spoken, line by line")
     common.add_text_options(parser)
-    add_language_option(parser)
+    common.add_language_option(parser)
     parser.add_argument("--phones", action="store_true", help="show phones with stress instead")
 
 
@@ -51,16 +49,11 @@ def _words(tokens: Iterable[Token], language: Language) -> list[Word]:
 
 def _words_by_line(
     tokens: Iterable[Token], lines: list[str], language: Language
-) -> Iterator[list[Word]]:
+) -> list[list[Word]]:
     """Read the lines as one text, as `say` does. A word goes with the line on which it starts."""
-    cued = (pair for s in sentences(tokens, language) for pair in zip(s.words, s.cues, strict=True))
     line_ends = list(accumulate(len(line) + 1 for line in lines))
-    shown = 0
-    row: list[Word] = []
-    for word, cue in cued:
-        while cue.span[0] >= line_ends[shown]:
-            yield row
-            shown, row = shown + 1, []
-        row.append(word)
-    yield row
-    yield from ([] for _ in lines[shown + 1 :])
+    rows: list[list[Word]] = [[] for _ in lines]
+    for sentence in sentences(tokens, language):
+        for word, cue in zip(sentence.words, sentence.cues, strict=True):
+            rows[bisect_right(line_ends, cue.span[0])].append(word)
+    return rows

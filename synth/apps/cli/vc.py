@@ -1,5 +1,3 @@
-"""unisel vc"""
-
 import shlex
 import sys
 from dataclasses import fields

@@ -1,5 +1,3 @@
-"""unisel voice"""
-
 import logging
 import shlex
 import sys
@@ -7,10 +5,11 @@ from itertools import islice
 from pathlib import Path
 
 from costs.common.errors import UniselError
-from synth.apps.cli import common, serve, sharing
-from synth.apps.cli.languages import add_language_option, add_source_option, script_for
+from synth.apps.cli import common, serve
 from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
+from voices.language import find_language
+from voices.script import Script
 from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
 
@@ -28,7 +27,7 @@ def add_to(commands: common.Commands) -> None:
     where = parser.add_mutually_exclusive_group(required=True)
     where.add_argument("-o", "--output", type=Path, metavar="VOICE", help="the folder to make")
     where.add_argument("--name", help="install the voice under this name")
-    add_language_option(parser)
+    common.add_language_option(parser)
     common.add_exclude_option(parser, "recordings")
     common.add_reading_options(parser)
     add("--transcribe", action="store_true", help="have Whisper write the missing transcripts")
@@ -50,13 +49,26 @@ def add_to(commands: common.Commands) -> None:
     parser = common.add_command(
         actions, "script", _script, "print sentences to record, most useful first"
     )
-    add_language_option(parser)
-    add_source_option(parser)
+    common.add_language_option(parser)
+    common.add_source_option(parser)
     parser.add_argument("--count", type=common.positive, metavar="N", help="default: all")
     parser.add_argument("--metadata", action="store_true", help="number them, as a metadata.csv")
 
     serve.add_recorder_to(actions)
-    sharing.add_to(actions)
+
+    parser = common.add_command(
+        actions, "export", _export, "write a voice to one file, to share it"
+    )
+    add = parser.add_argument
+    add("voice", metavar="VOICE", help="a folder or an installed name")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="such as mine.voice")
+    add("--licence", "--license", type=Path, metavar="F", help="a text file of terms to add")
+
+    parser = common.add_command(actions, "install", _install, "check and install an exported voice")
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--name", help="default: the name that it was exported with")
+    add("--force", action="store_true", help="replace a voice of that name")
 
     common.add_command(actions, "list", _list, "list the installed voices")
 
@@ -111,9 +123,35 @@ def _report(summary: Summary, voice: str) -> None:
     print(f'Try: unisel say "{text}" --voice {shlex.quote(voice)} -o hello.wav', file=sys.stderr)
 
 
+def _export(options: common.Options) -> None:
+    from voices.sharing import export_voice
+
+    path = options.output
+    licences = export_voice(options.voice, path, licence=options.licence, progress=common.progress)
+    if not licences:
+        log.warning("the voice has no licence to say how it may be used: --licence FILE adds one")
+    print(f"{path}: {path.stat().st_size / 1e6:.1f} MB; licence: {', '.join(licences) or 'none'}")
+    print(
+        "It holds the speaker's recordings and their transcripts. Whoever has it can listen to\n"
+        "them, and can make the voice say anything: share it only with the speaker's consent."
+    )
+
+
+def _install(options: common.Options) -> None:
+    from voices.sharing import install_voice
+
+    name, summary, licences = install_voice(
+        options.file, options.name, force=options.force, progress=common.progress
+    )
+    print(summary)
+    listed = ", ".join(map(str, licences)) or "none: ask the speaker how it may be used"
+    print(f"licence     {listed}", flush=True)
+    print(f'Try: unisel say "Hello." --voice {shlex.quote(name)} -o hello.wav', file=sys.stderr)
+
+
 def _script(options: common.Options) -> None:
-    sentences = islice(script_for(options).ordered(), options.count)
-    for number, sentence in enumerate(sentences, start=1):
+    script = Script.of(find_language(options.language), options.source)
+    for number, sentence in enumerate(islice(script.ordered(), options.count), start=1):
         print(f"{number:04d}|{sentence}" if options.metadata else sentence)
 
 

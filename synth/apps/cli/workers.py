@@ -5,17 +5,15 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain
-from typing import TYPE_CHECKING, Self, TypeVar
+from multiprocessing import get_context
+from typing import Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from costs.common.workers import end_with, worker_killed
 from synth.synthesizer import Synthesizer
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,9 +42,6 @@ class SpeakingPool:
         global _tts
         self._limits = threadpool_limits(1)  # as in a worker, so that rounding is the same
         if self._jobs > 1:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
             _tts = self._tts
             self._tts.synthesize("Ready.")  # load the kernels once, for forked workers to inherit
             context = get_context(START_METHOD)

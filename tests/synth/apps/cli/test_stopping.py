@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from synth.apps.cli.stopping import stoppable
+from synth.apps.cli import stoppable
 
 SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 
