@@ -13,7 +13,8 @@ import av
 from av.container import OutputContainer
 from av.stream import Disposition
 
-from synth.apps.book.book import Book, Cover
+from synth.apps.book.book import Book
+from synth.apps.book.covers import Cover
 from synth.apps.book.narration import CodedPiece
 from synth.export.ffmpeg import new_container
 

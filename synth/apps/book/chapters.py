@@ -6,13 +6,17 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from synth.apps.book.book import Chapter
 from voices.language.documents.document import Document, Kind
 from voices.language.documents.plain import GUESSED_LEVEL, division_level
 
 _LONGEST_TITLE = 200  # characters
 _ONLY_A_NUMBER = re.compile(r"(?:\w+ )?(?:\d+|[IVXLC]+)\.?")  # such as "Chapter 4"
 _WORD = re.compile(r"[^\W_]")
+
+
+class Chapter(NamedTuple):
+    start: int  # in the book's text
+    title: str
 
 
 class _Heading(NamedTuple):

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 _DEEPEST = 2  # parts and their chapters, or chapters and their sections
-
-
-class Entry(NamedTuple):
-    link: str
-    title: str
+Entry = tuple[str, str]  # a link, and a title
 
 
 def from_ncx(parent: Element, depth: int = 1) -> Iterator[Entry]:
     for point in parent.iterfind("{*}navMap/{*}navPoint" if depth == 1 else "{*}navPoint"):
         if (content := point.find("{*}content")) is not None:
-            yield Entry(content.get("src", ""), point.findtext("{*}navLabel/{*}text", ""))
+            yield content.get("src", ""), point.findtext("{*}navLabel/{*}text", "")
         if depth < _DEEPEST:
             yield from from_ncx(point, depth + 1)
 
@@ -24,7 +19,7 @@ def from_ncx(parent: Element, depth: int = 1) -> Iterator[Entry]:
 def from_navigation(page: str) -> list[Entry]:
     parser = _Navigation()
     parser.feed(page)
-    return [Entry(link, "".join(pieces)) for link, pieces in parser.links]
+    return [(link, "".join(pieces)) for link, pieces in parser.links]
 
 
 class _Navigation(HTMLParser):

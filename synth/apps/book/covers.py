@@ -2,17 +2,23 @@
 
 import io
 import warnings
+from typing import NamedTuple
 
 from PIL import Image
 
 from costs.common.errors import UniselError
-from synth.apps.book.book import Cover
 
 MOST_BYTES = 50 * 2**20
 _CODECS = {"JPEG": "mjpeg", "PNG": "png"}
 _KINDS = ("JPEG", "PNG", "GIF", "WEBP")
 _LARGEST_KEPT = 2**20  # bytes, since every MP3 has a copy
 _LONGEST_SIDE = 2400  # pixels
+
+
+class Cover(NamedTuple):
+    data: bytes  # JPEG or PNG
+    codec: str  # as FFmpeg names it
+    size: tuple[int, int]
 
 
 def as_cover(data: bytes, name: str) -> Cover:

@@ -8,12 +8,15 @@ from xml.etree.ElementTree import Element
 from costs.common.errors import UniselError
 from synth.apps.book import contents, covers
 from synth.apps.book.archive import MOST_TEXT, Archive
-from synth.apps.book.book import Chapter, Cover
+from synth.apps.book.chapters import Chapter
+from synth.apps.book.covers import Cover
 from voices.language.documents import Document
 from voices.language.documents.elements import Builder
 from voices.language.documents.html import decode_html, parse_html
 
 log = logging.getLogger("unisel")
+
+_ROLE = "{http://www.idpf.org/2007/opf}role"  # a creator's, in EPUB 2
 
 
 class Epub:
@@ -76,11 +79,7 @@ class Epub:
             if meta.get("property") == "role"
         }
         creators = [creator for creator in self._all("metadata", "creator") if creator.text]
-        authors = [
-            creator
-            for creator in creators
-            if roles.get(creator.get("id", "?"), _epub2_role(creator)) == "aut"
-        ]
+        authors = [c for c in creators if roles.get(c.get("id", "?"), c.get(_ROLE, "aut")) == "aut"]
         return about | {"author": ", ".join((c.text or "").strip() for c in authors or creators)}
 
     def _read_contents(self) -> list[Chapter]:
@@ -116,7 +115,3 @@ class Epub:
 
     def _file_of(self, item: Element) -> str:
         return self._archive.locate(item.get("href", ""), self._name)[0]
-
-
-def _epub2_role(creator: Element) -> str:
-    return creator.get("{http://www.idpf.org/2007/opf}role", "aut")

@@ -1,44 +1,54 @@
 """A book as a folder of MP3s, one for each chapter."""
 
 import logging
-from collections.abc import Iterable
+import re
+import zlib
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from synth.apps.book.binding import mp3_names, write_mp3s
 from synth.apps.book.book import Book
-from synth.apps.book.identity import Identity
 from synth.apps.book.narration import CodedPiece
 from synth.export.batch import Batch, Finished
 
 log = logging.getLogger("unisel")
+_PHRASE_WORDS = 5
+_SAMPLED_PHRASES = 12
 
 
-class ChapterFolder:
-    """Replaces or clears the earlier chapters of the book from `source`, and no other book's.
+def chapter_batch(folder: Path, book: Book, source: Path, inputs: list[Path], force: bool) -> Batch:
+    """Plan to replace or clear the earlier chapters of the book from `source`, and no other's."""
+    mark, matches = _identity(source, book)
+    names = mp3_names(book)
+    return Batch(folder, names, inputs, clear=r".*\.mp3", force=force, owner=mark, is_ours=matches)
 
-    Making one only checks that no other file would be lost. `fill` does the writing.
+
+def fill_folder(folder: Path, batch: Batch, book: Book, pieces: Iterable[CodedPiece]) -> None:
+    with batch.writing() as draft:
+        for path in write_mp3s(draft, book, pieces):
+            batch.publish([Finished.of(path)])
+    if others := {path.name for path in folder.glob("*.mp3")}.difference(mp3_names(book)):
+        log.warning("%s also holds MP3s that are not this book's, such as %s", folder, min(others))
+
+
+def _identity(path: Path, book: Book) -> tuple[str, Callable[[str], bool]]:
+    """Return the mark to store with a book's files, and a test for the marks of its earlier drafts.
+
+    Neither a path nor a title is enough: a file's name may be used again, and volumes share a
+    title. So much of the text must be the same too. The lowest checksums serve as a random sample.
     """
+    place, title = _checksum(str(path.resolve())), _checksum(book.title)
+    words = re.findall(r"\w+", book.text.lower())
+    starts = range(max(len(words) - _PHRASE_WORDS, 0) + 1)
+    phrases = {_checksum(" ".join(words[i : i + _PHRASE_WORDS])) for i in starts}
 
-    def __init__(
-        self, folder: Path, book: Book, source: Path, inputs: Iterable[Path], *, force: bool
-    ) -> None:
-        self._folder, self._book = folder, book
-        identity = Identity(source, book.title, book.text)
-        self._batch = Batch(
-            folder,
-            mp3_names(book),
-            inputs,
-            clear=r".*\.mp3",
-            force=force,
-            owner=identity.mark,
-            is_ours=identity.matches,
-        )
+    def matches(mark: str) -> bool:
+        parts = mark.split("_")
+        is_namesake, sample = place in parts[:1] or title in parts[1:2], parts[2:]
+        return is_namesake and 2 * len(phrases.intersection(sample)) >= len(sample)
 
-    def fill(self, pieces: Iterable[CodedPiece]) -> None:
-        with self._batch.writing() as draft:
-            for path in write_mp3s(draft, self._book, pieces):
-                self._batch.publish([Finished.of(path)])
-        present = {path.name for path in self._folder.glob("*.mp3")}
-        if others := present.difference(mp3_names(self._book)):
-            message = "%s also holds MP3s that are not this book's, such as %s"
-            log.warning(message, self._folder, min(others))
+    return "_".join([place, title, *sorted(phrases)[:_SAMPLED_PHRASES]]), matches
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"

@@ -71,12 +71,10 @@ def _cut(chapter: int, sentences: Iterable[Sentence]) -> Iterator[Piece]:
 
 
 def narrate(encoding: Encoding, tts: Synthesizer, pieces: Iterable[Piece]) -> Iterator[CodedPiece]:
-    return (_narrated(piece, tts, encoding) for piece in pieces)
-
-
-def _narrated(piece: Piece, tts: Synthesizer, encoding: Encoding) -> CodedPiece:
     rate = tts.sample_rate
-    opening = np.zeros(round(_OPENING_SECONDS * rate) if piece.opens else 0, np.float32)
-    closing = np.zeros(round(_CLOSING_SECONDS * rate) if piece.closes else 0, np.float32)
-    audio = np.concatenate([opening, *(s.audio for s in tts.speak_all(piece.sentences)), closing])
-    return CodedPiece(piece.chapter, mastered(audio, rate, encoding))
+    for piece in pieces:
+        opening = np.zeros(round(_OPENING_SECONDS * rate) if piece.opens else 0, np.float32)
+        closing = np.zeros(round(_CLOSING_SECONDS * rate) if piece.closes else 0, np.float32)
+        spoken = (speech.audio for speech in tts.speak_all(piece.sentences))
+        audio = np.concatenate([opening, *spoken, closing])
+        yield CodedPiece(piece.chapter, mastered(audio, rate, encoding))

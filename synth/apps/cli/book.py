@@ -37,8 +37,8 @@ def _run(options: common.Options) -> None:
     from joblib import cpu_count  # which knows a container's limits
 
     from synth.apps.book import binding, narration
-    from synth.apps.book.folder import ChapterFolder
-    from synth.apps.book.opening import open_book
+    from synth.apps.book.book import open_book
+    from synth.apps.book.folder import chapter_batch, fill_folder
 
     require_style(options.speed, options.pitch)
     output, one_file = options.output, _is_one_file(options.output)
@@ -52,9 +52,7 @@ def _run(options: common.Options) -> None:
         author=options.author,
         cover=options.cover,
     )
-    folder = None
-    if not one_file:
-        folder = ChapterFolder(output, book, options.file, inputs, force=options.force)
+    batch = None if one_file else chapter_batch(output, book, options.file, inputs, options.force)
 
     engine = options.voice, options.join_cost, options.convert
     make = partial(Synthesizer, *engine, lexicon=options.lexicon, bans=options.ban or ())
@@ -65,8 +63,8 @@ def _run(options: common.Options) -> None:
         pieces = narration.pieces_of(book, tts, options.speed, options.pitch)
         work = partial(narration.narrate, encoding)
         coded = workers.map(work, pieces, attrgetter("rough_seconds"))
-        if folder:
-            folder.fill(coded)
+        if batch:
+            fill_folder(output, batch, book, coded)
         else:
             with new_file(output) as draft:
                 binding.write_m4b(draft, book, coded)

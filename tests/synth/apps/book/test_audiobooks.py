@@ -9,7 +9,8 @@ import soundfile
 
 from synth.apps.book import narration
 from synth.apps.book.binding import write_m4b
-from synth.apps.book.book import Book, Chapter
+from synth.apps.book.book import Book
+from synth.apps.book.chapters import Chapter
 from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 

@@ -5,7 +5,7 @@ import pytest
 
 from synth import UniselError
 from synth.apps.book import archive
-from synth.apps.book.opening import open_book
+from synth.apps.book.book import open_book
 
 LOCK = """<encryption xmlns:e="http://www.w3.org/2001/04/xmlenc#"><e:EncryptedData><e:CipherData>
 <e:CipherReference URI="{}"/></e:CipherData></e:EncryptedData></encryption>"""
