@@ -1,7 +1,7 @@
 """Who speaks, when a client of the server or of speech-dispatcher gives a name or a language."""
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import lru_cache, wraps
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -74,17 +74,17 @@ class Speakers:
 
     def _source_of(self, conversion: Path) -> Path | None:
         """Find the very voice under any name, or else one that was built again under its name."""
-        if not (facts := _conversion_facts(conversion)) or not facts.source_id:
+        if not (model := _model_in(conversion)) or not model.source_id:
             return None
         voices = {voice_label(name): self.find_voice(name) for name in self.voice_names()}
-        namesake = voices.get(facts.source)
+        namesake = voices.get(model.source)
         candidates = filter(None, [namesake, *voices.values()])
-        return next((v for v in candidates if _voice_identity(v) == facts.source_id), namesake)
+        return next((v for v in candidates if _voice_identity(v) == model.source_id), namesake)
 
 
 def language_of(speaker: Speaker) -> str | None:
     """Return a tag such as en-US, or None if the voice or the conversion is damaged."""
-    if speaker.convert and not _conversion_facts(speaker.convert):
+    if speaker.convert and not _model_in(speaker.convert):
         return None
     return _voice_language(speaker.voice)
 
@@ -92,8 +92,8 @@ def language_of(speaker: Speaker) -> str | None:
 def is_male(speaker: Speaker) -> bool:
     """Judge by pitch, since neither a voice nor a conversion says."""
     if speaker.convert:
-        facts = _conversion_facts(speaker.convert)
-        return bool(facts and facts.male)
+        model = _model_in(speaker.convert)
+        return bool(model and np.exp(model.target_pitch.mean) < _HIGHEST_MALE_HERTZ)
     return bool(_is_male_voice(speaker.voice))
 
 
@@ -111,12 +111,6 @@ def standard_tag(language: str) -> str:
     return language.lower().replace("_", "-")
 
 
-class _ConversionFacts(NamedTuple):
-    source: str
-    source_id: str
-    male: bool
-
-
 def _remembered(read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
     """Read each version of a file once. A damaged one gives None, so that others can be listed."""
 
@@ -129,7 +123,11 @@ def _remembered(read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
         except UniselError:
             return None
 
-    return wraps(read)(lambda path: read_version(path, version_of(path)))
+    return lambda path: read_version(path, version_of(path))
+
+
+_model_in = _remembered(open_model)
+_voice_identity = _remembered(catalogue.identity_of)
 
 
 @_remembered
@@ -138,20 +136,8 @@ def _voice_language(voice: Path) -> str:
 
 
 @_remembered
-def _voice_identity(voice: Path) -> str:
-    return catalogue.identity_of(voice)
-
-
-@_remembered
 def _is_male_voice(voice: Path) -> bool:
     if voice == BUILT_IN_FOLDER:  # a woman's, and slow to unpack
         return False
     f0 = catalogue.open_voice(voice).f0
     return bool(f0.any() and np.median(f0[f0 > 0]) < _HIGHEST_MALE_HERTZ)
-
-
-@_remembered
-def _conversion_facts(file: Path) -> _ConversionFacts:
-    model = open_model(file)
-    male = bool(np.exp(model.target_pitch.mean) < _HIGHEST_MALE_HERTZ)
-    return _ConversionFacts(model.source, model.source_id, male)

@@ -15,13 +15,13 @@ from fastapi import Request, Response
 from starlette.types import Receive, Scope, Send
 
 from costs.common.arrays import Array
-from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.engines import Engine
-from synth.apps.server.errors import RequestError, as_refusal
+from synth.apps.server.errors import RequestError, as_refusal, collect_warnings
 from synth.apps.server.queueing import (
     FAREWELL_SECONDS,
     PATIENCE_SECONDS,
     Queue,
+    Turns,
     refused_when_stopping,
     watch_for_hang_up,
 )
@@ -85,7 +85,7 @@ class SpokenAnswer(Response):
         with watch_for_hang_up(request) as require_client:
             engine = await self._queue.load(self._load)
             with collect_warnings(engine.warnings) as warnings:
-                async for audio in self._queue.turns().take(self._coded(engine)):
+                async for audio in Turns(self._queue).take(self._coded(engine)):
                     require_client()
                     if audio and not self._started:
                         await self._start(send, warnings)

@@ -44,13 +44,15 @@ def guarded_app(
 
     @app.get("/")
     async def page() -> Response:
-        return _page_file(home)
+        return await page_file(home)
 
     @app.get("/page/{name}")
     async def page_file(name: str) -> Response:
         if name not in _PAGE_FILES:
             raise HTTPException(HTTPStatus.NOT_FOUND)
-        return _page_file(name)
+        # Without no-cache, a browser may mix old scripts with new ones after an upgrade.
+        path, headers = _PAGE / name, {"cache-control": "no-cache"}
+        return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
 
     for kind in (RequestError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _error_response)
@@ -66,12 +68,6 @@ def guarded_app(
         )
     app.add_middleware(HostGuard, access=access)
     return app
-
-
-def _page_file(name: str) -> Response:
-    # Without no-cache, a browser may mix old scripts with new ones after an upgrade.
-    path, headers = _PAGE / name, {"cache-control": "no-cache"}
-    return FileResponse(path, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
 
 
 async def _error_response(request: Request, error: Exception) -> Response:

@@ -11,8 +11,7 @@ from costs.common.progress import Progress, Step, silent
 from costs.plugins.fingerprint import fingerprint
 from costs.plugins.registry import JOIN_COSTS
 from synth.apps.server.choices import Choice, Choices
-from synth.apps.server.engine_warnings import collect_warnings
-from synth.apps.server.errors import blamed_on_client
+from synth.apps.server.errors import blamed_on_client, collect_warnings
 from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 from synth.selection.bans import banned_units

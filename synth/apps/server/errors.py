@@ -1,8 +1,10 @@
-"""Whose fault a failed request is, and its answer in the shape that OpenAI's API gives."""
+"""What a client is told: the warnings of its request, and errors in OpenAI's shape."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from http import HTTPStatus
 
 from fastapi.responses import JSONResponse
@@ -12,26 +14,23 @@ from costs.common.errors import SystemFault, UniselError
 server_log = logging.getLogger("uvicorn.error")
 
 LONGEST_QUOTE = 70  # characters of an unknown name or path that a message repeats
+# Each request has its own value, which follows it to the threads that work for it.
+_collected: ContextVar[list[str]] = ContextVar("warnings")
 
 
+@dataclass(eq=False)
 class RequestError(Exception):
     """A failure whose message the client may read. `param` names the field that caused it."""
 
-    def __init__(
-        self,
-        message: str,
-        *,
-        status: int = HTTPStatus.BAD_REQUEST,
-        param: str | None = None,
-        code: str | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.status, self.param, self.code = status, param, code
+    message: str
+    status: int = HTTPStatus.BAD_REQUEST
+    param: str | None = None
+    code: str | None = None
 
     def details(self) -> dict[str, str | None]:
         ours = self.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         kind = "server_error" if ours else "invalid_request_error"
-        message = str(self).encode(errors="replace").decode()  # JSON can hold lone surrogates
+        message = self.message.encode(errors="replace").decode()  # JSON can hold lone surrogates
         return {"message": message, "type": kind, "param": self.param, "code": self.code}
 
     def response(self) -> JSONResponse:
@@ -69,3 +68,24 @@ def blamed_on_server(action: str) -> Iterator[None]:
             f"the server cannot {action}{' just now' if may_pass else ''}; its log has the cause",
             status=HTTPStatus.SERVICE_UNAVAILABLE if may_pass else HTTPStatus.INTERNAL_SERVER_ERROR,
         ) from None
+
+
+class _Collector(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warnings = _collected.get([])
+        if (message := record.getMessage()) not in warnings:
+            warnings.append(message)
+
+
+logging.getLogger("unisel").addHandler(_Collector(logging.WARNING))
+
+
+@contextmanager
+def collect_warnings(earlier: Iterable[str] = ()) -> Iterator[list[str]]:
+    """Yield a list of the `earlier` warnings, which gains each new one that this request logs."""
+    warnings = list(earlier)
+    token = _collected.set(warnings)
+    try:
+        yield warnings
+    finally:
+        _collected.reset(token)

@@ -9,6 +9,7 @@ import asyncio
 import socket
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -21,11 +22,16 @@ from wyoming.tts import SynthesizeStopped
 
 from synth.apps.lulls import Inbox, with_lulls
 from synth.apps.server import speaking
-from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.engines import Engine, Engines
-from synth.apps.server.errors import RequestError, as_refusal, blamed_on_server, server_log
+from synth.apps.server.errors import (
+    RequestError,
+    as_refusal,
+    blamed_on_server,
+    collect_warnings,
+    server_log,
+)
 from synth.apps.server.guard import Body
-from synth.apps.server.queueing import FAREWELL_SECONDS, PATIENCE_SECONDS, Queue
+from synth.apps.server.queueing import FAREWELL_SECONDS, PATIENCE_SECONDS, Queue, Turns
 from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 from voices.language.text.reading import Sentence
@@ -88,16 +94,13 @@ async def serve_wyoming(listening: socket.socket, engines: Engines, queue: Queue
         server.close()
 
 
+@dataclass
 class _Connection:
-    def __init__(
-        self,
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-        engines: Engines,
-        queue: Queue,
-    ) -> None:
-        self._reader, self._writer, self._engines, self._queue = reader, writer, engines, queue
-        self._spoken = 0  # how many characters of the current stream have been spoken
+    _reader: asyncio.StreamReader
+    _writer: asyncio.StreamWriter
+    _engines: Engines
+    _queue: Queue
+    _spoken: int = 0  # how many characters of the current stream have been spoken
 
     async def run(self) -> None:
         """Any fault ends the connection, since Home Assistant would otherwise wait for ever."""
@@ -160,7 +163,7 @@ class _Connection:
     async def _speak(self, start: _Start, text: str | Iterator[str]) -> None:
         engine = await self._queue.load(lambda: self._engine(start.voice or _Voice()))
         tts, rate = engine.tts, engine.tts.sample_rate
-        turns, started = self._queue.turns(), False
+        turns, started = Turns(self._queue), False
         sentences = speaking.read(tts, text, ssml=start.text_format == "ssml")
 
         def read_next() -> list[Sentence]:

@@ -13,9 +13,8 @@ from pydantic import BaseModel, Field
 
 from costs.audio.samples import to_float
 from costs.common.arrays import Array
-from synth.apps.server.engine_warnings import collect_warnings
 from synth.apps.server.engines import Engine, Engines
-from synth.apps.server.errors import RequestError, blamed_on_client
+from synth.apps.server.errors import RequestError, blamed_on_client, collect_warnings
 from synth.apps.server.guard import is_from_this_machine
 from synth.apps.server.queueing import Queue, watch_for_hang_up
 from synth.apps.speakers import Speakers

@@ -34,8 +34,8 @@ class Queue:
 
     def __init__(self) -> None:
         self._under_way = 0
-        self._short = anyio.CapacityLimiter(_SPEAKING_THREADS)
-        self._long = anyio.CapacityLimiter(_SPEAKING_THREADS - 1)
+        self.short = anyio.CapacityLimiter(_SPEAKING_THREADS)
+        self.long = anyio.CapacityLimiter(_SPEAKING_THREADS - 1)
         self._page = anyio.CapacityLimiter(_SPEAKING_THREADS)
         self._waiting = anyio.CapacityLimiter(2 * MOST_REQUESTS)  # listings wait here too
 
@@ -63,9 +63,6 @@ class Queue:
         with blamed_on_server("load that voice, join cost or conversion"):
             return await self.wait_for(load)
 
-    def turns(self) -> "Turns":
-        return Turns(self._short, self._long)
-
     async def run(self, load: Callable[[], Engine], work: Callable[[Engine], Result]) -> Result:
         """Return `work(load())`. This is for the page, whose work is bounded and comes whole."""
         with self.admitted(), refused_when_stopping():
@@ -77,15 +74,14 @@ class Queue:
 class Turns:
     """One request's turns."""
 
-    def __init__(self, short: anyio.CapacityLimiter, long: anyio.CapacityLimiter) -> None:
-        self._short, self._long = short, long
-        self._spent, self._started = 0.0, False
+    def __init__(self, queue: Queue) -> None:
+        self._queue, self._spent, self._started = queue, 0.0, False
 
     async def take(self, steps: Iterator[bytes]) -> AsyncIterator[bytes]:
         """Yield what each turn makes, which may be nothing. The next waits until it is wanted."""
         ended = False
         while not ended:
-            line = self._short if self._spent < _SHORT_SECONDS else self._long
+            line = self._queue.short if self._spent < _SHORT_SECONDS else self._queue.long
             with blamed_on_server("speak with those settings"):
                 made, ended, seconds = await anyio.to_thread.run_sync(
                     _turn, steps, not self._started, limiter=line

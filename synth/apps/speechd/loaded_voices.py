@@ -8,10 +8,9 @@ from pathlib import Path
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
 from synth.apps.speakers import Speaker, Speakers, language_of, names_for_language
-from synth.apps.speechd.cast import Cast
+from synth.apps.speechd.cast import Cast, WrittenWord, alphabet_of
 from synth.apps.speechd.messages import read_message
-from synth.apps.speechd.scripts import WrittenWord, alphabet_of
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings
 from synth.apps.speechd.sounds import sounds
 from synth.conversions import CONVERSIONS
 from synth.synthesizer import Synthesizer

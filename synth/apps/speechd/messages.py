@@ -10,10 +10,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from costs.common.errors import UniselError
-from synth.apps.speechd.cast import Cast
+from synth.apps.speechd.cast import LATIN, Cast, written_words
 from synth.apps.speechd.plain_text import Assigned, has_meaning, in_words, name_character, read_text
-from synth.apps.speechd.scripts import LATIN, written_words
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings
 from synth.reading import ANY_HERTZ
 from synth.synthesizer import Synthesizer
 from voices.language.ssml import scan_ssml

@@ -15,8 +15,7 @@ from costs.common.errors import SystemFault, UniselError
 from synth.apps.speechd.cast import Cast
 from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.messages import IndexMark, read_message
-from synth.apps.speechd.protocol import Wire
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings, Wire
 from synth.apps.speechd.sounds import sounds
 
 log = logging.getLogger("unisel")

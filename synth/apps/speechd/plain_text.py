@@ -12,8 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from synth.apps.speechd import stand_ins
-from synth.apps.speechd.cast import Cast, Passage
-from synth.apps.speechd.scripts import JAPANESE, WrittenWord, script_of, written_words
+from synth.apps.speechd.cast import JAPANESE, Cast, Passage, WrittenWord, script_of, written_words
 from synth.synthesizer import Synthesizer
 from voices.language.languages import ENGLISH
 from voices.language.ssml.parser import PLACEHOLDER

@@ -1,18 +1,24 @@
-"""The wire between speech-dispatcher and a module: lines on standard input and output.
+"""The wire between speech-dispatcher and a module, and the settings that come over it.
 
-It is described under "Communication Protocol for Output Modules" in `info speech-dispatcher`.
+It is lines on standard input and output, described under
+"Communication Protocol for Output Modules" in `info speech-dispatcher`.
 """
 
 import os
 import select
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import IO
+from typing import IO, NamedTuple, Self
 
 from costs.common.arrays import Array
+from voices.language.text.cues import SPEEDS
+from voices.language.text.naming import PUNCTUATION_LEVELS
 
 _ESCAPE, _FLIPPED_BIT = 0x7D, 0x20
 _PIPE_BYTES = 4096
+_SLOWEST = 0.5
+_MOST_SEMITONES = 8
 
 
 class Wire:
@@ -65,3 +71,43 @@ class Wire:
     def _write(self, data: bytes) -> None:
         self._replies.write(data)
         self._replies.flush()
+
+
+class Settings(NamedTuple):
+    """How the user wants to be spoken to."""
+
+    speed: float
+    pitch: float  # semitones
+    gain: float
+    punctuation: str  # one of `PUNCTUATION_LEVELS`
+    spelling: bool
+    capitals: str  # how a capital letter is shown: "none", "spell" or "icon"
+    voice: str
+    language: str
+
+    @classmethod
+    def of(cls, given: Mapping[str, str]) -> Self:
+        """Read speech-dispatcher's settings, whose numbers run from -100 to 100.
+
+        >>> Settings.of({"rate": "50", "pitch": "-100", "volume": "0"})[:3]
+        (2.0, -8.0, 0.5)
+        """
+        rate = _share(given, "rate", 0)
+        punctuation = given.get("punctuation_mode", "none")
+        return cls(
+            speed=SPEEDS[1] ** rate if rate > 0 else _SLOWEST**-rate,
+            pitch=_MOST_SEMITONES * _share(given, "pitch", 0),
+            gain=(_share(given, "volume", 1) + 1) / 2,
+            punctuation=punctuation if punctuation in PUNCTUATION_LEVELS else "none",
+            spelling=given.get("spelling_mode") == "on",
+            capitals=given.get("cap_let_recogn", "none"),
+            voice=given.get("synthesis_voice", ""),
+            language=given.get("language", ""),
+        )
+
+
+def _share(given: Mapping[str, str], name: str, default: float) -> float:
+    try:
+        return min(max(int(given[name]), -100), 100) / 100
+    except (KeyError, ValueError):
+        return default

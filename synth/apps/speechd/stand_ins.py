@@ -5,7 +5,7 @@ import unicodedata
 
 from anyascii import anyascii
 
-from synth.apps.speechd.scripts import CHINESE, script_of
+from synth.apps.speechd.cast import CHINESE, script_of
 from voices.language.english.character_names import character_name
 
 #: A country's two letters, or a black flag and a region's code in invisible letters.

@@ -9,8 +9,7 @@ from warnings import catch_warnings
 
 from costs.common.errors import UniselError
 from costs.common.progress import Step
-from synth.apps.server.engine_warnings import collect_warnings
-from synth.apps.server.errors import RequestError, server_log
+from synth.apps.server.errors import RequestError, collect_warnings, server_log
 from synth.synthesizer import Synthesizer
 from voices.builder import build_voice
 from voices.catalogue import VOICES

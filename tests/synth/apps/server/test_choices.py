@@ -12,7 +12,7 @@ from synth.apps.server import Access, Engines, make_app
 from synth.apps.server.choices import Choices
 from synth.apps.server.errors import RequestError
 from synth.apps.speechd.loaded_voices import LoadedVoices
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings
 from voices import catalogue
 
 pytestmark = pytest.mark.usefixtures("new_home")

@@ -10,10 +10,10 @@ import pytest
 import soundfile
 
 from costs.common.errors import UniselError
+from synth.apps.speechd.cast import alphabet_of
 from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.messages import IndexMark, read_message
-from synth.apps.speechd.scripts import alphabet_of
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings
 from synth.apps.speechd.sounds import sounds
 from voices.builder import build_voice
 from voices.catalogue import VOICES, remove_voice

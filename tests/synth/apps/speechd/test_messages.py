@@ -4,7 +4,7 @@ import pytest
 from synth import Synthesizer
 from synth.apps.speechd.cast import Cast
 from synth.apps.speechd.messages import IndexMark, read_message
-from synth.apps.speechd.settings import Settings
+from synth.apps.speechd.protocol import Settings
 from synth.apps.speechd.sounds import sounds
 
 
