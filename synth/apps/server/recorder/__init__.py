@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from costs.common.arrays import Array
 from costs.common.errors import SystemFault, UniselError
 from synth.apps.server.app import guarded_app
-from synth.apps.server.errors import RequestError, blamed_on_client, collect_warnings
+from synth.apps.server.errors import RequestError, collect_warnings
 from synth.apps.server.guard import Access, Body
 from synth.apps.server.page_api import LONGEST_TEXT, Json, speak_for_page, wav_url
 from synth.apps.server.recorder.building import Building
