@@ -1,6 +1,5 @@
 """The other voices that SSML's <voice> calls on, each for whole sentences."""
 
-import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from costs.audio.samples import resample
+from costs.common.errors import log
 from synth.speech import Speech
 from synth.timeline import Timeline
 from synth.versions import version_of
 from voices.catalogue import VOICES, language_of
 from voices.language.text.reading import Sentence
 from voices.store.voice import Voice
-
-log = logging.getLogger("unisel")
 
 Speak = Callable[[Sentence], Speech]
 _MOST_WARNINGS = 20  # for one text

@@ -1,6 +1,5 @@
 """Finding a conversion model, and making it ready for a voice."""
 
-import logging
 import math
 import os
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 import vc
 from costs.audio.samples import resample, to_float
 from costs.common.arrays import Array
+from costs.common.errors import log
 from costs.common.files import PathLike, os_errors_as
 from costs.common.progress import Progress
 from costs.common.workers import in_threads
@@ -18,8 +18,6 @@ from vc import cepstra
 from vc.speaker import level_cepstra
 from voices.installed import Installed
 from voices.store.voice import Voice
-
-log = logging.getLogger("unisel")
 
 BUILT_IN = "john"
 BUILT_IN_FILE = Path(__file__).parents[1] / "data" / f"{BUILT_IN}.vc"

@@ -1,7 +1,6 @@
 """A speaker's recordings for training, from a voice, a folder or one file."""
 
 import hashlib
-import logging
 import os
 import random
 from collections.abc import Iterator, Sequence
@@ -10,15 +9,13 @@ from pathlib import Path
 
 from costs.audio.reading import AUDIO_SUFFIXES, read_audio
 from costs.audio.samples import to_float
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import checksum
 from synth.conversions.retraining import Checksums
 from vc.speaker import Sound
 from vc.training import TARGET_SECONDS
 from voices.corpus.read.file_index import FileIndex, matching, visible_files
 from voices.store.voice import Voice
-
-log = logging.getLogger("unisel")
 
 LONGEST_RECORDING = 4 * 3600  # seconds; a file is read whole
 _CHECKED_SECONDS = 2 * TARGET_SECONDS  # of a target's audio, to allow for pauses and faults

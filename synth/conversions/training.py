@@ -1,12 +1,11 @@
 """Training a conversion from folders and voices, and writing its file."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import vc
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import PathLike, new_file, os_errors_as, require_folder_for
 from costs.common.progress import Progress, silent
 from synth.conversions import recordings
@@ -14,8 +13,6 @@ from synth.conversions.models import CONVERSIONS, voice_label
 from synth.conversions.retraining import add_record, is_another_model
 from voices import catalogue
 from voices.store.built_in import BUILT_IN
-
-log = logging.getLogger("unisel")
 
 
 def train_conversion(

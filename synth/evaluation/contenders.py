@@ -1,14 +1,11 @@
 """The join costs that take part in a comparison."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.join_cost import JoinCost
 from costs.plugins.registry import JOIN_COSTS
-
-log = logging.getLogger("unisel")
 
 #: Names as the command line takes them, or instances; in a dict, under titles of your own.
 Contenders: TypeAlias = Iterable[str | JoinCost] | Mapping[str, str | JoinCost] | None

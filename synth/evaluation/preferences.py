@@ -3,16 +3,13 @@
 The server's page runs the tests and writes the sheets (see synth/apps/server/page/sheet.js).
 """
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from synth.evaluation.sheets import Row, read_sheet
-
-log = logging.getLogger("unisel")
 
 COLUMNS = ("trial", "listener", "first", "second", "preferred")
 # The column that holds the preferred setting, for each answer.

@@ -5,7 +5,6 @@ files that unisel wrote, with their checksums, and a rerun replaces or deletes o
 may also have an *owner*, such as one book. Then only a run for that owner counts it as its own.
 """
 
-import logging
 import os
 import re
 import zlib
@@ -15,10 +14,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from costs.common.drafts import drafting
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import new_file, os_errors_as, require_outputs, require_outside_voices
-
-log = logging.getLogger("unisel")
 
 RECORD = ".unisel-written"
 NUMBERED = r"\d+\.\w+"  # the names that `numbered_stems` begins

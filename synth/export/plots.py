@@ -1,6 +1,5 @@
 """Plots: a spectrogram with its words and joins, and ROC curves."""
 
-import logging
 import warnings
 from collections.abc import Mapping
 from itertools import takewhile
@@ -10,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from costs.common.arrays import Array
+from costs.common.errors import log
 from costs.common.files import new_file, require_folder_for
 from costs.pitch import HOP_SECONDS, track_pitch
 from costs.roc import Roc
 from costs.spectra import centred_frames
 from synth.export.encoding import suffix_of
 from synth.timeline import Timeline
-
-log = logging.getLogger("unisel")
 
 LONGEST_PLOT = 30  # seconds
 HIGHEST_HERTZ = 8000

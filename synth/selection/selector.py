@@ -1,10 +1,10 @@
 """The second stage: predict each half-phone's target, build the lattice, and search it."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
 
+from costs.common.errors import log
 from costs.common.progress import Progress, silent
 from costs.join_cost import JoinCost, as_cost_matrix, check_factors
 from costs.plugins import state
@@ -19,8 +19,6 @@ from synth.selection.viterbi import best_path
 from synth.selection.weights import Pruning, Weights
 from synth.utterance import Selection, StepDone, Utterance, untimed
 from voices.store.voice import Voice
-
-log = logging.getLogger("unisel")
 
 
 class Selector:

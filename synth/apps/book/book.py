@@ -1,20 +1,17 @@
 """A book, and reading one from a file."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.files import os_errors_as
 from synth.apps.book import chapters, covers
 from synth.apps.book.chapters import Chapter
 from synth.apps.book.covers import Cover
 from synth.apps.book.epub import Epub
 from voices.language.documents import Document, read_document
-
-log = logging.getLogger("unisel")
 
 _OTHER_BOOKS = (".pdf", ".mobi", ".azw", ".azw3", ".doc", ".docx", ".odt", ".rtf", ".fb2")
 

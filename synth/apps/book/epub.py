@@ -1,11 +1,10 @@
 """EPUB 2 and 3. The package file lists a book's files; its spine is the order of its pages."""
 
-import logging
 from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import Element
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from synth.apps.book import contents, covers
 from synth.apps.book.archive import MOST_TEXT, Archive
 from synth.apps.book.chapters import Chapter
@@ -13,8 +12,6 @@ from synth.apps.book.covers import Cover
 from voices.language.documents import Document
 from voices.language.documents.elements import Builder
 from voices.language.documents.html import decode_html, parse_html
-
-log = logging.getLogger("unisel")
 
 _ROLE = "{http://www.idpf.org/2007/opf}role"  # a creator's, in EPUB 2
 

@@ -1,17 +1,16 @@
 """A book as a folder of MP3s, one for each chapter."""
 
-import logging
 import re
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from costs.common.errors import log
 from synth.apps.book.binding import mp3_names, write_mp3s
 from synth.apps.book.book import Book
 from synth.apps.book.narration import CodedPiece
 from synth.export.batch import Batch, Finished
 
-log = logging.getLogger("unisel")
 _PHRASE_WORDS = 5
 _SAMPLED_PHRASES = 12
 

@@ -4,7 +4,6 @@ A piece starts and ends in the silence between sentences, so coded pieces join w
 lets even a book of one chapter use every core.
 """
 
-import logging
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -12,13 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from costs.common.errors import log
 from synth.apps.book.book import Book
 from synth.apps.book.mastering import mastered
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
 from voices.language.text.reading import Sentence
-
-log = logging.getLogger("unisel")
 
 PIECE_SECONDS = 125
 # Added to a sentence's own pauses at a chapter's two ends, where ACX asks for 1 to 5 s.

@@ -1,13 +1,10 @@
-import logging
 from pathlib import Path
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.plugins import registry
 from costs.plugins.state import default_settings
 from synth.apps.cli import common, comparisons
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
-
-log = logging.getLogger("unisel")
 
 
 def add_to(commands: common.Commands) -> None:

@@ -1,6 +1,5 @@
 """unisel vc convert"""
 
-import logging
 import re
 import sys
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 import vc
 from costs.audio.reading import AUDIO_SUFFIXES, read_audio
 from costs.common.arrays import Array
-from costs.common.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError, log
 from costs.common.files import os_errors_as, require_outputs
 from synth import conversions
 from synth.apps.cli import common
@@ -21,8 +20,6 @@ from synth.export.audio import save_audio, send_audio
 from synth.export.batch import Batch, Finished
 from synth.export.encoding import Encoding, format_of
 from voices.corpus.read.file_index import visible_files
-
-log = logging.getLogger("unisel")
 
 _SHORTEST_SPEECH = 0.01  # seconds: one frame of the analysis
 _MOST_PIPED_GB = 4  # as much as a WAV file holds

@@ -1,10 +1,9 @@
-import logging
 import shlex
 import sys
 from itertools import islice
 from pathlib import Path
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from synth.apps.cli import common, serve
 from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
@@ -12,8 +11,6 @@ from voices.language import find_language
 from voices.script import Script
 from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
-
-log = logging.getLogger("unisel")
 
 _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
 

@@ -1,20 +1,18 @@
 """From a request's text to its samples, with as little work as may be before the first."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
 from costs.common.arrays import Array
+from costs.common.errors import log
 from synth.apps.phrases import split_at_first_pause
 from synth.apps.server.errors import blamed_on_client
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
 from voices.language.text import reading
 from voices.language.text.reading import NothingToSay, Sentence
-
-log = logging.getLogger("unisel")
 
 LONGEST_INPUT = 4096  # characters
 _SILENCE_SECONDS = 0.25  # the answer to a text with nothing to say

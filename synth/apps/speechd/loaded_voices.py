@@ -1,11 +1,10 @@
 """The voices that a screen reader can choose from, each loaded when it is first chosen."""
 
 import gc
-import logging
 from contextlib import suppress
 from pathlib import Path
 
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, log
 from costs.common.progress import Progress, silent
 from synth.apps.speakers import Speaker, Speakers, language_of, names_for_language
 from synth.apps.speechd.cast import Cast, WrittenWord, alphabet_of
@@ -17,8 +16,6 @@ from synth.synthesizer import Synthesizer
 from voices.catalogue import VOICES
 from voices.language.languages import ENGLISH
 from voices.store.built_in import BUILT_IN_FOLDER
-
-log = logging.getLogger("unisel")
 
 # Each voice speaks these when it is loaded, so that no key press waits for an import or a compiler.
 _WARM_UP = (

@@ -11,14 +11,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from costs.common.arrays import Array
-from costs.common.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError, log
 from synth.apps.speechd.cast import Cast
 from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.messages import IndexMark, read_message
 from synth.apps.speechd.protocol import Settings, Wire
 from synth.apps.speechd.sounds import sounds
-
-log = logging.getLogger("unisel")
 
 ICONS = Path("/usr/share/sounds/sound-icons")
 _MESSAGES = ("SPEAK", "CHAR", "KEY", "SOUND_ICON")
