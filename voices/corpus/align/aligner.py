@@ -6,7 +6,6 @@ must wait until all have been heard: see `learned`.
 """
 
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,11 +59,11 @@ def choose_aligner(
     """Without a name, choose pocketsphinx if it is installed and the language is English."""
     is_english = language.request == ENGLISH
     if name is None:
-        name = "pocketsphinx" if is_english and find_spec("pocketsphinx") else "learned"
+        name = "pocketsphinx" if is_english and sphinx.is_available() else "learned"
     elif name == "pocketsphinx":
         if not is_english:
             raise UniselError("pocketsphinx aligns only US English")
-        if not find_spec("pocketsphinx"):
+        if not sphinx.is_available():
             raise UniselError(
                 "that aligner needs pocketsphinx: pip install pocketsphinx, or use"
                 " Python 3.11 to 3.13, for which it has wheels"

@@ -26,6 +26,15 @@ _MARGIN = 0.5  # seconds kept beyond the loud part, for a weak first or last sou
 _MOST_MISFIT = 62
 
 
+def is_available() -> bool:
+    """Import pocketsphinx, since it may be installed and yet fail to load."""
+    try:
+        import pocketsphinx  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
 def align(audio: Array, sample_rate: int, words: list[Word]) -> list[Segment]:
     """Find the phones and pauses in `audio`, choosing among each word's pronunciations."""
     decoder, scorer = _decoder(scores_all=False), _decoder(scores_all=True)
