@@ -26,6 +26,14 @@ class Speaker(NamedTuple):
     convert: Path | None = None
 
 
+class _Conversion(NamedTuple):
+    """What is remembered of a model, without its arrays."""
+
+    source: str
+    source_id: str
+    is_male: bool
+
+
 class Speakers:
     """Finds voices and conversions by name. It looks each time, since they come and go.
 
@@ -74,7 +82,7 @@ class Speakers:
 
     def _source_of(self, conversion: Path) -> Path | None:
         """Find the very voice under any name, or else one that was built again under its name."""
-        if not (model := _model_in(conversion)) or not model.source_id:
+        if not (model := _conversion_in(conversion)) or not model.source_id:
             return None
         voices = {voice_label(name): self.find_voice(name) for name in self.voice_names()}
         namesake = voices.get(model.source)
@@ -84,7 +92,7 @@ class Speakers:
 
 def language_of(speaker: Speaker) -> str | None:
     """Return a tag such as en-US, or None if the voice or the conversion is damaged."""
-    if speaker.convert and not _model_in(speaker.convert):
+    if speaker.convert and not _conversion_in(speaker.convert):
         return None
     return _voice_language(speaker.voice)
 
@@ -92,8 +100,8 @@ def language_of(speaker: Speaker) -> str | None:
 def is_male(speaker: Speaker) -> bool:
     """Judge by pitch, since neither a voice nor a conversion says."""
     if speaker.convert:
-        model = _model_in(speaker.convert)
-        return bool(model and np.exp(model.target_pitch.mean) < _HIGHEST_MALE_HERTZ)
+        model = _conversion_in(speaker.convert)
+        return bool(model and model.is_male)
     return bool(_is_male_voice(speaker.voice))
 
 
@@ -126,8 +134,14 @@ def _remembered(read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
     return lambda path: read_version(path, version_of(path))
 
 
-_model_in = _remembered(open_model)
 _voice_identity = _remembered(catalogue.identity_of)
+
+
+@_remembered
+def _conversion_in(file: Path) -> _Conversion:
+    model = open_model(file)
+    hertz = float(np.exp(model.target_pitch.mean))
+    return _Conversion(model.source, model.source_id, hertz < _HIGHEST_MALE_HERTZ)
 
 
 @_remembered
