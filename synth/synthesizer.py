@@ -68,9 +68,9 @@ class Synthesizer:
     ) -> None:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
         folder = folder_of(voice)
-        self.lexicon = read_lexicon(lexicon, language_of(folder))
+        self.lexicon = read_lexicon(lexicon, language_of(voice))
         with compiling_meanwhile(folder):
-            self.voice = open_voice(folder, progress)
+            self.voice = open_voice(voice, progress)
             self.converter = None if convert is None else converter_for(convert, self.voice)
             listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
             banned = banned_units(self.voice, listed)

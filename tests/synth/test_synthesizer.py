@@ -125,3 +125,10 @@ def test_a_pickled_speech_is_whole_and_leaves_its_voice_out(voice_copy):
     copy = pickle.loads(pickled)
     assert np.array_equal(copy.audio, speech.audio)
     assert (copy.words, copy.units, copy.cost) == (speech.words, speech.units, speech.cost)
+
+
+def test_a_path_is_not_taken_for_the_installed_voice_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lj").mkdir()
+    with pytest.raises(UniselError, match=r"voice\.json"):
+        Synthesizer("./lj")
