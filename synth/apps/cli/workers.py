@@ -5,9 +5,8 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent import futures
 from itertools import chain
-from multiprocessing import get_context
 from typing import Self, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -36,23 +35,25 @@ class SpeakingPool:
     def __init__(self, tts: Synthesizer, make: Callable[[], Synthesizer], jobs: int) -> None:
         self._tts, self._make = tts, make
         self._jobs = min(jobs, 2 * (os.cpu_count() or 1))
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: futures.ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
         global _tts
         self._limits = threadpool_limits(1)  # as in a worker, so that rounding is the same
         if self._jobs > 1:
+            from multiprocessing import get_context  # slow to import
+
             _tts = self._tts
             self._tts.synthesize("Ready.")  # load the kernels once, for forked workers to inherit
-            context = get_context(START_METHOD)
-            self._pool = ProcessPoolExecutor(self._jobs, context, _start, (self._make, os.getpid()))
+            context, arguments = get_context(START_METHOD), (self._make, os.getpid())
+            self._pool = futures.ProcessPoolExecutor(self._jobs, context, _start, arguments)
             self._pool.submit(int).result()  # fork now, before a progress bar starts its thread
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         self.stop()
         self._limits.restore_original_limits()
-        if isinstance(error, BrokenExecutor):
+        if isinstance(error, futures.BrokenExecutor):
             raise worker_killed("try fewer --jobs")
 
     def stop(self) -> None:
@@ -71,7 +72,7 @@ class SpeakingPool:
             yield from work(self._tts, items)
             return
         # Executor.map would read all the items at once, which may be a whole book.
-        waiting: deque[Future[list[Result]]] = deque()
+        waiting: deque[futures.Future[list[Result]]] = deque()
         for batch in _batches(items, seconds):
             waiting.append(self._pool.submit(_work_on, work, batch))
             if len(waiting) > _BATCHES_AHEAD * self._jobs:
