@@ -1,9 +1,9 @@
 """Voices by name: the built-in one, and those installed in the user's data folder."""
 
-import logging
 import os
 from pathlib import Path
 
+from costs.common.errors import log
 from costs.common.files import PathLike, os_errors_as
 from costs.common.progress import Progress, silent
 from voices.installed import Installed
@@ -18,8 +18,6 @@ from voices.store.reader import read_voice
 from voices.store.schema import stored_inventory
 from voices.store.summary import Summary
 from voices.store.voice import Voice, identity
-
-log = logging.getLogger("unisel")
 
 VOICES = Installed("voice", BUILT_IN_FOLDER, marker=MANIFEST)
 
