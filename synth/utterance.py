@@ -22,7 +22,7 @@ SPOKEN_HALVES = slice(1, -1)
 #: Is told the name of each stage as it ends, so that the stages can be timed.
 StepDone = Callable[[str], None]
 Source = tuple[str, float, float]  # a recording's name, and the seconds of a start and end in it
-_MOST_SYLLABLES_AFTER = 3  # the vowel on which the rise starts
+_MOST_SYLLABLES_AFTER = 3  # that may follow the vowel on which a question's rise starts
 
 
 def untimed(stage: str) -> None:
@@ -44,7 +44,7 @@ class Selection(NamedTuple):
 
 
 class Sources:
-    """Where units were cut from. They are looked up only if asked for, or to pickle no voice."""
+    """Where units were cut from, looked up only when asked for. A pickle leaves the voice out."""
 
     def __init__(self, voice: Voice, units: Array) -> None:
         self._voice, self._units = voice, units

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 from costs.common.arrays import Array
 
-__all__ = ["Array", "bare_kernel", "kernel"]
+__all__ = ["Array", "bare_kernel", "kernel"]  # plug-ins import `Array` from here
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Enough freedom to vectorise sums, while infinity and NaN keep their meaning.

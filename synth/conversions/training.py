@@ -47,16 +47,11 @@ def train_conversion(
     _require_place_for_model(path := Path(destination))
     if catalogue.is_voice(target):
         their_voice = catalogue.open_voice(target, progress)
-        theirs, checksums = (
-            recordings.voice_sounds(their_voice, ()),
-            recordings.voice_checksums(their_voice),
-        )
+        theirs = recordings.voice_sounds(their_voice, ())
+        speakers = [recordings.voice_checksums(their_voice)]
     else:
-        theirs, checksums = (
-            recordings.checked_sounds(Path(target)),
-            recordings.folder_checksums(Path(target)),
-        )
-    speakers = [checksums]
+        theirs = recordings.checked_sounds(Path(target))
+        speakers = [recordings.folder_checksums(Path(target))]
     if source is None:
         opened = catalogue.open_voice(voice, progress)
         ours = recordings.voice_sounds(opened, exclude)

@@ -266,6 +266,5 @@ class _TimingsAndPlot:
         if self._timings:
             timings.save_timings(self._timings, self._timeline, word_cues=self._word_cues)
         if self._plot:
-            plots.plot_speech(
-                to_float(np.concatenate(self._first_audio)), self._timeline, self._plot
-            )
+            shown = to_float(np.concatenate(self._first_audio))
+            plots.plot_speech(shown, self._timeline, self._plot)

@@ -41,9 +41,8 @@ def read_text(text: str, cast: Cast, punctuation: str = "none") -> Iterator[Assi
     """If the text has nothing but punctuation or lines and boxes, those are named."""
     is_silent = True
     for passage in cast.passages(text):
-        for assigned in _with_signs(
-            _passage(text, passage, cast, punctuation), text, passage, cast
-        ):
+        tokens = _passage(text, passage, cast, punctuation)
+        for assigned in _with_signs(tokens, text, passage, cast):
             is_silent = is_silent and not isinstance(assigned.token.said, Word)
             yield assigned
     if is_silent:

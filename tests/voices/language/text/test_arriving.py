@@ -13,13 +13,7 @@ from voices.language.text.arriving import scan_pieces
 from voices.language.text.reading import sentences
 from voices.language.user_lexicon import read_lexicon
 
-ROWS = (
-    Path(__file__)
-    .parents[1]
-    .joinpath("english/reading.tsv")
-    .read_text(encoding="utf-8")
-    .splitlines()
-)
+ROWS = (Path(__file__).parents[1] / "english/reading.tsv").read_text("utf-8").splitlines()
 TEXTS = [row.split("\t")[0] for row in ROWS if "\t" in row]
 
 
