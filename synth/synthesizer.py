@@ -143,6 +143,7 @@ class Synthesizer:
     ) -> Iterator[Speech]:
         """Take sentences from `read` through every stage. `done` hears of each as it ends."""
         for batch in in_batches(sentences):
+            # SSML's <voice> can hand a sentence to a guest, which is another voice.
             guests = [self._guests.speaker_of(sentence) for sentence in batch]
             own = [sentence for sentence, guest in zip(batch, guests, strict=True) if not guest]
             utterances = [self._reader.utterance(sentence) for sentence in own]

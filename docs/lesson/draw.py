@@ -64,13 +64,21 @@ def search(lesson):
         for j in range(len(lesson.columns[t])):
             ending = [*lesson.target_costs[:t], np.where(np.arange(40) == j, 0, np.inf)]
             before = lesson.viterbi(ending, lesson.joins[:t])[-2]
-            axes.plot([t - 1, t], [before, j], color="0.8", linewidth=0.5, marker=".", zorder=1)
+            axes.plot(
+                [t - 1, t],
+                [before, j],
+                color="0.8",
+                linewidth=0.5,
+                marker=".",
+                zorder=1,
+                label="back-pointers",
+            )
         is_join = lesson.chosen[t] != lesson.chosen[t - 1] + 1
         style, label = ("o--C3", "a join") if is_join else ("o-C0", "neighbours in a recording")
         axes.plot([t - 1, t], lesson.places[t - 1 : t + 1], style, label=label)
     lines, labels = axes.get_legend_handles_labels()
     once = dict(zip(labels, lines, strict=True))
-    axes.legend(once.values(), once, loc="lower right")
+    axes.figure.legend(once.values(), once, loc="outside upper center", ncols=3)
     axes.invert_yaxis()
 
 
@@ -88,10 +96,12 @@ def join(lesson):
     panels[0].plot(times, one, times, other)
     panels[1].plot(times, one, times, slid)
     panels[2].plot(times, share * slid + (1 - share) * one, "k")
-    panels[0].legend(["the left unit's recording", "the right unit's"], loc="upper left")
     for panel, title in zip(panels, ["as cut", "lined up", "faded"], strict=True):
         panel.axvspan(0, times[2 * fade], color="0.92")
         panel.set(ylabel=title, yticks=[])
+    labels = ["the left unit's recording", "the right unit's", "the fade"]
+    handles = [*panels[0].lines, *panels[0].patches]
+    panels[0].figure.legend(handles, labels, loc="outside upper center", ncols=3)
     panels[2].set_xlabel("milliseconds from the cut")
 
 

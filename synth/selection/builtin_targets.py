@@ -65,8 +65,10 @@ def _costs(
     symbol_weights = _symbol_weights(targets.weights)
     wanted = _Wanted(targets.symbols, symbol_weights, float(ambiguity), slopes, offsets)
     costs = np.empty(candidates.shape, np.float32)
-    room = np.zeros(costs.shape[1] + 2 * BLOCK, np.float32)  # for the blocks that a window touches
-    _scan(costs, candidates.windows, candidates.index.blocks, wanted, room)
+    scratch = np.zeros(
+        costs.shape[1] + 2 * BLOCK, np.float32
+    )  # for the blocks that a window touches
+    _scan(costs, candidates.windows, candidates.index.blocks, wanted, scratch)
     return costs
 
 
@@ -99,14 +101,16 @@ def _error(blocks: Blocks, block: int, wanted: _Wanted, t: int, k: int) -> Array
 
 
 @bare_kernel
-def _scan(costs: Array, windows: Array, blocks: Blocks, wanted: _Wanted, room: Array) -> None:
+def _scan(costs: Array, windows: Array, blocks: Blocks, wanted: _Wanted, scratch: Array) -> None:
     """Score all the blocks that each column's window touches, and keep the window's part."""
     for t in range(len(windows)):
         start, end = windows[t, 0], windows[t, 1]
         first, next_first = start // BLOCK, windows[min(t + 1, len(windows) - 1), 0] // BLOCK
         for i in range((end + BLOCK - 1) // BLOCK - first):
-            lanes.store(room, i * BLOCK, _block_costs(blocks, first + i, wanted, t, next_first + i))
-        own = room[start - first * BLOCK : end - first * BLOCK]
+            lanes.store(
+                scratch, i * BLOCK, _block_costs(blocks, first + i, wanted, t, next_first + i)
+            )
+        own = scratch[start - first * BLOCK : end - first * BLOCK]
         row, padding = costs[t], costs[t, len(own) :]
         for i in range(len(own)):
             row[i] = own[i]

@@ -6,6 +6,8 @@ neighbour in the recording suits the next column, because the two then need no j
 *merit* is its target cost, less what its two neighbours would save:
 
     saving = max(best target cost in that column + a usual join's cost - the neighbour's cost, 0)
+
+A column's candidates are a *window* of `UnitIndex`'s sorted units, in which a place is a *rank*.
 """
 
 from typing import NamedTuple

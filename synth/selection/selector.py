@@ -22,7 +22,7 @@ from voices.store.voice import Voice
 
 
 class Selector:
-    """Chooses one voice's units."""
+    """Chooses one voice's units. A *rank* is a unit's place in the `UnitIndex`."""
 
     def __init__(
         self,

@@ -50,8 +50,8 @@ def best_path(lattice: Lattice, joins: Joins, beam_width: int) -> Selection:
     shared = lattice.target_costs.min(axis=1, keepdims=True)
     relative = lattice._replace(target_costs=lattice.target_costs - shared)
     if joins.embeddings:
-        room = np.zeros((joins.embeddings.starts.shape[1], WIDTH), np.float32)
-        scored = _forward_compiled(relative, paths, beam, joins.terms, joins.embeddings, room)
+        scratch = np.zeros((joins.embeddings.starts.shape[1], WIDTH), np.float32)
+        scored = _forward_compiled(relative, paths, beam, joins.terms, joins.embeddings, scratch)
     else:
         scored = _forward(relative, paths, beam, joins)
 
@@ -128,7 +128,12 @@ def _trace_back(back_pointers: Array, place: int, places: Array) -> None:
 
 @bare_kernel
 def _forward_compiled(
-    lattice: Lattice, paths: _Paths, beam: _Beam, terms: Terms, embeddings: Embeddings, room: Array
+    lattice: Lattice,
+    paths: _Paths,
+    beam: _Beam,
+    terms: Terms,
+    embeddings: Embeddings,
+    scratch: Array,
 ) -> int:
     """`_forward` for a cost that is a distance between embeddings, with no Python in the loop."""
     ends, starts, squared = embeddings
@@ -136,7 +141,7 @@ def _forward_compiled(
     for t in range(1, len(lattice.units)):
         _fetch_ahead(lattice, min(t + 1, len(lattice.units) - 1), terms, embeddings)
         left, right = beam.units[:alive], lattice.units[t, : lattice.sizes[t]]
-        distances_by_number(ends, left, starts, right, squared, room, beam.join_costs)
+        distances_by_number(ends, left, starts, right, squared, scratch, beam.join_costs)
         scored += len(left) * len(right)
         alive = _step(lattice, paths, beam, terms, t, alive)
     return scored
