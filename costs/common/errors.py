@@ -2,6 +2,8 @@
 
 import errno
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("unisel")
 
@@ -20,3 +22,14 @@ class SystemFault(UniselError):
 def is_system_fault(error: OSError) -> bool:
     """Is this a shortage or failure of the machine, and not a fault of one file?"""
     return error.errno in _SYSTEM_FAULTS
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Surround the import of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        raise UniselError(
+            f'{purpose} needs {error.name}: in the clone, pip install ".[{extra}]"'
+        ) from None

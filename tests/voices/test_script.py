@@ -1,9 +1,14 @@
 from itertools import islice, pairwise
 
-from voices.language import words_of
-from voices.language.english.script import SENTENCES
+import pytest
+import wordfreq
+
+from voices.language import find_language, words_of
 from voices.language.utterance import phones_of
-from voices.script import Script, script
+from voices.script import common_words
+from voices.script.english import SENTENCES
+from voices.script.for_a_teacher import TeachersScript
+from voices.script.script import Script
 
 
 def test_the_start_of_the_script_covers_more_than_any_sentences_would():
@@ -11,11 +16,35 @@ def test_the_start_of_the_script_covers_more_than_any_sentences_would():
         return len(set(pairwise(phones_of(words_of(" ".join(texts)))[:1000])))
 
     ordinary = SENTENCES.read_text().splitlines()[::25]
-    chosen = islice(script(), 200)
+    chosen = islice(Script.of().ordered(), 200)
     assert diphones_in_a_thousand_phones(chosen) > 1.1 * diphones_in_a_thousand_phones(ordinary)
 
 
 def test_the_script_goes_on_from_what_is_recorded():
-    start = list(islice(script(), 30))
+    start = list(islice(Script.of().ordered(), 30))
     assert list(islice(Script.of().ordered(start[:20]), 10)) == start[20:]
     assert next(Script.of().ordered([start[0].lower()])) != start[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "obscene", "letters"),
+    [("es", "mierda", "ñá"), ("ru", "блять", "жы"), ("hi", "चूत", "कि")],
+)
+def test_made_up_sentences_have_the_languages_own_decent_words(code, obscene, letters):
+    sentences = common_words.made_up(find_language(f"letters:{code}"), 5000, evenness=1)
+    words = {word.strip(",.?!") for word in " ".join(sentences).lower().split()}
+    common = set(wordfreq.top_n_list(code, 12_000))
+    assert obscene in common and not {obscene, "fuck"} & words
+    assert len(words) > 5000 and words <= common and set(letters) <= set("".join(words))
+    assert code == "es" or "the" not in words
+
+
+def test_a_teacher_says_letters_numbers_and_lone_words(monkeypatch):
+    monkeypatch.setattr("voices.script.for_a_teacher._POOL", 50)
+    script = list(TeachersScript(find_language("letters:fi")).opening())
+    assert {"Ä.", "Ja."} <= set(script)
+
+
+def test_a_person_is_told_that_the_sentences_are_made_up(unisel):
+    code, script, errors = unisel("voice", "script", "--language", "letters:fi", "--count", 3)
+    assert (code, script.count("\n")) == (0, 3) and "--from" in errors

@@ -22,7 +22,7 @@ from voices.corpus.screen.quality import faults_of
 from voices.corpus.screen.word_fit import word_faults
 from voices.language import Language, words_of
 from voices.recorder.takes import TAKE_NAME, Takes
-from voices.script import Script
+from voices.script.script import Script
 
 _REMEMBERED_TAKES = 50
 

@@ -142,7 +142,7 @@ def add_source_option(parser: argparse.ArgumentParser) -> None:
         dest="source",
         type=Path,
         metavar="FILE",
-        help="choose the sentences from this text; only English has sentences built in",
+        help="choose the sentences from this text",
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from costs.builtin.spectral import Euclidean
 from synth import Synthesizer, UniselError, compare_speech
 from synth.evaluation.speech_comparison import SENTENCES
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.script import english
 
 LINES = ["A fox crossed the road, slowly.", "Who left these boots? They are muddy."]
 
@@ -103,6 +103,6 @@ def test_options_that_would_be_ignored_are_refused(unisel, compare):
 
 
 def test_the_built_in_voice_recorded_none_of_the_sentences():
-    recorded = (BUILT_IN_FOLDER.parent / "sentences.txt").read_text(encoding="utf-8").splitlines()
+    recorded = english.written()
     sentences = SENTENCES.read_text(encoding="utf-8").splitlines()
     assert len(set(sentences) - set(recorded)) == 100

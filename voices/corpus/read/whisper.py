@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from costs.common.arrays import Array
-from costs.common.errors import UniselError
+from costs.common.errors import UniselError, needs_extra
 
 DEFAULT_MODEL = "openai/whisper-small"
 RATE = 16_000
@@ -13,14 +13,10 @@ _MOST_TOKENS = 220  # more than anyone says in a window; Whisper sometimes repea
 
 def load_whisper(name: str, code: str) -> Callable[[Array], str]:
     """Load a model from the Hugging Face hub or a folder. `code` is the language to hear."""
-    try:
+    with needs_extra("transcribe", "transcribing"):
         import torch
         from transformers import WhisperForConditionalGeneration, WhisperProcessor
         from transformers.utils import logging
-    except ImportError:
-        raise UniselError(
-            'transcribing needs Whisper: in the clone, pip install ".[transcribe]"'
-        ) from None
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()

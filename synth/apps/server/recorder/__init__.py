@@ -21,7 +21,7 @@ from synth.apps.server.page_api import LONGEST_TEXT, Json, speak_for_page, wav_u
 from synth.apps.server.recorder.building import Building
 from voices.recorder.session import Session
 from voices.recorder.takes import open_takes
-from voices.script import Script
+from voices.script.script import Script
 from voices.store.built_in import BUILT_IN
 
 LONGEST_TAKE = 30  # seconds

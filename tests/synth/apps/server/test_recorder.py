@@ -18,7 +18,7 @@ from synth.apps.server.recorder import recorder_app
 from voices.catalogue import VOICES, describe
 from voices.corpus.read.layouts import read_corpus
 from voices.language.utterance import phones_of
-from voices.script import Script, script
+from voices.script.script import Script
 
 pytest.importorskip("pocketsphinx")
 PCM = {"Content-Type": "audio/pcm"}
@@ -169,7 +169,7 @@ def test_a_mistake_at_the_start_gets_a_message(unisel, folder, tmp_path, monkeyp
 
     (tmp_path / "file").touch()
     assert "is a file" in cause(tmp_path / "file")
-    assert "--from FILE" in cause(folder, "--language", "de")
+    assert "--from FILE" in cause(folder, "--language", "letters:ee")
     with recorder(folder):
         assert "another recorder" in cause(folder)
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
@@ -187,7 +187,9 @@ def browser_flags(tmp_path_factory):
 def page(folder, readings, start_unisel, open_url):
     """On a phone, with a script of only the sentences that there are readings of."""
     folder.mkdir()
-    (folder / ".skipped").write_text("\n".join(set(script()) - readings.keys()), "utf-8")
+    (folder / ".skipped").write_text(
+        "\n".join(set(Script.of().sentences) - readings.keys()), "utf-8"
+    )
     process = start_unisel("voice", "record", folder, "--port", 0)
     try:
         address = next(line for line in process.stderr if b"Listening on" in line).split()[-1]

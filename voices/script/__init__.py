@@ -1,0 +1,1 @@
+"""Scripts: the sentences that a person or a teacher reads to make a voice."""
