@@ -1,0 +1,1 @@
+"""Distilling: another speech engine, the *teacher*, reads a script, and that becomes a corpus."""
