@@ -100,9 +100,12 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     product = {path for package in MAY_IMPORT for path in (ROOT / package).rglob("*.py")}
     server = set(ROOT.glob("synth/apps/server/**/*.py"))
     whisper = {ROOT / "voices/corpus/read/whisper.py"}
-    assert libraries_imported_by(product) == declared_names("serve", "transcribe")
-    assert libraries_imported_by(product - server - whisper) <= declared_names()
-    assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names("serve", "dev")
+    distill = {ROOT / "voices/distilling/models.py", ROOT / "voices/script/common_words.py"}
+    assert libraries_imported_by(product) == declared_names("distill", "serve", "transcribe")
+    assert libraries_imported_by(product - server - whisper - distill) <= declared_names()
+    assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names(
+        "distill", "serve", "dev"
+    )
     assert libraries_imported_by(ROOT.glob("recipes/*.py")) <= declared_names("recipes")
 
 

@@ -1,12 +1,11 @@
 """Building a voice from a corpus: read, cut, align, screen and store."""
 
-import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from costs.common.drafts import drafting
-from costs.common.errors import SystemFault, UniselError
+from costs.common.errors import SystemFault, UniselError, log
 from costs.common.files import new_folder, os_errors_as
 from costs.common.progress import Progress, silent
 from costs.common.workers import TaskPool
@@ -14,7 +13,7 @@ from voices.catalogue import VOICES
 from voices.corpus.align.aligner import choose_aligner
 from voices.corpus.cut.cutting import cut_into_takes
 from voices.corpus.prepare import align_takes, analyse_takes, commonest_rate
-from voices.corpus.read.layouts import Corpus, read_corpus
+from voices.corpus.read.layouts import read_corpus
 from voices.corpus.read.missing_texts import Transcriber, with_missing_texts
 from voices.corpus.read.reasons import Reason
 from voices.corpus.read.rebuilding import is_built_from
@@ -27,8 +26,6 @@ from voices.store.derive import derive_voice
 from voices.store.manifest import MANIFEST, read_manifest
 from voices.store.ownership import carry_over, files_to_keep
 from voices.store.summary import Summary
-
-log = logging.getLogger("unisel")
 
 
 def build_voice(
@@ -44,6 +41,7 @@ def build_voice(
     jobs: int = -1,
     replace: bool = False,
     force: bool = False,
+    origin: str = "",
     progress: Progress = silent,
 ) -> Summary:
     """Build a voice from the recordings in the folder `corpus`, and return its summary.
@@ -65,6 +63,9 @@ def build_voice(
     A long recording is cut into sentences. With `transcribe`, Whisper writes the transcripts that
     are missing. It may also be a Whisper model's name, or a function from audio to text.
 
+    `origin` says what made a synthetic corpus, and becomes the voice's description. Such a corpus
+    has no microphone or room, and so is not checked for their faults.
+
     >>> import tempfile, soundfile
     >>> from voices.catalogue import open_voice
     >>> take = open_voice("lj").recordings()[500]
@@ -83,7 +84,7 @@ def build_voice(
 
     # 1. Read: find the recordings and their texts. Refuse what can be refused before the slow work.
     found = read_corpus(corpus, [exclude] if isinstance(exclude, str) else exclude, encoding)
-    _check_output(output, found, replace or force)
+    check_output(output, corpus, encoding, replace=replace or force)
     chosen_aligner = choose_aligner(corpus, language, aligner, encoding)
     found = with_missing_texts(found, transcribe, language, progress)
     if not force:
@@ -99,7 +100,7 @@ def build_voice(
         alignments, profiles = align_takes(cut.takes, sample_rate, chosen_aligner, workers)
 
         # 4. Screen: leave out bad audio and wrong transcripts.
-        kept, rejected, flawed = judge(alignments, profiles, chosen_aligner)
+        kept, rejected, flawed = judge(alignments, {} if origin else profiles, chosen_aligner)
         left_out |= cut.left_out | rejected | {e.name: why_unmatched(e) for e in cut.unmatched}
         protected = output if (output / MANIFEST).exists() and not force else None
         require_enough(corpus, len(kept), left_out, language, protected)
@@ -111,6 +112,7 @@ def build_voice(
             analyse_takes(kept, sample_rate, inventory, workers),
             sample_rate,
             inventory,
+            description=origin,
             front_end=language.version,
             left_out={name: reason.text for name, reason in left_out.items()},
             realigned={each.entry.name: each.label_fault for each in kept if each.label_fault},
@@ -118,7 +120,9 @@ def build_voice(
             licences=found.licences,
             progress=progress,
         )
-        users_files = _check_output(output, found, replace or force)  # it may have changed
+        users_files = check_output(
+            output, corpus, encoding, replace=replace or force
+        )  # it may have changed
         for name in {path.name for path in users_files} & {path.name for path in found.licences}:
             (draft / name).unlink()  # the user's own version stays
         carry_over(users_files, draft)
@@ -128,7 +132,9 @@ def build_voice(
     return summary
 
 
-def _check_output(output: Path, corpus: Corpus, replace: bool) -> list[Path]:
+def check_output(
+    output: Path, corpus: Path, encoding: str | None = None, *, replace: bool
+) -> list[Path]:
     """Refuse an output that may not be replaced. Return the user's files in it."""
     with os_errors_as(f"cannot write {output}"):
         if not output.exists() or (output.is_dir() and not any(output.iterdir())):
@@ -142,10 +148,10 @@ def _check_output(output: Path, corpus: Corpus, replace: bool) -> list[Path]:
                 " replaced: choose another name, or delete it"
             )
     users_files = files_to_keep(output)
-    if has_manifest and not (replace or is_built_from(output, corpus.folder, corpus.encoding)):
+    if has_manifest and not (replace or is_built_from(output, corpus, encoding)):
         raise UniselError(
             f"there is a voice {output} already, and its recordings do not match those in"
-            f" {corpus.folder}: choose another name, or replace it with --force"
+            f" {corpus}: choose another name, or replace it with --force"
         )
     return users_files
 

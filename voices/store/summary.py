@@ -13,7 +13,7 @@ from voices.store.units import HALVES
 
 @dataclass(frozen=True)
 class Summary:
-    description: str
+    description: str  # of what a synthetic voice was made from; a recorded one has none
     sample_rate: int
     recordings: int
     minutes: float
@@ -54,7 +54,8 @@ class Summary:
         if self.missing_phones:
             lines.append(f"missing     {' '.join(self.missing_phones)}; similar phones stand in")
         lines.append(f"left out    {len(self.left_out)}")
-        lines += [f"  {name}: {reason}" for name, reason in self.left_out.items()]
+        if not self.description:  # a teacher's takes cannot be mended, so the reasons do not matter
+            lines += [f"  {name}: {reason}" for name, reason in self.left_out.items()]
         for title, reasons in (("realigned", self.realigned), ("flawed", self.flawed)):
             if reasons:
                 lines.append(f"{title:12}{len(reasons)}")

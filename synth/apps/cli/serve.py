@@ -16,7 +16,7 @@ from synth.apps.cli import common
 from voices.catalogue import language_of
 from voices.language import find_language
 from voices.language.user_lexicon import read_lexicon
-from voices.script import Script
+from voices.script.script import Script
 
 _KEY_VARIABLE = "UNISEL_API_KEY"
 _LOOPBACK, _PORT = "127.0.0.1", 8000

@@ -4,11 +4,11 @@ from itertools import islice
 from pathlib import Path
 
 from costs.common.errors import UniselError, log
-from synth.apps.cli import common, serve
+from synth.apps.cli import common, distill, serve
 from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
 from voices.language import find_language
-from voices.script import Script
+from voices.script.script import Script
 from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
 
@@ -17,6 +17,8 @@ _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus i
 
 def add_to(commands: common.Commands) -> None:
     actions = common.add_group(commands, "voice", "build and manage voices")
+
+    distill.add_to(actions)
 
     parser = common.add_command(actions, "build", _build, "build a voice from recordings")
     add = parser.add_argument
