@@ -1,14 +1,10 @@
-"""How each voice sounds to the judge, beside the speaker herself, Festival Multisyn and Piper."""
+"""How each voice sounds to the judge, beside the speaker herself and Festival Multisyn."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import soundfile
-
 from benchmarks.harness import JUDGED_TITLES, PEER, Harness, cells, print_table, run
-from recipes.piper import Piper
 from voices.corpus.read.layouts import read_corpus
 
 HELD_OUT = slice(-50, None)  # ARCTIC's b0490 to b0539
@@ -21,7 +17,6 @@ def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
         for speaker in ("lj", "slt", "bdl", "linda")
     }
     folders["unisel, lj converted to john"] = harness.speak(scratch / "john", "--convert", "john")
-    folders["Piper ljspeech-medium"] = piper(harness, scratch / "piper")
     (festival := scratch / "festival").mkdir()
     run(*PEER, "say", harness.peer_voice(), harness.sentences, festival)
     folders["Festival Multisyn, slt"] = festival
@@ -40,19 +35,6 @@ def her_own_sentences(harness: Harness, scratch: Path) -> Iterator[Row]:
     titles = ("slt's own recordings of 50 sentences", "unisel, slt, on those 50")
     for title, verdict in zip(titles, harness.judge([recorded, spoken]), strict=True):
         yield title, *cells(verdict)
-
-
-def piper(harness: Harness, folder: Path) -> Path:
-    """Speak with Piper's own default settings, from eSpeak NG's phones as Piper takes them."""
-    voice = Piper("ljspeech", noise=0.667, slowness=1, timing_noise=0.8)
-    folder.mkdir()
-    for number, line in enumerate(harness.lines()):
-        clauses = re.findall(r"([^,.;:?!]+)([,.;:?!]?)", line)  # eSpeak NG drops the punctuation
-        espeak = ("espeak-ng", "-q", "--ipa", "-v", voice.espeak_voice, "--")
-        phones = (" ".join(run(*espeak, text).output.split()) + mark for text, mark in clauses)
-        audio = voice.render(" ".join(phones))
-        soundfile.write(folder / f"{number:04d}.wav", audio, voice.sample_rate, "FLOAT")
-    return folder
 
 
 if __name__ == "__main__":
