@@ -136,7 +136,7 @@ def serve():
             while not (line := server.stderr.readline()).startswith(b"Listening on"):
                 assert line, f"the server ended: {log.decode(errors='replace')}"
                 log += line
-            body = {"model": "tts-1", "voice": "lj", "input": SENTENCE, "response_format": "wav"}
+            body = {"model": "tts-1", "voice": "heart", "input": SENTENCE, "response_format": "wav"}
             request = Request(
                 line.split()[-1].decode().rstrip("/") + "/v1/audio/speech",
                 json.dumps(body).encode(),

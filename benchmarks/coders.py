@@ -102,7 +102,7 @@ def speed_rows(clip: Clip) -> Iterator[list[str]]:
 
 
 def clips_of(harness: Harness) -> list[Clip]:
-    """Return the built-in voice's speech, and recordings of a woman and a man."""
+    """Return the default voice's speech, and recordings of a woman and a man."""
     speech = Synthesizer().synthesize(" ".join(harness.lines()[:SENTENCES]))
     clips = [Clip(speech.audio, speech.sample_rate)]
     for folder in ("linda/wavs", "bdl/wav"):

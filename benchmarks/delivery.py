@@ -1,4 +1,4 @@
-"""What --speed and --pitch cost the built-in voice in naturalness and word errors."""
+"""What --speed and --pitch cost the default voice in naturalness and word errors."""
 
 from benchmarks.harness import JUDGED_TITLES, Harness, print_table
 

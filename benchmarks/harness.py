@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from voices.store.built_in import BUILT_IN
+from voices.catalogue import VOICES
 
 TOOLS = Path(__file__).parent / "tools"
 UNISEL = (sys.executable, "-m", "synth")
@@ -101,7 +101,7 @@ class Harness:
 
     def voice(self, speaker: str) -> Path:
         """Return a speaker's voice, without the test recordings."""
-        return Path(BUILT_IN) if speaker == BUILT_IN else self.built(speaker, speaker, *HELD_OUT)
+        return VOICES.built_in_paths().get(speaker) or self.built(speaker, speaker, *HELD_OUT)
 
     def built(self, name: str, corpus: str, *options: object) -> Path:
         """Return a voice in the work folder, and build it first if it is not there."""

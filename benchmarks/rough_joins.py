@@ -9,9 +9,8 @@ from scipy.stats import spearmanr
 from benchmarks.harness import UNISEL, Harness, print_table, run
 from costs.plugins.registry import DEFAULT_JOIN_COST, JOIN_COSTS
 from synth import Weights
-from voices.store.built_in import BUILT_IN
 
-SPEAKERS = (BUILT_IN, "slt", "bdl")
+SPEAKERS = ("lj", "slt", "bdl")
 SENTENCES = 150
 JOIN_WEIGHTS = {name: weight for name, weight in vars(Weights()).items() if "join" in name}
 #: Each setting's join cost and changed weights. The list was fixed before the measure was designed.

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from voices.script.english import SENTENCES
-
 from benchmarks.harness import TEST_RECORDINGS, UNISEL, Harness, print_table, run
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from voices.corpus.read.layouts import read_corpus
+from voices.script.english import SENTENCES
 
 Row = tuple[str, str, str, str]
 

@@ -150,7 +150,7 @@ def memory_mb(process: int) -> float:
 
 
 def crowd(lines: list[str], address: str, process: int) -> Iterator[Row]:
-    tts, alone = Synthesizer(), Client(address)
+    tts, alone = Synthesizer("lj"), Client(address)
     right = {line: checksum(to_pcm(tts.synthesize(line).audio).data) for line in lines}
     end = time.monotonic() + SECONDS
 
@@ -188,6 +188,7 @@ def crowd(lines: list[str], address: str, process: int) -> Iterator[Row]:
 def running_server() -> Iterator[tuple[str, str, int]]:
     """Yield the addresses for Wyoming and for HTTP, and the server's process id."""
     command = [*UNISEL, "serve", "--port", "0", "--wyoming", "tcp://127.0.0.1:0"]
+    command += ["--voice", "lj"]  # john's voice, so that the two can be compared
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             log = server.stderr or ()

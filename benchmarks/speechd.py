@@ -88,7 +88,7 @@ if __name__ == "__main__":
         configure(home, 'SymbolsPreproc "char"\nSymbolsPreprocFile "symbols.dic"\n', "libao")
         os.mkfifo(home / "sound")
         card = os.open(home / "sound", os.O_RDWR)
-        run(*UNISEL, "speechd", "install", environment=environment(home))
+        run(*UNISEL, "speechd", "install", "--voice", "lj", environment=environment(home))
         with running(home) as client:
             header = ["module", "request", "median, ms", "95%", "slowest"]
             print_table(header, rows(client, card, lines, count))

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from costs.common.files import new_folder
 from synth.distillation import distill_voice
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import DATA, SEED_FOLDER
 from voices.store.voice import Voice
 
 #: Each one's teacher and minutes.
@@ -30,10 +30,13 @@ def main() -> None:
     what.add_argument("work", type=Path, nargs="?")
     what.add_argument("--model-only", action="store_true")
     options = parser.parse_args()
-    folder = BUILT_IN_FOLDER.with_name(options.name)
+    if not (options.model_only or options.name in VOICES):
+        parser.error(f"the audio can be made only for {', '.join(VOICES)}")
+    folder = DATA / options.name
     with tempfile.TemporaryDirectory() as scratch:
         if options.model_only:
-            packed.pack_model(folder, packed.summary(folder).description, Path(scratch), tqdm)
+            description, is_seed = packed.summary(folder).description, folder == SEED_FOLDER
+            packed.pack_model(folder, description, Path(scratch), tqdm, from_scratch=is_seed)
             return
         if not (built := options.work / options.name).exists():
             teacher, minutes = VOICES[options.name]

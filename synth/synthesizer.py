@@ -21,7 +21,7 @@ from synth.guests import Guests
 from synth.reading import Reader
 from synth.rendering import mending
 from synth.rendering.renderer import Renderer
-from synth.selection.bans import banned_units, read_bans
+from synth.selection.bans import BanSource, banned_units, listed_bans
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST, TARGET_COSTS
 from synth.selection.selector import Selector
 from synth.selection.target_cost import TargetCost
@@ -29,12 +29,12 @@ from synth.selection.weights import Pruning, Weights
 from synth.speech import Speech
 from synth.timeline import Candidate, candidates_of
 from synth.utterance import StepDone, Utterance, untimed
+from synth.voice_choice import choose_voice
 from vc import Model
-from voices.catalogue import folder_of, language_of, open_voice
+from voices.catalogue import language_of, open_voice
 from voices.language.front_end import Language
 from voices.language.text.reading import Sentence
 from voices.language.user_lexicon import LexiconSource, read_lexicon
-from voices.store.built_in import BUILT_IN
 
 _MOST_PATHS = 1000
 
@@ -48,6 +48,8 @@ class Synthesizer:
     `bans` is a file, or (recording, seconds) pairs. `progress` shows long texts, and the work that
     is done on the first use of a voice or cost. Threads can share a synthesizer.
 
+    With no `voice`, it is the one that `convert` or `bans` was made for, or else the default.
+
     >>> speech = Synthesizer().synthesize("Hello, world.")
     >>> [word.text for word in speech.words]
     ['hello', 'world']
@@ -55,24 +57,24 @@ class Synthesizer:
 
     def __init__(
         self,
-        voice: str | os.PathLike[str] = BUILT_IN,
+        voice: str | os.PathLike[str] | None = None,
         join_cost: str | JoinCost = DEFAULT_JOIN_COST,
         convert: str | os.PathLike[str] | Model | None = None,
         *,
         lexicon: LexiconSource = None,
-        bans: str | os.PathLike[str] | Iterable[tuple[str, float]] = (),
+        bans: BanSource = (),
         target_cost: str | TargetCost = DEFAULT_TARGET_COST,
         weights: Weights = Weights(),  # noqa: B008 (it is frozen)
         pruning: Pruning = Pruning(),  # noqa: B008
         progress: Progress = silent,
     ) -> None:
         costs = TARGET_COSTS.make(target_cost), JOIN_COSTS.make(join_cost)
-        folder = folder_of(voice)
-        self.lexicon = read_lexicon(lexicon, language_of(voice))
+        listed = listed_bans(bans)
+        folder = choose_voice(voice, convert, listed)
+        self.lexicon = read_lexicon(lexicon, language_of(folder))
         with compiling_meanwhile(folder):
-            self.voice = open_voice(voice, progress)
+            self.voice = open_voice(folder, progress)
             self.converter = None if convert is None else converter_for(convert, self.voice)
-            listed = read_bans(bans) if isinstance(bans, str | os.PathLike) else bans
             banned = banned_units(self.voice, listed)
             weights = mending.weights_for(self.voice, weights)
             self._reader = Reader(self.voice, self.lexicon, self.converter, progress)

@@ -1,4 +1,4 @@
-"""A small corpus and voice, made from a part of the built-in voice's audio."""
+"""A small corpus and voice, made from a part of lj's audio."""
 
 import shutil
 import subprocess
@@ -12,7 +12,7 @@ from synth import Synthesizer
 from synth.apps.cli import main
 from voices.builder import build_voice
 from voices.language.utterance import phones_of
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import DATA
 from voices.store.packed import read_part
 from voices.store.voice import Voice
 
@@ -23,8 +23,14 @@ RATE = 24_000
 
 
 @pytest.fixture(scope="session")
-def recordings():
-    return read_part(BUILT_IN_FOLDER / "08.opus")[0]
+def source_of_fixtures():
+    """The packed voice whose audio the tests use, whichever is the default."""
+    return DATA / "lj"
+
+
+@pytest.fixture(scope="session")
+def recordings(source_of_fixtures):
+    return read_part(source_of_fixtures / "08.opus")[0]
 
 
 @pytest.fixture(scope="session")

@@ -32,7 +32,7 @@ class Converter:
 
     >>> from synth import Synthesizer
     >>> from synth.conversions import open_model
-    >>> speech = Synthesizer().synthesize("Hello.")
+    >>> speech = Synthesizer("lj").synthesize("Hello.")
     >>> audio = Converter(open_model("john")).convert(speech.audio, speech.sample_rate)
     >>> audio.shape == speech.audio.shape, audio.dtype.name
     (True, 'float32')

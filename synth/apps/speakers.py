@@ -1,24 +1,21 @@
 """Who speaks, when a client of the server or of speech-dispatcher gives a name or a language."""
 
-from collections.abc import Callable, Hashable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from costs.common.errors import SystemFault, UniselError
 from costs.common.files import os_errors_as
 from synth.conversions import CONVERSIONS, open_model
-from synth.conversions.models import voice_label
-from synth.versions import version_of
+from synth.conversions.models import source_voice
+from synth.versions import remembered
+from synth.voice_choice import Bans, choose_voice, voice_of_bans
 from voices import catalogue
 from voices.catalogue import VOICES
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import BUILT_IN_FOLDERS
 
-Fact = TypeVar("Fact")
 _HIGHEST_MALE_HERTZ = 160  # men's usual pitch is about 85 to 155 Hz, and women's 165 to 255
-_MOST_REMEMBERED = 1024
 
 
 class Speaker(NamedTuple):
@@ -41,13 +38,14 @@ class Speakers:
     name, and so knows a default path by its last part.
     """
 
-    def __init__(self, voice: str, convert: str | None) -> None:
+    def __init__(self, voice: str | None, convert: str | None) -> None:
         file = None
         if convert is not None:
             with os_errors_as(f"cannot read the conversion {convert}"):
                 file = Path(convert) if Path(convert).is_file() else CONVERSIONS.path_of(convert)
-        self.default = Speaker(catalogue.folder_of(voice), file)
-        self.default_voice_name = catalogue.name_of(voice)
+        self.default = Speaker(choose_voice(voice, file), file)
+        self.is_voice_named = voice is not None
+        self.default_voice_name = catalogue.name_of(self.default.voice)
         self.default_conversion_name = convert and Path(convert).name
 
     def voice_names(self) -> list[str]:
@@ -78,16 +76,14 @@ class Speakers:
             return None
         if file == self.default.convert:
             return self.default
-        return Speaker(self._source_of(file) or self.default.voice, file)
+        return Speaker(self.voice_for(file), file)
 
-    def _source_of(self, conversion: Path) -> Path | None:
-        """Find the very voice under any name, or else one that was built again under its name."""
-        if not (model := _conversion_in(conversion)) or not model.source_id:
-            return None
-        voices = {voice_label(name): self.find_voice(name) for name in self.voice_names()}
-        namesake = voices.get(model.source)
-        candidates = filter(None, [namesake, *voices.values()])
-        return next((v for v in candidates if _voice_identity(v) == model.source_id), namesake)
+    def voice_for(self, conversion: Path | None, bans: Bans = ()) -> Path:
+        """Return the voice that these were made for, or the default voice if that is not here."""
+        voices = catalogue.all_voices() | {self.default_voice_name: self.default.voice}
+        model = _conversion_in(conversion) if conversion else None
+        source = source_voice(model.source, model.source_id, voices) if model else None
+        return voice_of_bans(bans, voices, likeliest=source or self.default.voice)
 
 
 def language_of(speaker: Speaker) -> str | None:
@@ -119,39 +115,21 @@ def standard_tag(language: str) -> str:
     return language.lower().replace("_", "-")
 
 
-def _remembered(read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
-    """Read each version of a file once. A damaged one gives None, so that others can be listed."""
-
-    @lru_cache(_MOST_REMEMBERED)
-    def read_version(path: Path, _version: Hashable) -> Fact | None:
-        try:
-            return read(path)
-        except SystemFault:  # which may pass, and so is not remembered
-            raise
-        except UniselError:
-            return None
-
-    return lambda path: read_version(path, version_of(path))
-
-
-_voice_identity = _remembered(catalogue.identity_of)
-
-
-@_remembered
+@remembered
 def _conversion_in(file: Path) -> _Conversion:
     model = open_model(file)
     hertz = float(np.exp(model.target_pitch.mean))
     return _Conversion(model.source, model.source_id, hertz < _HIGHEST_MALE_HERTZ)
 
 
-@_remembered
+@remembered
 def _voice_language(voice: Path) -> str:
     return catalogue.language_of(voice).tag
 
 
-@_remembered
+@remembered
 def _is_male_voice(voice: Path) -> bool:
-    if voice == BUILT_IN_FOLDER:  # a woman's, and slow to unpack
+    if voice in BUILT_IN_FOLDERS:  # women's, and slow to unpack
         return False
     f0 = catalogue.open_voice(voice).f0
     return bool(f0.any() and np.median(f0[f0 > 0]) < _HIGHEST_MALE_HERTZ)

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,18 @@ from costs.common.files import PathLike, os_errors_as
 from costs.common.progress import Progress
 from costs.common.workers import in_threads
 from costs.pitch import HOP_SECONDS
+from synth.versions import remembered
 from vc import cepstra
 from vc.speaker import level_cepstra
+from voices.catalogue import identity_of
 from voices.installed import Installed
 from voices.store.voice import Voice
 
 BUILT_IN = "john"
 BUILT_IN_FILE = Path(__file__).parents[1] / "data" / f"{BUILT_IN}.vc"
-CONVERSIONS = Installed("conversion", BUILT_IN_FILE, suffix=".vc")
+CONVERSIONS = Installed("conversion", (BUILT_IN_FILE,), suffix=".vc")
 _HEARD_SECONDS = 12  # of a voice, to tell whether it is a model's source
+_identity_of = remembered(identity_of)
 
 
 def open_model(model: PathLike) -> vc.Model:
@@ -43,6 +47,18 @@ def remove_model(name: str) -> None:
 def voice_label(name: str) -> str:
     """Return the `source` of a model that is trained from the voice with this name."""
     return f"the voice {name}"
+
+
+def source_voice(source: str, source_id: str, voices: Mapping[str, Path]) -> Path | None:
+    """Return which of the named voices a model with this `source` and `source_id` was trained from.
+
+    That is the very voice under any name, or else one that was built again under its name.
+    """
+    if not source_id:  # it was trained from a folder of audio
+        return None
+    namesake = next((path for name, path in voices.items() if voice_label(name) == source), None)
+    candidates = filter(None, [namesake, *voices.values()])
+    return next((path for path in candidates if _identity_of(path) == source_id), namesake)
 
 
 def converter_for(model: PathLike | vc.Model, voice: Voice) -> vc.Converter:

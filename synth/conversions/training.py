@@ -1,6 +1,7 @@
 """Training a conversion from folders and voices, and writing its file."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,17 +10,16 @@ from costs.common.errors import UniselError, log
 from costs.common.files import PathLike, new_file, os_errors_as, require_folder_for
 from costs.common.progress import Progress, silent
 from synth.conversions import recordings
-from synth.conversions.models import CONVERSIONS, voice_label
+from synth.conversions.models import CONVERSIONS, open_model, source_voice, voice_label
 from synth.conversions.retraining import add_record, is_another_model
 from voices import catalogue
-from voices.store.built_in import BUILT_IN
 
 
 def train_conversion(
     target: PathLike,
     destination: PathLike,
     *,
-    voice: PathLike = BUILT_IN,
+    voice: PathLike | None = None,
     source: PathLike | None = None,
     exclude: Sequence[str] = (),
     settings: vc.Settings = vc.Settings(),  # noqa: B008 (it is frozen)
@@ -32,6 +32,8 @@ def train_conversion(
     no need of transcripts. `target` may also be a voice. `exclude` has glob patterns for the
     source's recordings. The model is written to the file `destination`, and returned. A model that
     is there, and has another source or target, is replaced only with `force`.
+
+    With no `voice`, it is the built-in voice of the model that is there, or else the default.
 
     >>> import tempfile, soundfile
     >>> from synth import Synthesizer
@@ -53,6 +55,7 @@ def train_conversion(
         theirs = recordings.checked_sounds(Path(target))
         speakers = [recordings.folder_checksums(Path(target))]
     if source is None:
+        voice = _usual_source(path) if voice is None else voice
         opened = catalogue.open_voice(voice, progress)
         ours = recordings.voice_sounds(opened, exclude)
         label, source_id = voice_label(catalogue.name_of(voice)), opened.identity
@@ -81,6 +84,16 @@ def train_conversion(
     if replaces_one:
         log.warning("replaced the conversion %s", path)
     return model
+
+
+def _usual_source(path: Path) -> Path:
+    """A command that once trained from lj, as the default, must make the same model again."""
+    with suppress(UniselError):  # a damaged model is dealt with later
+        if path.is_file():
+            old, built_in = open_model(path), catalogue.VOICES.built_in_paths()
+            if voice := source_voice(old.source, old.source_id, built_in):
+                return voice
+    return catalogue.default_voice()
 
 
 def _require_place_for_model(path: Path) -> None:

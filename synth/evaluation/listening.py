@@ -14,6 +14,7 @@ from synth.evaluation.sheets import Row, read_sheet
 from synth.evaluation.splices import Joins, splices
 from synth.export.audio import save_audio
 from synth.rendering import joining, waveform
+from voices.catalogue import VOICES, default_voice, names_and_starts
 from voices.store.units import first_half, second_half
 from voices.store.voice import Voice
 
@@ -68,6 +69,17 @@ def read_answers(voice: Voice, sheets: Sequence[Path]) -> Joins:
     rows = [(*pair, lead < 0) for pair, lead in sorted(votes.items()) if lead]
     lefts, rights, continuous = np.array(rows, int).reshape(-1, 3).T
     return Joins(lefts, rights, continuous.astype(bool))
+
+
+def built_in_voice_of(sheets: Sequence[Path]) -> Path:
+    """Return the built-in voice whose recordings the sheets name, or else the default."""
+    rows = (row for sheet in sheets for row in read_sheet(sheet, [COLUMNS])[1])
+    matches = (_STIMULUS.fullmatch(row.cells["stimulus"].lower()) for row in rows)
+    if codes := {match[1] for match in matches if match}:
+        for folder in VOICES.built_in_paths().values():
+            if codes <= set(map(_recording_code, names_and_starts(folder)[0])):
+                return folder
+    return default_voice()
 
 
 def _long_between_consonants(voice: Voice) -> Array:

@@ -20,10 +20,9 @@ from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.target_cost import TargetCost
 from synth.selection.weights import Pruning, Weights
 from synth.synthesizer import Synthesizer
-from voices.store.built_in import BUILT_IN
 
 BASELINE = "none"
-#: Model-written, and not among those that the built-in voice recorded.
+#: Model-written, and not among those that the built-in voices recorded.
 SENTENCES = Path(__file__).with_name("sentences.txt")
 
 
@@ -72,7 +71,7 @@ class SpeechComparison:
 
 def compare_speech(
     join_costs: Contenders = None,
-    voice: str | os.PathLike[str] = BUILT_IN,
+    voice: str | os.PathLike[str] | None = None,
     *,
     lines: Iterable[str] | None = None,
     scorer: str | Callable[..., float] | None = None,

@@ -29,11 +29,10 @@ from costs.plugins import state
 from costs.plugins.registry import blamed_on
 from costs.roc import Roc, percent_margin
 from synth.evaluation.contenders import Contenders, make_contenders, report_failures
-from synth.evaluation.listening import read_answers
+from synth.evaluation.listening import built_in_voice_of, read_answers
 from synth.evaluation.splices import Joins, disguised_edges, natural_and_spliced, vowel_mask
 from synth.selection.edges import NaturalFrames, edges_at
 from voices.catalogue import open_voice
-from voices.store.built_in import BUILT_IN
 from voices.store.voice import Voice
 
 #: Percentages of the training recordings, as in the paper's Table II.
@@ -59,7 +58,7 @@ class SpliceComparison:
 
 def compare_splices(
     join_costs: Contenders = None,
-    voice: str | os.PathLike[str] = BUILT_IN,
+    voice: str | os.PathLike[str] | None = None,
     *,
     labels: Iterable[str | os.PathLike[str]] = (),
     progress: Progress = silent,
@@ -79,8 +78,8 @@ def compare_splices(
     (10, 0)
     """
     costs, failures = make_contenders(join_costs)
-    opened = open_voice(voice, progress)
     sheets = [Path(sheet) for sheet in labels]
+    opened = open_voice(built_in_voice_of(sheets) if voice is None else voice, progress)
     joins = read_answers(opened, sheets) if sheets else natural_and_spliced(opened)
     read_edges = _real_edges if sheets else disguised_edges
     training = _training_vowels(opened, joins)

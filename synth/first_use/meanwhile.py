@@ -1,4 +1,4 @@
-"""Compiling the kernels on another core, while the built-in voice is first unpacked.
+"""Compiling the kernels on another core, while a built-in voice is first unpacked.
 
 Each takes several seconds. numba compiles a kernel only when it is called, and so a second
 process runs a rehearsal. What it compiles reaches this one through the kernels' cache.
@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import BUILT_IN_FOLDERS
 
 # The child must find this copy of unisel, and nothing in the user's working folder.
 # Its garbage collector is off, since a collection at its exit would take half a second.
@@ -26,7 +26,7 @@ _CHILD = (
 @contextmanager
 def compiling_meanwhile(folder: Path) -> Iterator[None]:
     """Surround the opening of a voice. The block ends when the kernels are ready."""
-    is_first_use = folder == BUILT_IN_FOLDER and not packed.is_unpacked(folder)
+    is_first_use = folder in BUILT_IN_FOLDERS and not packed.is_unpacked(folder)
     if not (is_first_use and (child := _start_compiling())):
         yield
         return

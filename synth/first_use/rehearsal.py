@@ -10,7 +10,7 @@ from costs.audio.samples import to_pcm
 from synth.selection.weights import Weights
 from synth.synthesizer import Synthesizer
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.built_in import SEED_FOLDER, packed_model
 from voices.store.cache.entries import evict_derived_from
 from voices.store.derive import Analysis, derive_voice
 from voices.store.recording import Recording
@@ -20,14 +20,12 @@ _RECORDINGS = 8
 
 
 def speak_once() -> None:
-    inventory, rate = packed.built_in_inventory(), packed.summary(BUILT_IN_FOLDER).sample_rate
-    alignments = packed.read_alignments(packed.parts(BUILT_IN_FOLDER)[-1])[:_RECORDINGS]
+    inventory, rate = packed.built_in_inventory(), packed.summary(SEED_FOLDER).sample_rate
+    alignments = packed.read_alignments(packed.parts(SEED_FOLDER)[-1])[:_RECORDINGS]
     analyses = (_of_noise(fields) for fields in alignments)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
-        derive_voice(
-            folder, analyses, rate, inventory, model=packed_model(BUILT_IN_FOLDER, inventory)
-        )
+        derive_voice(folder, analyses, rate, inventory, model=packed_model(SEED_FOLDER, inventory))
         to_pcm(Synthesizer(folder, weights=Weights(mending=0)).synthesize("Ready.").audio)
         evict_derived_from(folder)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,14 @@ _LONGEST_LINE = 1000
 class Ban(NamedTuple):
     recording: str
     time: float  # seconds
+
+
+BanSource = str | os.PathLike[str] | Iterable[tuple[str, float]]
+
+
+def listed_bans(bans: BanSource) -> list[Ban]:
+    """Return the bans in a file, or in (recording, seconds) pairs."""
+    return read_bans(bans) if isinstance(bans, str | os.PathLike) else [Ban(*ban) for ban in bans]
 
 
 def read_bans(path: str | os.PathLike[str]) -> list[Ban]:
@@ -52,7 +60,7 @@ def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
     """Return the numbers of the units in which (recording, seconds) pairs lie, in order."""
     samples = []
     for written, time in bans:
-        if (recording := _recording_called(written, voice)) is None:
+        if (recording := recording_called(written, voice.spans)) is None:
             raise UniselError(
                 f"a ban names the recording {written!r}, which this voice does not have:"
                 " is it for another voice?"
@@ -64,9 +72,11 @@ def banned_units(voice: Voice, bans: Iterable[tuple[str, float]]) -> list[int]:
     return np.unique(np.searchsorted(voice.unit_starts, samples, "right") - 1).tolist()
 
 
-def _recording_called(name: str, voice: Voice) -> str | None:
+def recording_called(name: str, names: Collection[str]) -> str | None:
     """A spreadsheet saves the name 0001 as 1, so a number may lack its leading zeros."""
-    if name in voice.spans:
+    if name in names:
         return name
-    padded = [n for n in voice.names if n.isdecimal() and n.lstrip("0") == str(name).lstrip("0")]
+    if not str(name).isdecimal():
+        return None
+    padded = [n for n in names if n.isdecimal() and n.lstrip("0") == str(name).lstrip("0")]
     return padded[0] if len(padded) == 1 else None

@@ -5,7 +5,8 @@ import soundfile
 from costs.audio.samples import resample, to_pcm
 from costs.pitch import track_pitch
 from synth import Synthesizer
-from voices.catalogue import describe
+from voices.catalogue import VOICES, describe, identity_of
+from voices.store.packed import is_unpacked
 
 
 def test_two_first_uses_at_once_unpack_it_once(start_unisel, tmp_path, new_home):
@@ -14,16 +15,18 @@ def test_two_first_uses_at_once_unpack_it_once(start_unisel, tmp_path, new_home)
     errors = [process.communicate()[1] for process in processes]
     assert [process.returncode for process in processes] == [0, 0]
     assert sum(b"unpacking" in text for text in errors) == 1
+    assert [is_unpacked(VOICES.path_of(name)) for name in ("heart", "lj")] == [True, False]
     assert paths[0].read_bytes() == paths[1].read_bytes()
     assert 0.8 < soundfile.info(paths[0]).duration < 2.5
 
 
-def test_it_is_what_its_summary_says(unisel):
-    summary = describe("lj")
-    assert Synthesizer().voice.summary == summary
+@pytest.mark.parametrize("name", ["heart", "lj"])
+def test_each_is_what_its_summary_says(unisel, name):
+    summary, voice = describe(name), Synthesizer(name).voice
+    assert (voice.summary, voice.identity) == (summary, identity_of(name))
+    assert "synthetic" in unisel("voice", "info", name)[1]
     assert 60 <= summary.minutes <= 90
     assert not summary.missing_phones
-    assert "synthetic speech" in unisel("voice", "info", "lj")[1]
 
 
 def test_a_recogniser_understands_it():
@@ -37,7 +40,7 @@ def test_a_recogniser_understands_it():
     assert len(set(decoder.hyp().hypstr.split()) & set(text.split())) >= 10
 
 
-def test_john_was_trained_from_it_and_speaks_at_his_own_pitch(caplog):
+def test_john_takes_lj_and_speaks_at_his_own_pitch(caplog):
     speech = Synthesizer(convert="john").synthesize("My brother would like to visit the museum.")
     f0 = track_pitch(speech.audio, speech.sample_rate)
     assert 85 < np.median(f0[f0 > 0]) < 130

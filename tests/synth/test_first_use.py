@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from synth.first_use.meanwhile import compiling_meanwhile
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.catalogue import default_voice
 from voices.store.cache.entries import entries
 
 COMPILED_HERE = """
@@ -49,5 +49,5 @@ def test_only_python_itself_is_started_and_it_may_fail(
     monkeypatch.setattr(subprocess, "Popen", fail)
     monkeypatch.setattr(sys, "executable", executable)
     monkeypatch.setattr(sys, "frozen", frozen, raising=False)
-    with compiling_meanwhile(BUILT_IN_FOLDER):
+    with compiling_meanwhile(default_voice()):
         assert len(started) == starts

@@ -28,7 +28,7 @@ def test_removing_a_voice_keeps_the_users_own_files(unisel, mine, damaged):
     if damaged:
         (mine / "voice.json").write_text("{")
     code, _, errors = unisel("voice", "remove", "mine")
-    assert (code, VOICES.names()) == (0, ["lj"])
+    assert (code, VOICES.names()) == (0, ["heart", "lj"])
     assert "LICENSE, model_mine.npy, notes.txt, takes" in errors
     assert {p for p in mine.rglob("*") if p.is_file()} == {mine / name for name in own}
     for action in ("remove", "info"):

@@ -46,7 +46,7 @@ def test_installs_from_a_mirror_with_its_licence_and_unpacks_nothing_else(unisel
 
 def test_another_archive_needs_its_checksum(unisel, archive):
     code, _, errors = unisel("voice", "get", "bdl", "--from", archive)
-    assert (code, VOICES.names()) == (1, ["lj"])
+    assert (code, VOICES.names()) == (1, ["heart", "lj"])
     assert download.SHA256["slt"] in errors
     assert (
         unisel("voice", "get", "bdl", "--from", archive, "--sha256", download.SHA256["slt"])[0] == 0
@@ -62,7 +62,7 @@ def test_failures_name_the_cause(unisel, mirror, archive, monkeypatch):
     archive.write_bytes(b"junk")
     junk = hashlib.sha256(b"junk").hexdigest()
     assert "cannot unpack" in unisel("voice", "get", "slt", "--from", archive, "--sha256", junk)[2]
-    assert VOICES.names() == ["lj"]
+    assert VOICES.names() == ["heart", "lj"]
 
 
 def test_a_missing_licence_and_a_replacement_are_said(unisel, archive, corpus):

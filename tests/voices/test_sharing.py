@@ -15,7 +15,7 @@ from synth.selection.bans import banned_units
 from voices.catalogue import VOICES, open_voice
 from voices.sharing import archive, export_voice
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.built_in import SEED_FOLDER, packed_model
 from voices.store.derive import analyse, derive_voice
 from voices.store.packed import built_in_inventory
 from voices.store.voice import Voice
@@ -48,7 +48,7 @@ def members_of(path):
 
 @pytest.fixture(scope="module")
 def model():
-    return packed_model(BUILT_IN_FOLDER, packed.built_in_inventory())
+    return packed_model(SEED_FOLDER, packed.built_in_inventory())
 
 
 @pytest.fixture(scope="module")
@@ -90,12 +90,16 @@ def test_it_installs_under_its_own_name_with_its_licence_and_speaks(unisel, expo
     assert len(Synthesizer("ann").synthesize("Hello there.").words) == 2
 
 
-def test_the_built_in_voice_is_not_coded_twice_and_needs_another_name(unisel):
-    assert unisel("voice", "export", "lj", "-o", "lj.voice")[0] == 0
-    members = members_of("lj.voice")
-    assert members["08.opus"] == (BUILT_IN_FOLDER / "08.opus").read_bytes()
-    assert "LICENSE" in members
-    assert "--name" in unisel("voice", "install", "lj.voice")[2]
+@pytest.mark.parametrize(("name", "terms"), [("heart", "This voice is synthetic"), ("lj", "MIT")])
+def test_a_built_in_voice_has_its_own_terms_is_not_coded_twice_and_needs_another_name(
+    unisel, name, terms
+):
+    assert unisel("voice", "export", name, "-o", "a.voice")[0] == 0
+    members, folder = members_of("a.voice"), VOICES.path_of(name)
+    assert members["00.opus"] == (folder / "00.opus").read_bytes()
+    assert terms in members["LICENSE"].decode()
+    assert json.loads(members[archive.HEADER])["description"] == packed.summary(folder).description
+    assert "--name" in unisel("voice", "install", "a.voice")[2]
 
 
 def test_nothing_private_is_exported(unisel, recordings, model, tmp_path):

@@ -18,6 +18,17 @@ _BUILT_IN = {
 _REQUEST = re.compile(r"(?:([a-z][\w-]{0,39}):)?([a-z][\w-]{0,39})", re.ASCII)
 
 
+def how_to_get_a_voice(language: str = "") -> str:
+    """Return the cure for a missing voice. `language` may be a stranger's text.
+
+    >>> how_to_get_a_voice("pt_BR")
+    '`unisel voice distill` makes a voice; `--list --language pt` shows its teachers'
+    """
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_].*)?", language.lower())
+    code = match[1] if match else "CODE"
+    return f"`unisel voice distill` makes a voice; `--list --language {code}` shows its teachers"
+
+
 def find_language(request: str | Language = ENGLISH) -> Language:
     """Return the language for "CODE", or for "FRONT_END:CODE". Nothing slow is started.
 

@@ -14,7 +14,7 @@ from costs.common.progress import Progress, silent
 from voices import catalogue
 from voices.sharing import archive
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.built_in import BUILT_IN_FOLDERS, packed_model
 from voices.store.manifest import MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
 from voices.store.ownership import licence_files
@@ -27,7 +27,7 @@ This is a voice for the speech synthesizer unisel: `unisel voice install FILE` i
 It holds its speaker's recordings and their transcripts. Whoever has it can listen to them, and can
 make the voice say anything. Use it and pass it on only as the speaker and its licence allow.
 """
-_BUILT_IN_LICENCE = "This voice is part of unisel, and is under unisel's MIT licence.\n"
+_UNISELS_LICENCE = "This voice is part of unisel, and is under unisel's MIT licence.\n"
 # soundfile's compression levels: 46 kbit/s, and 64 for audio that has more than 12 kHz to keep.
 _COMPRESSION, _WIDE_COMPRESSION, _WIDE_ABOVE = 0.84, 0.77, 24_000
 
@@ -62,7 +62,7 @@ def export_voice(
     with new_file(path) as draft, tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         licences = _gather_licences(folder, licence, scratch)
-        if folder == BUILT_IN_FOLDER:
+        if folder in BUILT_IN_FOLDERS:
             _copy_packed(folder, scratch)
         else:
             _pack(Voice.open(folder, progress), scratch, progress)
@@ -75,11 +75,13 @@ def export_voice(
 
 
 def _gather_licences(folder: Path, added: PathLike | None, scratch: Path) -> list[str]:
-    if folder == BUILT_IN_FOLDER:
-        (scratch / "LICENSE").write_text(_BUILT_IN_LICENCE, encoding="utf-8")
-    else:
+    if folder not in BUILT_IN_FOLDERS:
         for path in licence_files(folder):
             shutil.copyfile(path, _free_place(scratch, path.name))
+    elif (folder / "LICENSE").exists():
+        shutil.copyfile(folder / "LICENSE", scratch / "LICENSE")
+    else:
+        (scratch / "LICENSE").write_text(_UNISELS_LICENCE, encoding="utf-8")
     if added:
         with os_errors_as(f"cannot read {added}"):
             if Path(added).stat().st_size > archive.MOST_BYTES_OF_TEXT or not Path(added).is_file():
@@ -96,7 +98,7 @@ def _free_place(folder: Path, name: str) -> Path:
 
 
 def _copy_packed(folder: Path, scratch: Path) -> None:
-    """The built-in voice is Opus already, and coding it twice would only harm it."""
+    """A built-in voice is Opus already, and coding it twice would only harm it."""
     for part in packed.parts(folder):
         for path in (part, part.with_suffix(".json.xz")):
             shutil.copyfile(path, scratch / path.name)

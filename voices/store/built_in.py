@@ -1,4 +1,4 @@
-"""Where the built-in voice lies, and its target model, from which other English voices start."""
+"""Where the built-in voices lie, and their target models."""
 
 import json
 from pathlib import Path
@@ -9,8 +9,10 @@ from voices.language.inventory import Inventory
 from voices.store.model.target_model import TargetModel
 from voices.store.schema import is_current
 
-BUILT_IN = "lj"
-BUILT_IN_FOLDER = Path(__file__).parents[1] / "data" / BUILT_IN
+DATA = Path(__file__).parents[1] / "data"
+BUILT_IN_FOLDERS = (DATA / "heart", DATA / "lj")  # the default first
+#: English target models and the learned aligner start from this voice. Another would change builds.
+SEED_FOLDER = DATA / "lj"
 MODEL = "model.npz"
 MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
 

@@ -15,7 +15,7 @@ from costs.common.progress import Progress, silent
 from costs.pitch import HOP_SECONDS
 from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
-from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.built_in import SEED_FOLDER, packed_model
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
 from voices.store.recording import Recording
@@ -53,7 +53,7 @@ def derive_voice(
 ) -> Summary:
     """Fill an empty folder with a voice, holding one recording's audio at a time.
 
-    The target model is trained, unless it is given. An English one starts from the built-in
+    The target model is trained, unless it is given. An English one starts from the seed
     voice's, unless `from_scratch`. `left_out`, `realigned` and `flawed` go into the summary, and
     the `licences` are copied in.
     """
@@ -125,7 +125,7 @@ def derive_arrays(
             start = end
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
         if not model:
-            start_from = None if from_scratch else packed_model(BUILT_IN_FOLDER, inventory)
+            start_from = None if from_scratch else packed_model(SEED_FOLDER, inventory)
             shuffled = np.random.default_rng(0).permutation(len(arrays["contexts"]))
             phones = np.sort(shuffled[:_MOST_TRAINING_PHONES])
             halves = np.column_stack([first_half(phones), second_half(phones)]).ravel()

@@ -1,4 +1,4 @@
-"""The built-in voice's cuts, measures and pitch, which ship with it so that it unpacks sooner."""
+"""A built-in voice's cuts, measures and pitch, which ship with it so that it unpacks sooner."""
 
 from collections.abc import Sequence
 from pathlib import Path

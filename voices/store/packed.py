@@ -1,20 +1,20 @@
 """A voice packed small enough to ship or share.
 
 Its recordings lie in parts, such as 00.opus with the audio and 00.json.xz with the alignments.
-An exported voice is a ZIP of parts. The built-in voice is a folder of them, with its summary, its
+An exported voice is a ZIP of parts. A built-in voice is a folder of them, with its summary, its
 target model and its units' measures, and is unpacked into the cache on first use.
 """
 
 import json
 import lzma
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import soundfile
 
+from costs.common.arrays import Array
 from costs.common.files import digest, sizes_and_dates
 from costs.common.formats import Format, parsing, require
 from costs.common.progress import Progress, silent
@@ -22,14 +22,14 @@ from costs.common.workers import in_threads
 from voices.language.inventory import Inventory
 from voices.language.languages import ENGLISH, find_language
 from voices.store.built_in import MODEL, MODEL_SCHEMA, is_up_to_date, packed_model
-from voices.store.cache.lookup import cached, has_entry
+from voices.store.cache.lookup import cached, cached_arrays, has_entry
 from voices.store.derive import Analysis, analyse, derive_voice
 from voices.store.measured import load_measured, save_measured
 from voices.store.opus import encode_clips, read_clips
 from voices.store.recording import Recording
 from voices.store.schema import schema_key, schema_of
 from voices.store.summary import Summary
-from voices.store.voice import Voice, identity
+from voices.store.voice import Voice
 
 SUMMARY = "summary.json"
 MEASURED = "measured.npz"
@@ -60,8 +60,13 @@ def pack_recordings(
     list(in_threads(pack_part, range(0, len(recordings), _PER_PART), progress, "packing the voice"))
 
 
-def pack_model(folder: Path, description: str, scratch: Path, progress: Progress) -> None:
-    """Measure the recordings as they sound after coding, train on them, and add the summary."""
+def pack_model(
+    folder: Path, description: str, scratch: Path, progress: Progress, *, from_scratch: bool = False
+) -> None:
+    """Measure the recordings as they sound after coding, train on them, and add the summary.
+
+    The model starts from the seed voice's, as in any English build, unless `from_scratch`.
+    """
     rate, inventory = soundfile.info(folder / "00.opus").samplerate, built_in_inventory()
     analyses = list(analyse_parts(folder, rate, inventory, progress))
     save_measured(folder / MEASURED, [analysis.units for analysis in analyses])
@@ -71,7 +76,7 @@ def pack_model(folder: Path, description: str, scratch: Path, progress: Progress
         rate,
         inventory,
         description=description,
-        from_scratch=True,
+        from_scratch=from_scratch,
         progress=progress,
     )
     voice = Voice.open(scratch)
@@ -89,11 +94,18 @@ def summary(folder: Path) -> Summary:
     return Summary(**json.loads((folder / SUMMARY).read_bytes()))
 
 
-def identity_of(folder: Path) -> str:
-    with _FORMAT.reading(folder):
-        alignments = [fields for part in parts(folder) for fields in read_alignments(part)]
-    starts = accumulate((fields["ends"][-1] for fields in alignments), initial=0)
-    return identity([fields["name"] for fields in alignments], list(starts))
+def names_and_starts(folder: Path) -> tuple[list[str], list[int]]:
+    """Return the recordings' names and starts, without unpacking. They are read once and cached."""
+
+    def read() -> dict[str, Array]:
+        with _FORMAT.reading(folder):
+            alignments = [fields for part in parts(folder) for fields in read_alignments(part)]
+        names = np.array([fields["name"] for fields in alignments])
+        return {"names": names, "starts": np.cumsum([0, *(f["ends"][-1] for f in alignments)])}
+
+    key = digest(sizes_and_dates(list(folder.iterdir())))
+    index = cached_arrays(folder, "list of recordings", key, read)
+    return index["names"].tolist(), index["starts"].tolist()
 
 
 def is_unpacked(folder: Path) -> bool:

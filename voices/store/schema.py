@@ -20,7 +20,7 @@ from voices.store.units import MEASURES
 
 #: Raise this for a change that the tables below do not show: to how units are cut or measured,
 #: how contexts are counted, or how the target model is trained.
-#: Then run `python -m recipes.built_in_voice --model-only`.
+#: Then run `python -m recipes.built_in_voice NAME --model-only`, for lj and then for heart.
 ANALYSIS_REVISION = 2
 
 _MOST_WORD_CLASSES = 255

@@ -15,13 +15,13 @@ from costs.common.text_files import decode, read_unicode
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
 from synth.selection.weights import from_names
+from synth.voice_choice import choose_voice
 from voices.catalogue import language_of
 from voices.language.documents import read_document
 from voices.language.front_end import UserLexicon
 from voices.language.languages import ENGLISH
 from voices.language.ssml import declared_encoding
 from voices.language.text.reading import require_words
-from voices.store.built_in import BUILT_IN
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
@@ -45,8 +45,8 @@ def add_group(commands: Commands, name: str, purpose: str) -> Commands:
 def add_voice_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--voice",
-        default=BUILT_IN,
-        help="a voice's folder or installed name (default: %(default)s)",
+        help="a voice's folder or installed name (default: heart, or the one that a conversion or"
+        " bans were made for)",
     )
 
 
@@ -189,9 +189,9 @@ def numbered_lines(text: str, path: Path) -> dict[str, str]:
     return named
 
 
-def lines_to_speak(path: Path | None, voice: str) -> list[str]:
+def lines_to_speak(path: Path | None, voice: str | None) -> list[str]:
     """Return a file's lines for a measurement. With none, English has sentences built in."""
-    language = language_of(voice)
+    language = language_of(choose_voice(voice))
     if not path and language.code.partition("-")[0] != ENGLISH:
         raise UniselError(f"the voice speaks {language.code!r}: give sentences in it with --lines")
     numbered = numbered_lines(read_unicode(path), path) if path else {}

@@ -18,6 +18,7 @@ from synth.evaluation.splice_comparison import (
 )
 from synth.export import plots
 from synth.export.encoding import suffix_of
+from synth.voice_choice import choose_voice
 from voices.catalogue import open_voice
 
 # Each measure's title, and the format of its numbers.
@@ -96,7 +97,8 @@ def _cell(figure: Estimate, form: str, sign: str = "") -> str:
 
 
 def write_stimuli(options: common.Options) -> None:
-    count = listening.write_stimuli(open_voice(options.voice, common.progress), options.stimuli)
+    voice = open_voice(choose_voice(options.voice), common.progress)
+    count = listening.write_stimuli(voice, options.stimuli)
     sheet = options.stimuli / listening.SHEET
     print(f"Wrote {count} stimuli. Each listener fills in a copy of {sheet} with yes or no.")
 

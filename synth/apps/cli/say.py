@@ -24,6 +24,7 @@ from synth.speech import Speech
 from synth.synthesizer import Synthesizer
 from synth.timeline import Timeline
 from synth.utterance import Utterance
+from synth.voice_choice import choose_voice
 from voices.catalogue import language_of
 from voices.language.text.naming import PUNCTUATION_LEVELS, scan_naming
 from voices.language.text.reading import Sentence, require_words
@@ -73,12 +74,13 @@ def add_to(commands: common.Commands) -> None:
 
 def _run(options: common.Options) -> None:
     _check_options(options)
-    language = language_of(options.voice)
-    lexicon = read_lexicon(options.lexicon, language)
     bans = read_bans(options.ban) if options.ban else []
+    voice = choose_voice(options.voice, options.convert, bans)
+    language = language_of(voice)
+    lexicon = read_lexicon(options.lexicon, language)
     make = partial(
         Synthesizer,
-        options.voice,
+        voice,
         options.join_cost,
         options.convert,
         lexicon=lexicon,

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from costs.common.errors import UniselError
 from synth.apps.cli import common
+from synth.voice_choice import choose_voice
 from voices.catalogue import language_of
 from voices.language import find_language
 from voices.language.user_lexicon import read_lexicon
@@ -86,7 +87,8 @@ def _serve(options: common.Options) -> None:
                     f"other machines can reach {address[0]}, and Wyoming has no keys:"
                     " use 127.0.0.1, or let anyone in with --allow-remote-wyoming"
                 )
-        lexicon = read_lexicon(options.lexicon, language_of(options.voice))
+        language = language_of(choose_voice(options.voice, options.convert))
+        lexicon = read_lexicon(options.lexicon, language)
         engines = server.Engines(options.voice, options.join_cost, options.convert, lexicon)
         engines.warm_up(common.progress)
         queue, beside = server.Queue(), None

@@ -8,7 +8,8 @@ from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.module import Module
 from synth.apps.speechd.protocol import Wire
 from synth.apps.speechd.registration import install, uninstall
-from voices.catalogue import VOICES, folder_of
+from synth.voice_choice import choose_voice
+from voices.catalogue import all_voices
 
 _NEXT_STEPS = """It takes effect when speech-dispatcher next starts, as it does when you log in.
 Then choose unisel in your screen reader's settings, or try: spd-say -o unisel Hello"""
@@ -32,11 +33,11 @@ def _install(options: common.Options) -> None:
         raise UniselError("this system's screen readers do not use speech-dispatcher")
     # Load the voice now, to show any mistake and to do the slow work of its first use.
     LoadedVoices(options.voice, options.convert, options.lexicon, common.progress)
-    folder = folder_of(options.voice)
-    is_named = options.voice in VOICES.names() and VOICES.path_of(options.voice) == folder
+    folder = choose_voice(options.voice, options.convert)
+    is_named = all_voices().get(folder.name) == folder
     # -P keeps the folder that speech-dispatcher runs in off the import path.
     command = [sys.executable, "-P", "-m", "synth", "speechd", "run"]
-    command.append(f"--voice={options.voice if is_named else folder.absolute()}")
+    command.append(f"--voice={folder.name if is_named else folder.absolute()}")
     for name in ("convert", "lexicon"):
         if given := getattr(options, name):
             command.append(f"--{name}={Path(given).absolute() if Path(given).is_file() else given}")

@@ -8,7 +8,6 @@ from costs.common.errors import UniselError
 from synth import conversions
 from synth.apps.cli import common, vc_convert
 from synth.conversions import models
-from voices.store.built_in import BUILT_IN
 
 _MODEL_HELP = "a model's file or installed name"
 
@@ -41,7 +40,7 @@ def _add_train(actions: common.Commands) -> None:
         actions, "train", _train, "learn a person's sound, with their consent"
     )
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--voice", help=f"the voice to convert from (default: {BUILT_IN})")
+    source.add_argument("--voice", help="the voice to convert from (default: the default voice)")
     source.add_argument("--source", type=Path, metavar="DIR", help="or else a folder of audio")
     add = parser.add_argument
     add("--target", required=True, metavar="DIR", help="the person's audio, or a voice of theirs")
@@ -67,7 +66,7 @@ def _train(options: common.Options) -> None:
     model = conversions.train_conversion(
         options.target,
         options.output or conversions.CONVERSIONS.place_for(options.name),
-        voice=BUILT_IN if options.voice is None else options.voice,
+        voice=options.voice,
         source=options.source,
         exclude=options.exclude,
         settings=settings,

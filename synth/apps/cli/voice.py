@@ -9,7 +9,6 @@ from voices import catalogue
 from voices.corpus.advice import advice_for, flaw_warnings
 from voices.language import find_language
 from voices.script.script import Script
-from voices.store.built_in import BUILT_IN
 from voices.store.summary import Summary
 
 _FORCE_HELP = "replace a voice of other recordings, or when most of the corpus is left out"
@@ -163,12 +162,16 @@ def _remove(options: common.Options) -> None:
 
 
 def _list(options: common.Options) -> None:
-    for name in catalogue.VOICES.names():
+    for name, folder in catalogue.all_voices().items():
         try:
-            summary = catalogue.describe(catalogue.VOICES.path_of(name))
+            summary = catalogue.describe(folder)
             facts = f"{summary.language}, {summary.minutes:.0f} minutes, {summary.sample_rate} Hz"
         except UniselError as error:
             facts = str(error)
-        if name == BUILT_IN:
-            facts += ", built in"
+        if folder in catalogue.VOICES.built_in:
+            facts += (
+                ", built in, the default" if folder == catalogue.default_voice() else ", built in"
+            )
+        elif name in catalogue.VOICES.once_free:
+            facts += ", hides the built-in voice of this name"
         print(f"{name:12} {facts}")

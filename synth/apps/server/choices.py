@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from costs.plugins.registry import JOIN_COSTS
-from synth.apps.server.errors import LONGEST_QUOTE, RequestError
+from synth.apps.server.errors import LONGEST_QUOTE, RequestError, blamed_on_client
 from synth.apps.speakers import (
     Speaker,
     Speakers,
@@ -14,6 +14,8 @@ from synth.apps.speakers import (
     names_for_language,
     standard_tag,
 )
+from synth.voice_choice import Bans
+from voices.language.languages import how_to_get_a_voice
 
 NO_CONVERSION = "none"
 _OPENAI_MALE_VOICES = "ash ballad cedar echo fable onyx verse".split()
@@ -32,7 +34,7 @@ class Choice(NamedTuple):
 class Choices:
     """Turns a request's names into a `Choice`. The arguments are the server's defaults."""
 
-    def __init__(self, voice: str, join_cost: str, convert: str | None) -> None:
+    def __init__(self, voice: str | None, join_cost: str, convert: str | None) -> None:
         self.speakers = Speakers(voice, convert)
         self._default_cost = join_cost
         self._default_cost_name = _FOLDERS.sub("", join_cost)  # such as mine.py:Mine,weight=2
@@ -59,16 +61,32 @@ class Choices:
         """Return the first name that speaks a language such as de-CH, or else any kind of de."""
         languages = self.languages()
         if not (names := names_for_language(language, languages)):
-            raise _unknown("language", language, sorted(set(languages.values())))
+            spoken = sorted(set(languages.values()))
+            raise _unknown("language", language, spoken, f". {how_to_get_a_voice(language)}")
         exact = [name for name in names if standard_tag(languages[name]) == standard_tag(language)]
         return (exact or names)[0]
 
-    def choose(self, voice: str | None, join_cost: str | None, convert: str | None) -> Choice:
+    def choose(
+        self, voice: str | None, join_cost: str | None, convert: str | None, bans: Bans = ()
+    ) -> Choice:
         """A name of None stands for the default. `voice` may be a conversion's name."""
         folder, file = self._speaker(voice, will_convert=convert is not None)
         if convert is not None:
             file = self._conversion(convert)
+        if self._is_left_open(voice) and (convert is not None or bans):
+            with blamed_on_client("bans"):
+                folder = self.speakers.voice_for(file, bans)
         return Choice(folder, self._join_cost(join_cost), file)
+
+    def conversion_voices(self) -> dict[str, str]:
+        """Return the name of the voice that each conversion gets if a request names none."""
+        names = {self.speakers.find_voice(name): name for name in self.speakers.voice_names()}
+        chosen = {name: self.choose(None, None, name).voice for name in self._conversion_names()}
+        return {name: names[folder] for name, folder in chosen.items()}
+
+    def _is_left_open(self, voice: str | None) -> bool:
+        """Has neither the server nor the request named a voice? OpenAI's names are not ours."""
+        return not self.speakers.is_voice_named and not (voice and self.speakers.find(voice))
 
     def _speaker(self, name: str | None, *, will_convert: bool = False) -> Speaker:
         default = self.speakers.default
@@ -110,6 +128,6 @@ class Choices:
         return [name for name in self.speakers.conversion_names() if name != NO_CONVERSION]
 
 
-def _unknown(param: str, name: str, names: list[str]) -> RequestError:
-    cause = f"there is no {param} {name[:LONGEST_QUOTE]!r}; choose from {', '.join(names)}"
+def _unknown(param: str, name: str, names: list[str], cure: str = "") -> RequestError:
+    cause = f"there is no {param} {name[:LONGEST_QUOTE]!r}; choose from {', '.join(names)}{cure}"
     return RequestError(cause, param=param, code="invalid_value")

@@ -48,7 +48,7 @@ class Engines:
     """The server's synthesizers. The arguments are its defaults, as `Synthesizer` takes them."""
 
     def __init__(
-        self, voice: str, join_cost: str, convert: str | None, lexicon: UserLexicon
+        self, voice: str | None, join_cost: str, convert: str | None, lexicon: UserLexicon
     ) -> None:
         self.choices = Choices(voice, join_cost, convert)
         self._lexicon = lexicon
@@ -65,6 +65,7 @@ class Engines:
         other_language(3 * _WARM_UP_TEXT, tts.language)  # loads the identifier
         for kind in ("mp3", "alaw"):  # these import PyAV, and start the resampler
             list(stream_audio([audio], tts.sample_rate, Encoding.choose(kind, tts.sample_rate)))
+        # Another voice, such as john's, is not unpacked until a client asks for it.
         if (male := self.choices.choose("onyx", None, None)).voice == default.voice:
             self._shared(male).tts.synthesize(_WARM_UP_TEXT)
         self._progress = silent  # a client's long text must not draw a bar in the log
@@ -73,7 +74,7 @@ class Engines:
         self, voice: str | None, join_cost: str | None, convert: str | None, bans: Bans = ()
     ) -> Engine:
         """Return the engine for a request's names. Requests without bans share theirs."""
-        choice = self.choices.choose(voice, join_cost, convert)
+        choice = self.choices.choose(voice, join_cost, convert, bans)
         shared = self._shared(choice)
         if not bans:
             return shared
@@ -113,7 +114,7 @@ def _code(choice: Choice, tts: Synthesizer, cost: str) -> str:
 
     Its first letter keeps a spreadsheet from reading the code as a number.
     """
-    files = [choice.voice / MANIFEST, choice.convert]  # the built-in voice has no manifest
+    files = [choice.voice / MANIFEST, choice.convert]  # a built-in voice has no manifest
     checksums = [checksum(file) for file in files if file and file.exists()]
     return "s" + digest(" ".join([tts.voice.identity, cost, *checksums]))[:8]
 

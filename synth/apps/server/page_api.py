@@ -72,6 +72,7 @@ def page_routes(engines: Engines, queue: Queue) -> APIRouter:
     def settings(request: Request) -> Json:
         return {
             **engines.choices.listing(),
+            "conversion_voices": engines.choices.conversion_voices(),
             "longest_text": LONGEST_TEXT,
             "voice_arguments": _voice_arguments(engines.choices.speakers, request),
         }

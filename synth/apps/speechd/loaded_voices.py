@@ -13,9 +13,8 @@ from synth.apps.speechd.protocol import Settings
 from synth.apps.speechd.sounds import sounds
 from synth.conversions import CONVERSIONS
 from synth.synthesizer import Synthesizer
-from voices.catalogue import VOICES
+from voices.catalogue import VOICES, default_voice
 from voices.language.languages import ENGLISH
-from voices.store.built_in import BUILT_IN_FOLDER
 
 # Each voice speaks these when it is loaded, so that no key press waits for an import or a compiler.
 _WARM_UP = (
@@ -29,7 +28,11 @@ class LoadedVoices:
     """`languages` lists the default first, then every installed voice, and then the conversions."""
 
     def __init__(
-        self, voice: str, convert: str | None, lexicon: Path | None, progress: Progress = silent
+        self,
+        voice: str | None,
+        convert: str | None,
+        lexicon: Path | None,
+        progress: Progress = silent,
     ) -> None:
         speakers = Speakers(voice, convert)
         default = self._default = speakers.default
@@ -68,7 +71,7 @@ class LoadedVoices:
     def _english(self) -> Synthesizer:
         if self._default_tts.language.request == ENGLISH:
             return self._default_tts
-        return self._opened(Speaker(BUILT_IN_FOLDER)) or self._default_tts
+        return self._opened(Speaker(default_voice())) or self._default_tts
 
     def _opened(self, speaker: Speaker) -> Synthesizer | None:
         """Return None for one that cannot be loaded, and do not try it again."""

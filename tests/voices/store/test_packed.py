@@ -8,7 +8,7 @@ from costs.audio.samples import resample, to_float
 from costs.common.progress import silent
 from synth import Synthesizer
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER, packed_model
+from voices.store.built_in import BUILT_IN_FOLDERS, SEED_FOLDER, packed_model
 from voices.store.measured import load_measured
 from voices.store.opus import decode_opus
 from voices.store.units import measure_units
@@ -50,15 +50,31 @@ def test_a_model_of_another_schema_is_trained_again(folder):
     assert "learning targets" in unpack(folder)[1]
 
 
-def test_the_built_in_model_is_up_to_date():
-    assert packed_model(BUILT_IN_FOLDER, packed.built_in_inventory()), (
-        "run python -m recipes.built_in_voice --model-only"
+def test_a_model_starts_from_the_seed_voices_unless_it_is_trained_from_scratch(folder, tmp_path):
+    def likeness_to_seed():
+        ours, seeds = (np.load(f / "model.npz")["means_layer1"] for f in (folder, SEED_FOLDER))
+        return np.corrcoef(ours.ravel(), seeds.ravel())[0, 1]
+
+    assert likeness_to_seed() > 0.9
+    (tmp_path / "again").mkdir()
+    packed.pack_model(folder, "", tmp_path / "again", silent, from_scratch=True)
+    assert likeness_to_seed() < 0.9
+
+
+each_built_in = pytest.mark.parametrize("built_in", BUILT_IN_FOLDERS, ids=lambda path: path.name)
+
+
+@each_built_in
+def test_a_built_in_model_is_up_to_date(built_in):
+    assert packed_model(built_in, packed.built_in_inventory()), (
+        f"run python -m recipes.built_in_voice {built_in.name} --model-only"
     )
 
 
-def test_the_built_in_voices_measures_are_those_of_its_recordings():
-    recordings, rate = packed.read_part(BUILT_IN_FOLDER / "00.opus")
-    shipped = load_measured(BUILT_IN_FOLDER / packed.MEASURED)[: len(recordings)]
+@each_built_in
+def test_a_built_in_voices_measures_are_those_of_its_recordings(built_in):
+    recordings, rate = packed.read_part(built_in / "00.opus")
+    shipped = load_measured(built_in / packed.MEASURED)[: len(recordings)]
     fresh = [measure_units(each, rate, packed.built_in_inventory()) for each in recordings]
     (ends, measures, f0), (fresh_ends, fresh_measures, fresh_f0) = (
         map(np.concatenate, zip(*units, strict=True)) for units in (shipped, fresh)

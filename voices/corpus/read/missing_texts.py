@@ -25,7 +25,7 @@ from voices.language import Language
 Transcriber = Callable[[Array], str]
 _WITHOUT_TRANSCRIPTS = (
     "Put each text in a .txt file of the same name, or pass --transcribe to have Whisper write"
-    " them. `unisel vc train` needs no transcripts: it gives the built-in voice this person's sound"
+    " them. `unisel vc train` needs no transcripts: it gives a built-in voice this person's sound"
 )
 
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from costs.common.errors import log
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
+from voices.language.languages import how_to_get_a_voice
 from voices.language.text.reading import Sentence
 
 _FEWEST_LETTERS = 15
@@ -67,10 +68,11 @@ def _warns(sentence: Sentence, language: Language) -> bool:
     if other := other_language("".join(cue.written for cue in sentence.cues), language):
         log.warning(
             "the text seems to be in the language %r, but the voice speaks %r: choose a voice that"
-            " was built with --language %s",
+            " was built with --language %s. %s",
             other,
             language.code,
             other,
+            how_to_get_a_voice(other),
         )
     return bool(other)
 

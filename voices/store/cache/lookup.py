@@ -58,7 +58,7 @@ def cached(
         if (loaded := _load_if_fresh(entry, key, load)) is None:
             entry = _writable_folder() / entry.name
             loaded = make(entry)
-    # Record the use. The source may be an entry too, as the unpacked built-in voice is.
+    # Record the use. The source may be an entry too, as an unpacked built-in voice is.
     for used in (entry, entry.parent / source.name):
         with suppress(OSError):
             os.utime(used / entries.STAMP)

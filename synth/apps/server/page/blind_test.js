@@ -4,7 +4,7 @@ import {
   counted, download, element, fillSelect, find, findAll, fromTemplate, onSingleClick, onSubmit, report, showWarnings,
 } from "./dom.js";
 import { SENTENCES } from "./sentences.js";
-import { lengthError, nameOf, NO_CONVERSION, startingSettings } from "./settings.js";
+import { followConversion, lengthError, nameOf, NO_CONVERSION, startingSettings } from "./settings.js";
 import { sheetOf } from "./sheet.js";
 import { signTest } from "./sign_test.js";
 import { TrialPanel } from "./trial.js";
@@ -44,6 +44,8 @@ function fillSetup(server, lastTest) {
     for (const select of findAll("select", fields)) {
       fillSelect(select, names[select.name], lastTest?.settings[i][select.name], setting[select.name]);
     }
+    const [voice, convert] = ["voice", "convert"].map((name) => find(`[name=${name}]`, fields));
+    convert.addEventListener("change", () => followConversion(voice, convert.value, server));
     return fields;
   }));
   // Sorted, since the last test's own order is random.

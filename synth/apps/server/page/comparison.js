@@ -2,7 +2,7 @@
 
 import { BanList } from "./bans.js";
 import { fillSelect, find, onSubmit, report } from "./dom.js";
-import { lengthError, startingSettings } from "./settings.js";
+import { followConversion, lengthError, startingSettings } from "./settings.js";
 import { storedForTab } from "./storage.js";
 import { Take } from "./take.js";
 
@@ -13,6 +13,11 @@ export function startComparison(server) {
   const bans = new BanList(server, speak);
   const takes = startingSettings(server).map((setting, i) => new Take("AB"[i], server, [before?.takes[i], setting], {
     changed: (take) => speak(take, [take]),
+    converted: (take) => {
+      const isNewVoice = followConversion(voice, take.setting().convert, server);
+      if (isNewVoice) bans.showVoice(voice.value);
+      speak(take, isNewVoice ? takes : [take]);
+    },
     banned: (take, ban) => bans.add(ban, take),
     scrolled: (take) => takes[1 - i].alignWith(take),
     updated: (take) => {

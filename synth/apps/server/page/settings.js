@@ -9,6 +9,14 @@ export function startingSettings({ defaults }) {
   return [defaults, { ...defaults, join_cost }];
 }
 
+/** Move a select from the default voice to the one that a conversion was made for. Return whether it moved. */
+export function followConversion(voiceSelect, conversion, { defaults, conversion_voices }) {
+  const own = Object.hasOwn(conversion_voices, conversion) ? conversion_voices[conversion] : defaults.voice;
+  if (voiceSelect.value !== defaults.voice || own === defaults.voice) return false;
+  voiceSelect.value = own;
+  return true;
+}
+
 /** Name a setting. Sheets are pooled by this name and a code, so it must not change. */
 export function nameOf({ voice, join_cost, convert }) {
   return `${join_cost} on ${voice}${convert === NO_CONVERSION ? "" : ` as ${convert}`}`;

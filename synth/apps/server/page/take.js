@@ -23,7 +23,7 @@ export class Take {
 
   /**
    * The selects start at the first of `settings` that the server offers.
-   * `on` has the functions `changed`, `banned`, `scrolled` and `updated`.
+   * `on` has the functions `changed`, `converted`, `banned`, `scrolled` and `updated`.
    */
   constructor(name, server, settings, on) {
     this.name = name;
@@ -40,7 +40,8 @@ export class Take {
     this.#find("h2").textContent = name;
     this.#root.ariaLabel = `Take ${name}`;
     this.#audio.ariaLabel = `Speech of take ${name}`;
-    this.#root.addEventListener("change", () => on.changed(this));
+    this.#root.addEventListener("change", ({ target }) =>
+      (target.matches(".conversion") ? on.converted : on.changed)(this));
     this.#find(".ban").addEventListener("click", () => this.#ban());
     this.#find(".previous").addEventListener("click", () => this.#chart.step(-1, { activate: true }));
     this.#find(".next").addEventListener("click", () => this.#chart.step(+1, { activate: true }));

@@ -19,10 +19,10 @@ from synth.apps.server.errors import RequestError, collect_warnings
 from synth.apps.server.guard import Access, Body
 from synth.apps.server.page_api import LONGEST_TEXT, Json, speak_for_page, wav_url
 from synth.apps.server.recorder.building import Building
+from voices.catalogue import VOICES
 from voices.recorder.session import Session
 from voices.recorder.takes import open_takes
 from voices.script.script import Script
-from voices.store.built_in import BUILT_IN
 
 LONGEST_TAKE = 30  # seconds
 _SHORTEST_TAKE = 0.1
@@ -67,7 +67,7 @@ def _routes(session: Session, building: Building) -> APIRouter:
         name = re.sub(r"[^\w.-]+", "-", session.folder.name).lstrip(".-")[:64]
         return {
             "folder": str(session.folder).encode(errors="replace").decode(),
-            "name": name if name not in ("", BUILT_IN) else "mine",
+            "name": name if name not in ("", *VOICES.built_in_paths()) else "mine",
             "longest_take": LONGEST_TAKE,
         }
 

@@ -40,7 +40,10 @@ def test_say_through_pipes(start_unisel, tts, encoding):
     [
         (["", "-o", "old.wav"], "nothing to say"),
         ([" ...?! ", "-o", "old.wav"], "nothing to say"),
-        (["Hi", "-o", "old.wav", "--voice", "nobody"], "no voice 'nobody'; installed: lj"),
+        (
+            ["Hi", "-o", "old.wav", "--voice", "nobody"],
+            "no voice 'nobody'; installed: heart, lj. `unisel voice distill`",
+        ),
         (["Hi", "-o", "old.wav", "--voice", "."], "is not a voice"),
         (["Hi", "-o", "old.wav", "--join-cost", "some"], "no join cost 'some'"),
         (["--file", "missing.txt", "-o", "old.wav"], "cannot read missing.txt"),
@@ -126,13 +129,17 @@ def test_install_list_describe_use_and_remove_a_voice(unisel, corpus, new_home, 
     assert "recordings  3" in summary
     assert "it has no audio file" in summary
     assert unisel("voice", "info", "mine")[1] == summary
-    assert [line.split()[0] for line in unisel("voice", "list")[1].splitlines()] == ["lj", "mine"]
+    assert [line.split()[0] for line in unisel("voice", "list")[1].splitlines()] == [
+        "heart",
+        "lj",
+        "mine",
+    ]
     assert unisel("say", "Hi.", "--voice", "mine", "-o", tmp_path / "hi.wav")[0] == 0
     assert unisel("voice", "remove", "mine")[0] == 0
     assert not list(new_home.rglob("*.npy"))
 
 
-@pytest.mark.parametrize("name", ["lj", "..", "../voices", "", "nobody"])
+@pytest.mark.parametrize("name", ["heart", "lj", "..", "../voices", "", "nobody"])
 def test_only_an_installed_voice_can_be_removed(unisel, new_home, name):
     (kept := new_home / "data" / "unisel" / "voices" / "kept").mkdir(parents=True)
     assert unisel("voice", "remove", name)[0] == 1

@@ -10,7 +10,7 @@ import pytest
 from costs.common.files import require_outputs
 from synth import Synthesizer, UniselError
 from synth.conversions import BUILT_IN_FILE
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import SEED_FOLDER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 
@@ -95,7 +95,7 @@ def test_nothing_is_written_into_a_voice(say, unisel, voice_copy, tts):
             save(voice_copy / name)
     assert contents() == before
     with pytest.raises(UniselError, match="inside the voice"):
-        require_outputs([BUILT_IN_FOLDER / "00.opus"])
+        require_outputs([SEED_FOLDER / "00.opus"])
 
 
 def test_timings_called_voice_json_make_no_voice(say):

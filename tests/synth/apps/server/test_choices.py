@@ -14,6 +14,7 @@ from synth.apps.server.errors import RequestError
 from synth.apps.speechd.loaded_voices import LoadedVoices
 from synth.apps.speechd.protocol import Settings
 from voices import catalogue
+from voices.store.cache.entries import entries
 
 pytestmark = pytest.mark.usefixtures("new_home")
 
@@ -54,7 +55,9 @@ def test_a_screen_reader_gets_the_same_voice_under_a_conversion(voice):
     voices = LoadedVoices(str(voice.folder), None, None)
     choices = Choices(str(voice.folder), "euclidean", None)
     assert (
-        list(voices.languages) == list(choices.languages()) == ["voice", "lj", "john", "of-files"]
+        list(voices.languages)
+        == list(choices.languages())
+        == ["voice", "heart", "lj", "john", "of-files"]
     )
     tts = voices.cast_for(Settings.of({"synthesis_voice": "of-files"})).chosen
     assert (tts.voice.identity, tts.converter.model.source) == (
@@ -67,7 +70,7 @@ def test_a_default_conversion_is_listed_as_each_program_documents(voice):
     folder = install_voice(voice, "mine")
     choices, voices = Choices("mine", "euclidean", "john"), LoadedVoices("mine", "john", None)
     assert who(choices, "mine") == who(choices, "john") == ("mine", "john")
-    assert list(voices.languages) == ["john", "lj", "mine"]
+    assert list(voices.languages) == ["john", "heart", "lj", "mine"]
     plain = voices.cast_for(Settings.of({"synthesis_voice": "mine"})).chosen
     assert (plain.voice.folder, plain.converter) == (folder, None)
 
@@ -93,10 +96,24 @@ def test_male_names_choose_a_male_voice_and_a_real_one_first(voice):
     assert who(Choices("lj", "euclidean", "john"), "ash") == ("lj", "john")
 
 
+def test_with_no_voice_named_a_conversion_or_bans_choose_theirs_and_nothing_is_unpacked():
+    choices = Choices(None, "euclidean", None)
+    assert who(choices, None) == who(choices, "nova") == ("heart", None)
+    for voice, convert in [("onyx", None), ("john", None), (None, "john"), ("nova", "john")]:
+        assert who(choices, voice, convert) == ("lj", "john")
+    assert who(choices, "heart", "john") == ("heart", "john")
+    assert choices.choose(None, None, None, [("lj_0042", 1.25)]).voice.name == "lj"
+    assert list(choices.languages()) == ["heart", "lj", "john"]
+    assert choices.conversion_voices() == {"john": "lj"}
+    assert who(Choices(None, "euclidean", "john"), None) == ("lj", "john")
+    assert who(Choices("heart", "euclidean", None), None, "john") == ("heart", "john")
+    assert "unpacked voice" not in {entry.name for entry in entries()}
+
+
 def test_a_language_chooses_its_first_voice(voice):
     choices = Choices(str(voice.folder), "euclidean", None)
     assert {choices.speaker_for(tag) for tag in ("en", "en_US", "en-GB")} == {"voice"}
-    with pytest.raises(RequestError, match="choose from en-US"):
+    with pytest.raises(RequestError, match=r"from en-US\. `unisel voice distill`.*--language fr`"):
         choices.speaker_for("fr")
 
 
@@ -104,6 +121,6 @@ def test_open_webui_s_lists_leave_out_a_damaged_voice(voice):
     (install_voice(voice, "broken") / "voice.json").write_text("{")
     web = TestClient(make_app(Engines("lj", "euclidean", None, {}), Access()), "http://localhost")
     assert web.get("/v1/audio/voices").json()["voices"] == [
-        {"id": name, "name": name, "language": "en-US"} for name in ("lj", "john")
+        {"id": name, "name": name, "language": "en-US"} for name in ("lj", "heart", "john")
     ]
     assert {"id": "tts-1", "name": "tts-1"} in web.get("/v1/audio/models").json()["models"]

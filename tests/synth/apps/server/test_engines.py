@@ -181,7 +181,7 @@ def test_only_this_machine_learns_the_voices_folder(voice):
         for caller in ("127.0.0.1", "192.0.2.1")
     )
     assert str(voice.folder) in here["voice"]
-    assert away == {"lj": "lj", "voice": None}
+    assert away == {"heart": "heart", "lj": "lj", "voice": None}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")

@@ -79,7 +79,7 @@ def test_describe_lists_voices_and_conversions_with_their_languages(talk):
     (program,) = Info.from_event(info).tts
     assert (pong.data["text"], program.supports_synthesize_streaming) == ("a", True)
     assert [(voice.name, voice.languages) for voice in program.voices] == [
-        (name, ["en-US"]) for name in ("voice", "lj", "john")
+        (name, ["en-US"]) for name in ("voice", "heart", "lj", "john")
     ]
 
 

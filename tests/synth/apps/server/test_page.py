@@ -317,3 +317,23 @@ def test_it_asks_for_the_key_until_that_is_right(page, locked_address):
     key.fill("secret ")
     key.press("Enter")
     assert speak(page)[0].locator(".unit").count()
+
+
+def test_a_conversion_takes_the_default_voice_to_its_own(open_url, address):
+    def with_another_source(route):
+        route.fulfill(json=route.fetch().json() | {"conversion_voices": {"john": "lj"}})
+
+    page = open_url(address)
+    page.route("**/inspect/settings", with_another_source)
+    page.route("**/inspect/speech", lambda route: route.abort())
+    page.reload()
+    page.locator(".take").last.get_by_label("Conversion").select_option("john")
+    expect(page.locator("#voice")).to_have_value("lj")
+    page.locator("#voice").select_option("voice")
+    page.locator(".take .cost").last.select_option("itakura")
+    expect(page.locator("#voice")).to_have_value("voice")
+
+    page.get_by_role("link", name="Blind test").click()
+    setting = page.locator("#settings fieldset").last
+    setting.get_by_label("Conversion").select_option("john")
+    expect(setting.get_by_label("Voice")).to_have_value("lj")

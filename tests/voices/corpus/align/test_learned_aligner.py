@@ -17,7 +17,6 @@ from voices.language import Word, find_language, words_of
 from voices.language.english.phones import PHONES
 from voices.language.inventory import Inventory
 from voices.language.utterance import phones_of
-from voices.store.built_in import BUILT_IN_FOLDER
 from voices.store.packed import read_part
 
 RATE = 24_000
@@ -25,9 +24,9 @@ LETTERS = find_language("letters:en")
 
 
 @pytest.fixture(scope="module")
-def unheard():
+def unheard(source_of_fixtures):
     """Plain sentences that the aligner's first model was not fitted to."""
-    recordings, _ = read_part(BUILT_IN_FOLDER / "12.opus")
+    recordings, _ = read_part(source_of_fixtures / "12.opus")
     return [r for r in recordings if re.fullmatch(r"[A-Z][a-z ,]{25,}\.", r.text)]
 
 

@@ -1,6 +1,6 @@
 """Learning a speaker's phones by turns: align with the model, and fit the model to that.
 
-The first model is a rough one. Each phone starts as the built-in voice's most alike sound, which
+The first model is a rough one. Each phone starts as the built-in lj's most alike sound, which
 is near enough, in any language, for the transcripts to pull the rest into place.
 """
 
@@ -19,10 +19,10 @@ from voices.corpus.align.hmm.model import STATES, Model
 from voices.language.inventory import Inventory
 from voices.language.utterance import Word, phones_of
 from voices.store import packed
-from voices.store.built_in import BUILT_IN_FOLDER
+from voices.store.built_in import SEED_FOLDER
 from voices.store.recording import Segment
 
-_SEED_PARTS = slice(8, 10)  # of the built-in voice: about seven minutes of plain sentences
+_SEED_PARTS = slice(8, 10)  # of the seed voice: about seven minutes of plain sentences
 _ROUNDS = (5, 5, 5, 5, 10, 10, 20, 40)  # the most minutes of the corpus that each one hears
 _MISFIT_UNIT = 8  # brings a misfit to about the scale of pocketsphinx's
 
@@ -33,7 +33,7 @@ class Example(NamedTuple):
 
 
 def first_model(inventory: Inventory) -> Model:
-    return _built_in_model().adapted_to(inventory.phones)
+    return _seed_model().adapted_to(inventory.phones)
 
 
 def train(examples: Sequence[Example], inventory: Inventory, progress: Progress = silent) -> Model:
@@ -70,10 +70,10 @@ def align(example: Example, model: Model, inventory: Inventory) -> list[Segment]
 
 
 @cache
-def _built_in_model() -> Model:
-    """Fit a model to some of the built-in voice, with each phone shared evenly among its states."""
+def _seed_model() -> Model:
+    """Fit a model to some of the seed voice, with each phone shared evenly among its states."""
     english, labelled = packed.built_in_inventory(), []
-    for part in packed.parts(BUILT_IN_FOLDER)[_SEED_PARTS]:
+    for part in packed.parts(SEED_FOLDER)[_SEED_PARTS]:
         recordings, rate = packed.read_part(part)
         for recording in recordings:
             features = with_changes(cepstra(to_float(recording.audio), rate))
