@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 
@@ -138,7 +139,9 @@ class _Corpus:
     def read(self, texts: Iterable[str], minutes: float, title: str) -> bool:
         """Have texts read until they last `minutes`. Return whether they ran out first."""
         unread = (text for text in texts if text not in self.takes)
-        with closing(read_aloud(self._teacher, self._language, unread, self.folder)) as takes:
+        first = list(islice(unread, 1))  # putting a script in order must not be timed as reading
+        reading = read_aloud(self._teacher, self._language, chain(first, unread), self.folder)
+        with closing(reading) as takes:
             seconds = self._estimate_time(takes, 60 * minutes) if self.seconds_to_come else 0.0
             for second in self.progress(
                 range(1, ceil(60 * minutes) + 1), title, ceil(60 * minutes)

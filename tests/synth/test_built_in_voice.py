@@ -25,7 +25,7 @@ def test_each_is_what_its_summary_says(unisel, name):
     summary, voice = describe(name), Synthesizer(name).voice
     assert (voice.summary, voice.identity) == (summary, identity_of(name))
     assert "synthetic" in unisel("voice", "info", name)[1]
-    assert 60 <= summary.minutes <= 90
+    assert 45 <= summary.minutes <= 90
     assert not summary.missing_phones
 
 

@@ -40,7 +40,7 @@ class Kokoro(Teacher):
     """`voice` is a name on the hub, or a .bin file."""
 
     licence = f"Apache-2.0; see https://huggingface.co/{REPOSITORY}"
-    terms = "Kokoro-82M is by hexgrad, under https://www.apache.org/licenses/LICENSE-2.0\n"
+    terms = Path(__file__).with_name("LICENSE-kokoro").read_text(encoding="utf-8")
 
     def __init__(self, voice: str) -> None:
         is_file = voice.lower().endswith(".bin")

@@ -25,14 +25,15 @@ class TeachersScript:
         self.users = Script(language, own).ordered() if own else iter(())
         #: Without them, the user's text must do.
         self.has_common_words = not source or common_words.has_words(language)
-        self._essentials = common_words.said_alone(language)
-        self._essentials += english.generated() if is_english(language) else common_words.numbers()
+        #: What assistants and screen readers say most.
+        self.essentials = common_words.said_alone(language)
+        self.essentials += english.generated() if is_english(language) else common_words.numbers()
         self._pool = english.written() if is_english(language) else self._made_up()
 
     def opening(self) -> Iterator[str]:
         """Yield the sentences with the most sounds, mixed with numbers, letters and lone words."""
         sentences = Script(self._language, self._pool).ordered() if self._pool else iter(())
-        for essential in sorted(self._essentials, key=digest):  # in a fixed shuffle
+        for essential in sorted(self.essentials, key=digest):  # in a fixed shuffle
             yield from islice(sentences, _SENTENCES_BETWEEN_ESSENTIALS)
             yield essential
         yield from sentences
