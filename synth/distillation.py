@@ -182,11 +182,12 @@ class _Corpus:
         terms = _TERMS.format(name=teacher.name, licence=teacher.licence, terms=teacher.terms)
         with new_file(self.folder / "LICENSE") as draft:
             draft.write_text(terms, encoding="utf-8")
+        stored = {path.stem for kind in ("flac", "txt") for path in self.folder.glob(f"*.{kind}")}
         return build_voice(
             self.folder,
             output,
             language=self._language,
-            exclude=sorted({path.stem for path in self.folder.glob("[0-9a-f]*")} - names),
+            exclude=sorted(stored - names),
             aligner="learned",
             replace=replace,
             origin=f"A synthetic voice, distilled from {teacher.name}.\nLicence: {teacher.licence}",

@@ -14,6 +14,7 @@ import soundfile
 from synth import Synthesizer, distillation
 from voices.catalogue import open_voice
 from voices.distilling import reading, speech_api
+from voices.language import find_language
 from voices.language.utterance import phones_of
 
 KEY = "sk-not-to-be-stored"
@@ -50,6 +51,7 @@ def server(tts, monkeypatch, tmp_path, new_home):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.trouble, server.handle_error = [], lambda *_: None, lambda *_: None
         url = f"http://127.0.0.1:{server.server_port}/v1"
+        server.url = url
         server.command = ("voice", "distill", url, "--teacher-voice", "ann", "--minutes", 0.5)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -85,6 +87,15 @@ def test_a_voice_speaks_and_says_where_it_came_from(server, unisel, monkeypatch,
     server.asked.clear()
     code, _, errors = unisel(*server.command, "--name", "ann")
     assert (code, server.asked) == (1, []) and "--force" in errors
+
+
+def test_each_teacher_has_its_own_names_for_one_text(server, tmp_path):
+    takes = []
+    for query, voice in [("", "ann"), ("", "bob"), ("?style=sad", "ann"), ("", "ann")]:
+        teacher = speech_api.SpeechApi(server.url + query, voice)
+        takes += reading.read_aloud(teacher, find_language("en"), ["Nine men."], tmp_path)
+    assert [take.is_new for take in takes] == [True, True, True, False]
+    assert len({take.name for take in takes}) == 3
 
 
 def test_passing_trouble_is_retried_and_a_bad_sentence_is_dropped(server, unisel):

@@ -1,7 +1,8 @@
 """The long part of distilling: the teacher reads sentences into a folder, which is a corpus.
 
-A take's name comes from its text, and it appears whole or not at all. So after any kind of stop,
-the same sentences find their takes again.
+A take's name comes from its teacher and its text, and it appears whole or not at all. So after any
+kind of stop, the same sentences find their takes again. Bans name takes, and so one voice's bans
+are not taken for those of another that read the same script.
 """
 
 import threading
@@ -79,7 +80,8 @@ def _result_of(job: "AsyncResult[Take]") -> Take:
 def _take(
     teacher: Teacher, language: Language, text: str, folder: Path, stopped: threading.Event
 ) -> Take:
-    path = folder / f"{digest(text)[:12]}.flac"
+    # The first letter keeps a spreadsheet of bans from reading the name as a number.
+    path = folder / f"t{digest(f'{teacher.version} {text}')[:12]}.flac"
     if (seconds := _seconds_in(path)) and path.with_suffix(".txt").exists():
         return Take(text, path.stem, seconds, is_new=False)
     audio, rate = _with_retries(teacher, language, text, stopped)

@@ -54,7 +54,7 @@ class SpeechApi(Teacher):
         if not re.fullmatch(r"[ -~]*", self._key):
             raise UniselError(f"{KEY_VARIABLE} holds characters that a key cannot have")
         self.name = f"the voice {voice} of the speech server {parts.hostname}"
-        self.version = f"{parts.netloc}{base} {self._fields}"
+        self.version = f"{parts.netloc}{base}?{parts.query} {self._fields}"
 
     def read(self, text: str, words: list[Word], language: Language) -> tuple[Array, int]:
         spelled_out = " ".join(word.text + word.punctuation for word in words)
