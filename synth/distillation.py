@@ -83,7 +83,8 @@ def distill_voice(
     language = find_language(language or teacher.language or ENGLISH)
     language.start()
     with _folder_for(teacher, language, work) as folder:
-        check_output(Path(output), folder, replace=force)  # now, and not after the slow work
+        require_outside_voices(Path(output))  # now, and not after the slow work
+        check_output(Path(output), folder, replace=force)
         script = TeachersScript(language, Path(source) if source else None)
         corpus = _Corpus(teacher, language, folder, progress, announce)
         corpus.seconds_to_come = 60 * minutes
@@ -96,7 +97,7 @@ def distill_voice(
         corpus.read(script.opening(), first, "reading the script")
         if has_trial:
             corpus.read(_gap_fillers(corpus, script), minutes - first, "reading for the gaps")
-        return corpus.build(Path(output), replace=force)
+        return corpus.build(Path(output), force=force)
 
 
 @contextmanager
@@ -175,7 +176,7 @@ class _Corpus:
             self.seconds_to_come = 0
         return seconds
 
-    def build(self, output: Path, *, replace: bool = False) -> Summary:
+    def build(self, output: Path, *, force: bool = False) -> Summary:
         teacher, names = self._teacher, {take.name for take in self.takes.values()}
         if not names:
             raise UniselError(f"{teacher.name} gave no speech")
@@ -189,7 +190,7 @@ class _Corpus:
             language=self._language,
             exclude=sorted(stored - names),
             aligner="learned",
-            replace=replace,
+            force=force,
             origin=f"A synthetic voice, distilled from {teacher.name}.\nLicence: {teacher.licence}",
             progress=self.progress,
         )

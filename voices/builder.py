@@ -120,9 +120,8 @@ def build_voice(
             licences=found.licences,
             progress=progress,
         )
-        users_files = check_output(
-            output, corpus, encoding, replace=replace or force
-        )  # it may have changed
+        # Check again, since the folder may have changed during the build.
+        users_files = check_output(output, corpus, encoding, replace=replace or force)
         for name in {path.name for path in users_files} & {path.name for path in found.licences}:
             (draft / name).unlink()  # the user's own version stays
         carry_over(users_files, draft)

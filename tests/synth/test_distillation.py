@@ -98,6 +98,16 @@ def test_each_teacher_has_its_own_names_for_one_text(server, tmp_path):
     assert len({take.name for take in takes}) == 3
 
 
+@pytest.mark.parametrize("voice", ["/home/me/ann.wav", r"C:\Users\me\ann.wav"])
+def test_a_servers_voice_is_named_without_its_folders(voice):
+    assert "the voice ann.wav of" in speech_api.SpeechApi("http://127.0.0.1", voice).name
+
+
+def test_an_output_inside_a_voice_is_refused_before_any_reading(server, unisel, voice):
+    code, _, errors = unisel(*server.command, "-o", voice.folder / "ann")
+    assert (code, server.asked) == (1, []) and "inside the voice" in errors
+
+
 def test_passing_trouble_is_retried_and_a_bad_sentence_is_dropped(server, unisel):
     def trouble(number, text):
         if text == texts(server)[0]:
@@ -193,6 +203,7 @@ def test_the_gaps_are_where_a_voice_has_nothing_alike(tts, recordings):
         (["kokoro:nobody"], "--list"),
         (["kokoro:zf_xiaoni"], "other phones"),
         (["http://127.0.0.1:9"], "--teacher-voice"),
+        (["http://127.0..1:9", "--teacher-voice", "a"], "URL cannot be read"),
         (["http://me:secret@127.0.0.1:9", "--teacher-voice", "a"], "password out of the URL"),
         (["http://127.0.0.1:9", "--teacher-voice", "a", "--minutes", "nan"], "above 0"),
         (["http://127.0.0.1:9", "--teacher-voice", "a", "--language", "letters:ee"], "--from FILE"),

@@ -5,6 +5,7 @@ kind of stop, the same sentences find their takes again. Bans name takes, and so
 are not taken for those of another that read the same script.
 """
 
+import io
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
@@ -87,8 +88,10 @@ def _take(
     audio, rate = _with_retries(teacher, language, text, stopped)
     with new_file(path.with_suffix(".txt")) as draft:
         draft.write_text(text, encoding="utf-8")
-    with new_file(path) as draft, draft.open("wb") as file:
-        soundfile.write(file, audio, rate, format="FLAC")
+    # In memory first, since soundfile would turn a full disk into a failed assertion.
+    soundfile.write(coded := io.BytesIO(), audio, rate, format="FLAC")
+    with new_file(path) as draft:
+        draft.write_bytes(coded.getvalue())
     return Take(text, path.stem, len(audio) / rate, is_new=True)
 
 

@@ -5,7 +5,7 @@ import re
 import tempfile
 import time
 from http import HTTPStatus
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import urlsplit
 
 import requests
@@ -38,6 +38,9 @@ class SpeechApi(Teacher):
     def __init__(self, url: str, voice: str | None, model: str | None = None) -> None:
         try:
             parts = urlsplit(url)
+            (parts.hostname or "").encode(
+                "idna"
+            )  # for a..b, requests would raise no error of its own
         except ValueError as error:
             raise UniselError(f"the teacher's URL cannot be read: {error}") from None
         if "@" in parts.netloc:
@@ -53,7 +56,8 @@ class SpeechApi(Teacher):
         self._key = os.environ.get(KEY_VARIABLE, fallback).strip()
         if not re.fullmatch(r"[ -~]*", self._key):
             raise UniselError(f"{KEY_VARIABLE} holds characters that a key cannot have")
-        self.name = f"the voice {voice} of the speech server {parts.hostname}"
+        label = PureWindowsPath(voice).name  # a server that clones may take a private path
+        self.name = f"the voice {label} of the speech server {parts.hostname}"
         self.version = f"{parts.netloc}{base}?{parts.query} {self._fields}"
 
     def read(self, text: str, words: list[Word], language: Language) -> tuple[Array, int]:
