@@ -24,6 +24,7 @@ from voices.language.languages import ENGLISH
 REPOSITORY = "rhasspy/piper-voices"
 # Factors on a voice's own settings. Calm, even and slightly slow speech joins best.
 _NOISE, _SLOWNESS, _TIMING_NOISE = 0.6, 1.1, 0.25
+_USUAL_SCALES = {"noise_scale": 0.667, "length_scale": 1.0, "noise_w": 0.8}  # Piper's defaults
 
 
 class Piper(Teacher):
@@ -47,6 +48,9 @@ class Piper(Teacher):
         self._sample_rate = int(settings["audio"]["sample_rate"])
         self._ids = dict(settings["phoneme_id_map"])
         self._substitutes = dict(settings.get("phoneme_map") or {})
+        # Some voices were trained with one symbol for a diphthong such as aɪ.
+        clusters = sorted(map("".join, settings.get("vowel_clusters") or ()), key=len, reverse=True)
+        self._symbol = re.compile("|".join([*map(re.escape, clusters), "."]), re.DOTALL)
         kind = settings.get("phoneme_type", "espeak").lower().removeprefix("phonemetype.")
         if kind not in ("espeak", "text"):
             raise UniselError(f"{self.name} takes phones of the kind {kind!r}, which unisel lacks")
@@ -58,7 +62,7 @@ class Piper(Teacher):
             self.language = ENGLISH
         else:  # to eSpeak, plain "en" is British
             self.language = "en-gb" if self.espeak_voice == "en" else self.espeak_voice
-        own = settings["inference"]
+        own = _USUAL_SCALES | settings.get("inference", {})
         scales = own["noise_scale"], own["length_scale"], own["noise_w"]
         self._inputs: dict[str, Any] = {
             "scales": np.multiply(scales, (_NOISE, _SLOWNESS, _TIMING_NOISE), dtype=np.float32)
@@ -68,7 +72,8 @@ class Piper(Teacher):
             choices = ", ".join(list(speakers)[:20]) or "none to choose from"
             raise UniselError(f"there is no speaker {speaker!r} in this voice; it has {choices}")
         if settings["num_speakers"] > 1:
-            self._inputs["sid"] = np.array([speakers.get(speaker, 0)], np.int64)
+            number = speakers.get(speaker, settings.get("default_speaker_id", 0))
+            self._inputs["sid"] = np.array([number], np.int64)
 
     def read(self, text: str, words: list[Word], language: Language) -> tuple[Array, int]:
         if self._takes_letters:
@@ -77,8 +82,9 @@ class Piper(Teacher):
 
     def read_symbols(self, written: str) -> tuple[Array, int]:
         written = "".join("".join(self._substitutes.get(s, s)) for s in written)
+        known = symbols.known(unicodedata.normalize("NFD", written), self._ids)
         # ^ and $ start and end a sentence, and the blank _ lies between all symbols.
-        spaced = "_".join(f"^{symbols.known(unicodedata.normalize('NFD', written), self._ids)}$")
+        spaced = ["^", "_", *(s for each in self._symbol.findall(known) for s in (each, "_")), "$"]
         with blamed_on_network(self.name):
             ids = np.array(
                 [[number for symbol in spaced for number in self._ids[symbol]]], np.int64

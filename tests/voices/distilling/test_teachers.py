@@ -73,6 +73,14 @@ def test_a_piper_file_gets_blanks_between_its_symbols_and_gives_its_licence(tmp_
     assert teacher.version != open_teacher(f"piper:{model}", "ann").version
     with pytest.raises(UniselError, match="it has ann, bob"):
         open_teacher(f"piper:{model}", "cy")
+
+    del settings["inference"]
+    settings |= {"default_speaker_id": 1, "vowel_clusters": [["o", "ʊ"]]}
+    settings["phoneme_id_map"]["oʊ"] = [SYMBOLS.index("O")]
+    (tmp_path / "a.onnx.json").write_text(json.dumps(settings))
+    assert heard(usual := open_teacher(f"piper:{model}"), "Oh?")[0] == "^_ˈ_O_?_$"
+    assert usual.version == open_teacher(f"piper:{model}", "bob").version
+
     model.write_bytes(b"not a network")
     with pytest.raises(UniselError, match=r"cannot run a\.onnx"):
         open_teacher(f"piper:{model}")
