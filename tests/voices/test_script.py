@@ -39,10 +39,18 @@ def test_made_up_sentences_have_the_languages_own_decent_words(code, obscene, le
     assert code == "es" or "the" not in words
 
 
-def test_a_teacher_says_letters_numbers_and_lone_words(monkeypatch):
+def test_a_teacher_says_letters_lone_words_and_what_numbers_it_can(monkeypatch):
     monkeypatch.setattr("voices.script.for_a_teacher._POOL", 50)
     script = list(TeachersScript(find_language("letters:fi")).opening())
     assert {"Ä.", "Ja."} <= set(script)
+    assert "7." not in script  # which letters cannot say
+    assert "7." in TeachersScript(find_language("en")).essentials
+
+
+def test_a_language_with_no_word_list_reads_only_the_users_text(tmp_path):
+    (source := tmp_path / "a.txt").write_text("Woe zo.")
+    script = TeachersScript(find_language("letters:ee"), source)
+    assert (list(script.users), list(script.opening())) == (["Woe zo."], [])
 
 
 def test_a_person_is_told_that_the_sentences_are_made_up(unisel):

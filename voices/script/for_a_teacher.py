@@ -5,7 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from costs.common.files import digest
-from voices.language import Language
+from voices.language import Language, Word
+from voices.language.front_end import UserLexicon
 from voices.script import common_words, english
 from voices.script.script import Script, Triphone, is_english, sentences_in
 
@@ -28,6 +29,7 @@ class TeachersScript:
         #: What assistants and screen readers say most.
         self.essentials = common_words.said_alone(language)
         self.essentials += english.generated() if is_english(language) else common_words.numbers()
+        self.essentials = [text for text in self.essentials if _has_a_word(text, language)]
         self._pool = english.written() if is_english(language) else self._made_up()
 
     def opening(self) -> Iterator[str]:
@@ -55,3 +57,8 @@ class TeachersScript:
             return []
         evenness = common_words.SCRIPT_EVENNESS
         return common_words.made_up(self._language, _POOL, evenness=evenness, seed=seed)
+
+
+def _has_a_word(text: str, language: Language) -> bool:
+    """A language that is read by its letters has no words for digits."""
+    return any(isinstance(said, Word) for said, _ in language.scan(text, UserLexicon(language)))
