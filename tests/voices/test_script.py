@@ -8,7 +8,7 @@ from voices.language.utterance import phones_of
 from voices.script import common_words
 from voices.script.english import SENTENCES
 from voices.script.for_a_teacher import TeachersScript
-from voices.script.script import Script
+from voices.script.script import Script, sentences_in
 
 
 def test_the_start_of_the_script_covers_more_than_any_sentences_would():
@@ -51,6 +51,20 @@ def test_a_language_with_no_word_list_reads_only_the_users_text(tmp_path):
     (source := tmp_path / "a.txt").write_text("Woe zo.")
     script = TeachersScript(find_language("letters:ee"), source)
     assert (list(script.users), list(script.opening())) == (["Woe zo."], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "warns"),
+    [
+        ("turn on the light\r\nis it open\r\n", ["turn on the light", "is it open"], False),
+        ("The door is\nopen. It is\nlate.", ["The door is open.", "It is late."], False),
+        ("It is late. " + "Then the old men left " * 11 + ".", ["It is late."], True),
+    ],
+)
+def test_a_users_text_is_a_list_or_prose(tmp_path, caplog, text, expected, warns):
+    (source := tmp_path / "a.txt").write_bytes(text.encode("utf-16"))
+    assert sentences_in(source, find_language("en"), for_a_person=False) == expected
+    assert ("are not read" in caplog.text) == warns
 
 
 def test_a_person_is_told_that_the_sentences_are_made_up(unisel):

@@ -121,26 +121,38 @@ def is_english(language: Language) -> bool:
     return language.code.partition("-")[0] == ENGLISH
 
 
+def _is_a_list(lines: list[str]) -> bool:
+    """In wrapped prose, many lines start in lower case, and every few lines have a full stop."""
+    lower_case = sum(line[0].islower() for line in lines)
+    stops = sum("." in line for line in lines)
+    return 10 * lower_case < len(lines) or 10 * stops < len(lines)
+
+
 def sentences_in(path: Path, language: Language, *, for_a_person: bool) -> list[str]:
     """Return a text's sentences that fit in one breath. A person's must have only one reading."""
     text = read_unicode(path)
     if other := other_language(text, language):
         raise UniselError(f"{path} seems to be in the language {other!r}: pass --language {other}")
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if 10 * sum(line[0].islower() for line in lines) < len(lines):  # a list, not wrapped prose
+    if _is_a_list(lines):
         text = "\n\n".join(lines)
     found: dict[str, None] = {}
+    too_long = 0
     for words, cues in sentences(language.scan(text, UserLexicon(language)), language):
         written = " ".join("".join(cue.written for cue in cues).split())
         is_plain = not any(character.isdigit() or character == "|" for character in written)
         is_whole = words[-1].punctuation in SENTENCE_ENDS
         length = len(phones_of(words))
         suits_a_person = is_plain and is_whole and length >= _FEWEST_PHONES
-        if length <= _MOST_PHONES and (suits_a_person or not for_a_person):
+        if length > _MOST_PHONES:
+            too_long += 1
+        elif suits_a_person or not for_a_person:
             found[written] = None
         if len(found) == _MOST_SENTENCES:
             break
     if not found:
         kind = "without digits" if for_a_person else "of up to about 30 words"
         raise UniselError(f"{path} has no sentence to record: it needs some {kind}")
+    if too_long and not for_a_person:
+        log.warning("sentences of over about 30 words are not read, and %s has %d", path, too_long)
     return list(found)
