@@ -87,7 +87,8 @@ def distill_voice(
         check_output(Path(output), folder, replace=force)
         script = TeachersScript(language, Path(source) if source else None)
         corpus = _Corpus(teacher, language, folder, progress, announce)
-        corpus.seconds_to_come = 60 * minutes
+        scripts_seconds = 60 * minutes if script.has_common_words else 0
+        corpus.seconds_to_come = min(script.users_seconds, 60 * minutes) + scripts_seconds
         if not corpus.read(script.users, minutes, "reading your text"):
             log.warning(
                 "only %g minutes of %s were read: raise --minutes for more", minutes, source
@@ -135,7 +136,7 @@ class _Corpus:
         self._teacher, self._language, self.folder = teacher, language, folder
         self.progress, self._announce = progress, announce
         self.takes: dict[str, Take] = {}  # by their texts
-        self.seconds_to_come = 0.0  # until the time has been announced
+        self.seconds_to_come = 0.0  # of speech; 0 once the time has been announced
 
     def read(self, texts: Iterable[str], minutes: float, title: str) -> bool:
         """Have texts read until they last `minutes`. Return whether they ran out first."""

@@ -65,9 +65,8 @@ def _costs(
     symbol_weights = _symbol_weights(targets.weights)
     wanted = _Wanted(targets.symbols, symbol_weights, float(ambiguity), slopes, offsets)
     costs = np.empty(candidates.shape, np.float32)
-    scratch = np.zeros(
-        costs.shape[1] + 2 * BLOCK, np.float32
-    )  # for the blocks that a window touches
+    # This holds the blocks that a window touches.
+    scratch = np.zeros(costs.shape[1] + 2 * BLOCK, np.float32)
     _scan(costs, candidates.windows, candidates.index.blocks, wanted, scratch)
     return costs
 

@@ -51,6 +51,7 @@ def test_a_language_with_no_word_list_reads_only_the_users_text(tmp_path):
     (source := tmp_path / "a.txt").write_text("Woe zo.")
     script = TeachersScript(find_language("letters:ee"), source)
     assert (list(script.users), list(script.opening())) == (["Woe zo."], [])
+    assert 0.2 < script.users_seconds < 2
 
 
 @pytest.mark.parametrize(

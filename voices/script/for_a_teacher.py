@@ -14,6 +14,7 @@ _POOL = 5000  # made-up sentences to choose from
 _ORDINARY_SENTENCES = 3000
 _ORDINARY_EVENNESS = 0.25  # text has names and rare words too, which the list lacks
 _SENTENCES_BETWEEN_ESSENTIALS = 2
+_CHARACTERS_A_SECOND = 14  # of speech, roughly
 
 
 class TeachersScript:
@@ -24,7 +25,9 @@ class TeachersScript:
         own = sentences_in(source, language, for_a_person=False) if source else []
         #: The user's sentences, the most useful first.
         self.users = Script(language, own).ordered() if own else iter(())
-        #: Without them, the user's text must do.
+        #: About how long they take to say.
+        self.users_seconds = sum(map(len, own)) / _CHARACTERS_A_SECOND
+        #: If the language has no list of words, the user's text is the whole script.
         self.has_common_words = not source or common_words.has_words(language)
         #: What assistants and screen readers say most.
         self.essentials = common_words.said_alone(language)
