@@ -25,7 +25,7 @@ from voices.store.recording import Recording
 #: Each one's teacher and minutes.
 VOICES = {"heart": ("kokoro:af_heart", 75)}
 # The wheel has room for about 34 MB. Fewer bits cost naturalness, and the least used takes little.
-KEPT_MINUTES, COMPRESSION = 52.5, 0.72  # about 77 kbit/s
+KEPT_MINUTES, COMPRESSION = 52, 0.72  # about 77 kbit/s
 _TRIAL_SENTENCES = 12_000
 
 

@@ -30,7 +30,7 @@ _LONGEST_WAIT = 60  # that a server may ask for
 _MOST_FAILURES_IN_A_ROW = 3  # of sentences, after all their tries
 _SILENT_PEAK = 1e-3
 _SECONDS_A_PHONE = (0.025, 0.5)  # beyond these, a take is cut short or runs on
-_PAUSE_SECONDS = 0.15  # that are kept at each end
+_PAUSE_SECONDS = 0.22  # at each end; half is a unit, of which speech uses 0.1 s for a word's decay
 _PAUSE_BELOW = 0.005  # of the peak
 _PEAK = 0.7
 
