@@ -71,3 +71,11 @@ def test_a_users_text_is_a_list_or_prose(tmp_path, caplog, text, expected, warns
 def test_a_person_is_told_that_the_sentences_are_made_up(unisel):
     code, script, errors = unisel("voice", "script", "--language", "letters:fi", "--count", 3)
     assert (code, script.count("\n")) == (0, 3) and "--from" in errors
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "folded"), [("el", "τους", "τουσ"), ("de", "ist", "gross")]
+)
+def test_no_word_is_misspelt_by_the_lists_folding_of_case(code, right, folded):
+    words = " ".join(common_words.made_up(find_language(f"letters:{code}"), 3000)).split()
+    assert right in words and folded not in words

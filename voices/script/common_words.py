@@ -1,6 +1,7 @@
 """Made-up sentences for any language, from its commonest words. They have sounds, but no sense."""
 
 import random
+import re
 from collections import Counter
 from functools import cache
 from itertools import accumulate
@@ -91,9 +92,12 @@ def _frequencies(code: str) -> dict[str, float]:
     is_latin = 2 * sum(word.isascii() for word in words) > len(words) / 2
     usual = {letter for letter, n in letters.items() if n > _RAREST_LETTER * letters.total()}
     usual = {letter for letter in usual if is_latin or not letter.isascii()}
+    # wordfreq folds case. That turns Greek's final ς into σ, and German's ß into ss. Only the first
+    # can be undone, and "strasse" would be read with the wrong vowel.
+    words = [word for word in words if not (code == "de" and "ss" in word)]
     obscene = _obscenities(code)
     return {
-        word: known[word]
+        re.sub(r"(?<=.)σ$", "ς", word): known[word]
         for word in words
         if usual.issuperset(word) and not is_obscene(word, obscene)
     }
