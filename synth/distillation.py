@@ -28,6 +28,7 @@ from costs.common.progress import Progress, silent
 from synth.batches import speak_each
 from synth.synthesizer import Synthesizer
 from voices.builder import build_voice, check_output
+from voices.corpus.read.rebuilding import is_built_from
 from voices.distilling.reading import Take, read_aloud
 from voices.distilling.teacher import Teacher
 from voices.distilling.teachers import open_teacher
@@ -36,6 +37,7 @@ from voices.language.languages import ENGLISH
 from voices.script.for_a_teacher import TeachersScript
 from voices.script.script import Triphone
 from voices.store.cache.entries import evict_derived_from
+from voices.store.manifest import MANIFEST
 from voices.store.summary import Summary
 from voices.store.units import HALVES
 
@@ -80,16 +82,22 @@ def distill_voice(
             f"the minutes must be above 0 and at most {_MOST_MINUTES}, not {minutes:g}"
         )
     teacher = open_teacher(teacher) if isinstance(teacher, str) else teacher
+    if not (language or teacher.language):
+        announce("The teacher does not say its language. If that is not English, pass --language.")
     language = find_language(language or teacher.language or ENGLISH)
     language.start()
     with _folder_for(teacher, language, work) as folder:
         require_outside_voices(Path(output))  # now, and not after the slow work
-        check_output(Path(output), folder, replace=force)
+        if Path(output, MANIFEST).exists() and not (force or is_built_from(Path(output), folder)):
+            raise UniselError(
+                f"there is a voice {output} already: choose another name, or pass --force"
+            )
+        check_output(Path(output), folder, replace=True)
         script = TeachersScript(language, Path(source) if source else None)
         corpus = _Corpus(teacher, language, folder, progress, announce)
         scripts_seconds = 60 * minutes if script.has_common_words else 0
         corpus.seconds_to_come = min(script.users_seconds, 60 * minutes) + scripts_seconds
-        if not corpus.read(script.users, minutes, "reading your text"):
+        if source and not corpus.read(script.users, minutes, "reading your text"):
             log.warning(
                 "only %g minutes of %s were read: raise --minutes for more", minutes, source
             )
@@ -116,10 +124,14 @@ def _folder_for(
             lock = FileLock(folder / ".lock").acquire(timeout=0)
         except Timeout:
             raise UniselError(f"{teacher.name} is being distilled already, in {folder}") from None
-    with lock:
-        yield folder
-    if not work:
-        shutil.rmtree(folder, ignore_errors=True)
+    is_finished = False
+    try:
+        with lock:
+            yield folder
+        is_finished = True
+    finally:
+        if (is_finished and not work) or not any(folder.glob("*.flac")):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class _Corpus:
@@ -145,8 +157,9 @@ class _Corpus:
         reading = read_aloud(self._teacher, self._language, chain(first, unread), self.folder)
         with closing(reading) as takes:
             seconds = self._estimate_time(takes, 60 * minutes) if self.seconds_to_come else 0.0
+            total = ceil(60 * minutes)
             for second in self.progress(
-                range(1, ceil(60 * minutes) + 1), title, ceil(60 * minutes)
+                range(1, total + 1), f"{title}, in seconds of speech", total
             ):
                 while seconds < second:
                     if not (take := next(takes, None)):
@@ -168,11 +181,13 @@ class _Corpus:
         if new:
             done = sum(take.seconds for take in self.takes.values())
             reading = (time.monotonic() - began) * max(self.seconds_to_come - done, 0) / sum(new)
+            kept = len(self.takes) - len(new)
             building = _BUILDING_SECONDS * self.seconds_to_come / 60 / min(cpu_count(), 2)
             self._announce(
                 f"Distilling {self._teacher.name}, in the language {self._language.code!r}, will"
                 f" take about {ceil((reading + building) / 60)} min. If it is stopped, the same"
                 " command goes on from there."
+                + (f" An earlier run read {kept} takes." if kept else "")
             )
             self.seconds_to_come = 0
         return seconds

@@ -22,7 +22,7 @@ _SECONDS = 120  # for one sentence's whole answer
 _MOST_BYTES = 30_000_000
 _LONGEST = 60  # seconds of audio
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
-_CURES = {
+_CURES: dict[int, str] = {
     HTTPStatus.UNAUTHORIZED: f"set {KEY_VARIABLE} to its key",
     HTTPStatus.FORBIDDEN: f"set {KEY_VARIABLE} to its key",
     HTTPStatus.NOT_FOUND: "check the URL, which usually ends in /v1, the voice and the model",
@@ -45,8 +45,10 @@ class SpeechApi(Teacher):
             raise UniselError(f"the teacher's URL cannot be read: {error}") from None
         if "@" in parts.netloc:
             raise UniselError(f"take the name and password out of the URL, and set {KEY_VARIABLE}")
-        if not (voice and parts.hostname):
-            raise UniselError("a server needs its URL, and --teacher-voice to choose its voice")
+        if not parts.hostname:
+            raise UniselError("the teacher's URL has no host")
+        if not voice:
+            raise UniselError("choose one of the server's voices with --teacher-voice")
         base = parts.path.rstrip("/").removesuffix("/audio/speech") or "/v1"
         self._url = parts._replace(path=f"{base}/audio/speech").geturl()
         self._fields = {"model": model or DEFAULT_MODEL, "voice": voice, "response_format": "wav"}
@@ -105,5 +107,7 @@ class SpeechApi(Teacher):
             return Unanswered(
                 cause, float(wait) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait) else None
             )
-        cure = _CURES.get(answer.status_code, "check --teacher-voice and --teacher-model")  # type: ignore[call-overload]
-        return UniselError(f"{self.name} does not speak: {cause}; {cure}")
+        if cure := _CURES.get(answer.status_code):
+            return UniselError(f"{self.name} does not speak: {cause}; {cure}")
+        # It may object to this sentence alone. If it objects to all, the job soon stops.
+        return Unanswered(f"{cause}; check --teacher-voice and --teacher-model", wait=0)

@@ -22,11 +22,13 @@ def how_to_get_a_voice(language: str = "") -> str:
     """Return the cure for a missing voice. `language` may be a stranger's text.
 
     >>> how_to_get_a_voice("pt_BR")
-    '`unisel voice distill` makes a voice; `--list --language pt` shows its teachers'
+    '`unisel voice distill --list --language pt` shows what such a voice can be made from'
     """
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_].*)?", language.lower())
     code = match[1] if match else "CODE"
-    return f"`unisel voice distill` makes a voice; `--list --language {code}` shows its teachers"
+    return (
+        f"`unisel voice distill --list --language {code}` shows what such a voice can be made from"
+    )
 
 
 def find_language(request: str | Language = ENGLISH) -> Language:

@@ -36,7 +36,10 @@ def _run(options: common.Options) -> None:
 
     if options.list:
         if not (teachers := list_teachers(options.language or "")):
-            raise UniselError(f"no teacher on the model hub speaks {options.language!r}")
+            raise UniselError(
+                f"no teacher on the model hub has the language code {options.language!r}:"
+                " `unisel voice distill --list` has them all"
+            )
         for name, language, megabytes in teachers:
             print(f"{name:48} {language:8} {megabytes:4.0f} MB")
         return

@@ -129,6 +129,8 @@ def _export(options: common.Options) -> None:
     if not licences:
         log.warning("the voice has no licence to say how it may be used: --licence FILE adds one")
     print(f"{path}: {path.stat().st_size / 1e6:.1f} MB; licence: {', '.join(licences) or 'none'}")
+    if description := catalogue.describe(options.voice).description:
+        print(description)
     print(
         "It holds the speaker's recordings and their transcripts. Whoever has it can listen to\n"
         "them, and can make the voice say anything: share it only with the speaker's consent."
