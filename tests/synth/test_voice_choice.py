@@ -100,5 +100,4 @@ def test_a_users_own_heart_keeps_its_name_and_lj_stays_their_default(unisel, new
 
 def test_text_in_a_language_with_no_voice_leads_to_distilling(tts, caplog):
     list(tts.read("Ich möchte bitte zwei Brötchen und eine Tasse Kaffee."))
-    assert "`unisel voice distill`" in caplog.text
-    assert "--list --language de`" in caplog.text
+    assert "`unisel voice distill --list --language de`" in caplog.text

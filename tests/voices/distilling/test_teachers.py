@@ -25,7 +25,7 @@ needs_espeak = pytest.mark.skipif(
     ("code", "voice", "accent", "text"),
     [
         ("en", "en-us", symbols.AMERICAN, "Joe thinks city birds boil loud music"),
-        ("en", "en", symbols.BRITISH_SYMBOLS, "black socks float missing about noon"),
+        ("en", "en", symbols.BRITISH_SYMBOLS, "black socks float missing brown boots"),
         ("es", "es", {}, "Ocho niñas cantan bajo el puente"),
         ("de", "de", {}, "Fünf Mädchen springen plötzlich"),
     ],

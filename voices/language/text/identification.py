@@ -67,11 +67,10 @@ def warning_of_other_languages(
 def _warns(sentence: Sentence, language: Language) -> bool:
     if other := other_language("".join(cue.written for cue in sentence.cues), language):
         log.warning(
-            "the text seems to be in the language %r, but the voice speaks %r: choose a voice that"
-            " was built with --language %s. %s",
+            "the text seems to be in the language %r, but the voice speaks %r: choose another with"
+            " --voice. %s",
             other,
             language.code,
-            other,
             how_to_get_a_voice(other),
         )
     return bool(other)

@@ -42,7 +42,7 @@ def test_say_through_pipes(start_unisel, tts, encoding):
         ([" ...?! ", "-o", "old.wav"], "nothing to say"),
         (
             ["Hi", "-o", "old.wav", "--voice", "nobody"],
-            "no voice 'nobody'; installed: heart, lj. `unisel voice distill`",
+            "no voice 'nobody'; installed: heart, lj. `unisel voice distill --list",
         ),
         (["Hi", "-o", "old.wav", "--voice", "."], "is not a voice"),
         (["Hi", "-o", "old.wav", "--join-cost", "some"], "no join cost 'some'"),

@@ -113,7 +113,7 @@ def test_with_no_voice_named_a_conversion_or_bans_choose_theirs_and_nothing_is_u
 def test_a_language_chooses_its_first_voice(voice):
     choices = Choices(str(voice.folder), "euclidean", None)
     assert {choices.speaker_for(tag) for tag in ("en", "en_US", "en-GB")} == {"voice"}
-    with pytest.raises(RequestError, match=r"from en-US\. `unisel voice distill`.*--language fr`"):
+    with pytest.raises(RequestError, match=r"from en-US\. `unisel voice distill .*--language fr`"):
         choices.speaker_for("fr")
 
 
