@@ -14,7 +14,7 @@ Row = tuple[str, ...]
 def harvard(harness: Harness, scratch: Path) -> Iterator[Row]:
     folders = {
         f"unisel, {speaker}": harness.speak(scratch / speaker, "--voice", harness.voice(speaker))
-        for speaker in ("lj", "slt", "bdl", "linda")
+        for speaker in ("heart", "lj", "slt", "bdl", "linda")
     }
     folders["unisel, lj converted to john"] = harness.speak(scratch / "john", "--convert", "john")
     (festival := scratch / "festival").mkdir()
