@@ -18,7 +18,7 @@ BLOCK = re.compile(r"(?:<!-- (.*?) -->\n)?```(\w+)\n((?s:.*?))```")
 PREPARATION = r"""
 unisel voice script --count 100 > prompts.txt
 cp prompts.txt book.txt
-unisel say --lines prompts.txt --out-dir recordings
+unisel say --lines prompts.txt --out-dir recordings --voice lj
 n=0; while read -r line; do
     printf '%s\n' "$line" > "$(printf 'recordings/%04d.txt' $n)"; n=$((n + 1))
 done < prompts.txt
