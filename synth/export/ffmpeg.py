@@ -36,6 +36,7 @@ _CODECS = {
     "alaw": _Codec("alaw", "pcm_alaw", {}),
 }
 _VARIABLE_MP3 = {"flags": "+qscale", "global_quality": str(3 * 118)}  # LAME's -V 3
+_FEW_AAC_KILOBITS = 48  # below this, FFmpeg 8's quick search spends a quarter more than it is given
 # A stream holds back less audio than the pause after a sentence, so the last word is not delayed.
 # It also has no header that would need filling in later.
 _STREAM_OPTIONS = {"flush_packets": "1", "metadata_header_padding": "0"}
@@ -96,6 +97,8 @@ def _add_track(container: OutputContainer, encoding: Encoding, *, live: bool) ->
     # A live MP3 has no header, so players guess its length from a bit rate that must not vary.
     if encoding.kind == "mp3" and not live and not encoding.bit_rate:
         options, bit_rate = options | _VARIABLE_MP3, 0
+    elif encoding.kind == "aac" and bit_rate < _FEW_AAC_KILOBITS:
+        options = options | {"aac_coder": "twoloop"}
     track = container.add_stream(codec.name, encoding.sample_rate, options, layout="mono")
     assert isinstance(track, av.AudioStream)
     track.codec_context.bit_rate = 1000 * bit_rate
