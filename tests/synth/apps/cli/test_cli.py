@@ -72,6 +72,7 @@ def test_say_through_pipes(start_unisel, tts, encoding):
         (["--lines", "lines.txt", "--out-dir", "out", "--timings", "a.srt"], "only an extension"),
     ],
 )
+@pytest.mark.usefixtures("tts")  # so that the voice's first use shows no progress here
 def test_bad_input_gets_one_message_and_changes_nothing(say, tmp_path, arguments, cause):
     files = {"old.wav": b"old", "latin.txt": b"caf\xe9", "lines.txt": b"One.\n\n---\n"}
     for name, content in files.items():
