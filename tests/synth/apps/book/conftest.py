@@ -1,6 +1,8 @@
 import io
 import zipfile
 
+import av
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -67,3 +69,21 @@ def write_epub(tmp_path, picture):
         return path
 
     return write
+
+
+@pytest.fixture
+def decoded():
+    def decode(path):
+        with av.open(path) as file:
+            return np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)])
+
+    return decode
+
+
+@pytest.fixture
+def assert_meets_acx():
+    def check(audio):
+        assert -23 < 10 * np.log10(np.mean(np.square(audio, dtype=float))) < -18
+        assert 20 * np.log10(np.abs(audio).max()) < -3
+
+    return check

@@ -23,23 +23,13 @@ def book(unisel, voice, tmp_path, monkeypatch):
     return lambda *arguments: unisel("book", "--voice", voice.folder, "--jobs", 1, *arguments)
 
 
-def decoded(path):
-    with av.open(path) as file:
-        return np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)])
-
-
-def assert_meets_acx(audio):
-    assert -23 < 10 * np.log10(np.mean(np.square(audio, dtype=float))) < -18
-    assert 20 * np.log10(np.abs(audio).max()) < -3
-
-
 def cover_of(file):
     (stream,) = file.streams.video
     assert stream.disposition & av.stream.Disposition.attached_pic
     return bytes(next(file.demux(stream)))
 
 
-def test_an_m4b_has_chapters_tags_and_a_cover(book, write_epub, picture):
+def test_an_m4b_has_chapters_tags_and_a_cover(decoded, assert_meets_acx, book, write_epub, picture):
     assert book(write_epub(), "-o", "a: b.M4B")[:2] == (0, "")
     with av.open("file:a: b.M4B") as file:
         assert (file.metadata["title"], file.metadata["artist"]) == ("Tea & Rain", "Zoë Lee")
@@ -66,7 +56,9 @@ def test_chapters_of_an_hour_keep_their_marks(tmp_path):
     assert ends == pytest.approx({"Long": 60, "Short": 61}, abs=0.4)
 
 
-def test_a_folder_gets_tagged_mp3s_at_the_bit_rate(book, write_epub, tmp_path, picture):
+def test_a_folder_gets_tagged_mp3s_at_the_bit_rate(
+    assert_meets_acx, book, write_epub, tmp_path, picture
+):
     options = "--bit-rate", "192k", "--sample-rate", 44_100, "--author", "Ann"
     assert book(write_epub(), "-o", "tea", *options)[0] == 0
     paths = sorted(tmp_path.glob("tea/*.mp3"))
@@ -84,7 +76,7 @@ def test_a_folder_gets_tagged_mp3s_at_the_bit_rate(book, write_epub, tmp_path, p
 
 @pytest.mark.parametrize(("output", "file"), [("a.m4b", "a.m4b"), ("a", "a/01 a.mp3")])
 def test_pieces_join_with_nothing_lost_on_any_number_of_cores(
-    book, tts, tmp_path, monkeypatch, output, file
+    decoded, book, tts, tmp_path, monkeypatch, output, file
 ):
     monkeypatch.setattr(narration, "PIECE_SECONDS", 4)
     text = " ".join(f"This is the story of room {number}." for number in range(9))
