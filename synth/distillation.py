@@ -25,7 +25,6 @@ from joblib import cpu_count
 from costs.common.errors import UniselError, log
 from costs.common.files import digest, new_file, os_errors_as, require_outside_voices
 from costs.common.progress import Progress, silent
-from synth.batches import speak_each
 from synth.synthesizer import Synthesizer
 from voices.builder import build_voice, check_output
 from voices.corpus.read.rebuilding import is_built_from
@@ -233,12 +232,12 @@ def find_gaps(tts: Synthesizer, texts: list[str]) -> Counter[Triphone]:
     """
     triphones: list[Triphone] = []
     costs = []
-    for speeches in speak_each(tts.speak_all, map(tts.read, texts)):
-        for utterance in (each for speech in speeches for each in speech.timeline.sentences):
-            phones, selection = utterance.phones, utterance.selection
-            triphones += zip(phones, phones[1:], phones[2:], strict=False)
-            by_unit = selection.target_costs + selection.join_costs
-            costs.append(by_unit[1:-1].reshape(-1, HALVES).sum(axis=1))  # less the outer pauses
+    for speech in tts.speak_all(chain.from_iterable(map(tts.read, texts))):
+        (utterance,) = speech.timeline.sentences
+        phones, selection = utterance.phones, utterance.selection
+        triphones += zip(phones, phones[1:], phones[2:], strict=False)
+        by_unit = selection.target_costs + selection.join_costs
+        costs.append(by_unit[1:-1].reshape(-1, HALVES).sum(axis=1))  # less the outer pauses
     excesses = np.maximum((joined := np.concatenate(costs)) - np.median(joined), 0)
     gaps: Counter[Triphone] = Counter()
     for triphone, excess in zip(triphones, excesses.tolist(), strict=True):
