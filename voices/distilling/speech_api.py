@@ -38,9 +38,8 @@ class SpeechApi(Teacher):
     def __init__(self, url: str, voice: str | None, model: str | None = None) -> None:
         try:
             parts = urlsplit(url)
-            (parts.hostname or "").encode(
-                "idna"
-            )  # for a..b, requests would raise no error of its own
+            # Refuse a host such as a..b now, since requests has no error of its own for it.
+            (parts.hostname or "").encode("idna")
         except ValueError as error:
             raise UniselError(f"the teacher's URL cannot be read: {error}") from None
         if "@" in parts.netloc:
