@@ -1,5 +1,6 @@
 """The interface between the engine and a language."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,8 @@ from types import MappingProxyType
 
 from costs.phones import CLASSES, Phone, PhoneSet
 from voices.language import ipa
-from voices.language.lexicon_file import Entry, split_line
+from voices.language.lexicon_file import ARROW, Entry, first_pronunciation, split_line, words_in
+from voices.language.replacements import are_words
 from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word, is_nucleus
 
@@ -109,10 +111,48 @@ class Language(ABC):
 
     def entry(self, line: str) -> Entry:
         """Read a line of a user's lexicon. A bad one raises `ValueError`."""
-        written, phones = split_line(line)
-        if not (parsed := self.phones_from(phones)):
+        written, said = split_line(line)
+        entry = self.entry_of(written, said)
+        return entry._replace(words=words_in(line, written, said)) if entry.words else entry
+
+    def entry_of(self, written: str, said: str) -> Entry:
+        """Take `said` as phones if it can be, and else as other words if it plainly is."""
+        if arrow := ARROW.match(said):
+            if not (words := said[arrow.end() :]):
+                raise ValueError("it needs words after the arrow")
+            return Entry(written, (), words)
+        first = first_pronunciation(written, said, self._is_phone)
+        try:
+            phones = self.phones_from(first)
+        except ValueError as error:
+            if are_words(written, first, self._is_phone):
+                return Entry(written, (), said)
+            raise ValueError(
+                f"{error} (after a phrase, put a tab or a comma; before other words, put ->)"
+            ) from None
+        if not phones:
             raise ValueError("it needs a word and its phones")
-        return Entry(written, parsed)
+        return Entry(written, phones, doubt=self._doubt(written, first))
+
+    def _is_phone(self, written: str) -> bool:
+        try:
+            return len(self.phones_from(written)) == 1
+        except ValueError:
+            return False
+
+    def _doubt(self, written: str, said: str) -> str:
+        """Small letters are all symbols of the IPA, so words in them are taken for phones."""
+        is_ipa = type(self).phones_from is Language.phones_from
+        if (
+            is_ipa
+            and re.fullmatch("[a-zà-ÿœ -]+", said)
+            and not all(map(self._is_phone, said.split()))
+        ):
+            return (
+                f"{said!r} is read as IPA. If it is words, write {written} -> {said};"
+                " if it is IPA, put it between slashes"
+            )
+        return ""
 
     def spelling(self, written: str) -> str:
         """Return the form under which a lexicon keeps a word or phrase."""
@@ -166,12 +206,29 @@ def shared_language(kind: type[Language], front_end: str, code: str) -> Language
 
 
 class UserLexicon(dict[str, Pronunciation]):
-    """A user's own pronunciations in one language, by spelling. `read_lexicon` fills one."""
+    """A user's own pronunciations in one language, by spelling. `read_lexicon` fills one.
+
+    The entries that give other words, and no phones, are in `replacements`.
+    """
 
     most_words = 1  # in any entry, since one may be a phrase
 
     def __init__(self, language: Language) -> None:
         self.language = language
+        self.replacements: dict[str, list[Word | str]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(len(self) or self.replacements)
+
+    def said_for(self, written: str) -> list[Word | str]:
+        """Return the words, with any commas, that an entry has for this text; or else nothing."""
+        spelling = self.language.spelling(written)
+        for key in (spelling, spelling.lower()):
+            if key in self:
+                return [Word(spelling.lower(), self[key], fixed=True)]
+            if key in self.replacements:
+                return self.replacements[key]
+        return []
 
     def find(self, written: str) -> Pronunciation | None:
         """Look a word up as it is written, and then in lower case."""

@@ -41,6 +41,9 @@ class Phonemizer(Language):
         self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
     ) -> Iterator[Token]:
         for words, mark in clauses(text, position, dotted_ordinals=self.dotted_ordinals):
+            if words and text.startswith(".", words[-1].end):  # an abbreviation may end a sentence
+                dotted = words[-1]._replace(text=words[-1].text + ".")
+                words[-1] = dotted if dotted.text in user_lexicon.replacements else words[-1]
             said = list(self._said(words, user_lexicon)) if words else []
             if mark:
                 said.append((mark.text, mark))
@@ -56,23 +59,25 @@ class Phonemizer(Language):
         pronounced = self.pronounce(list(spellings))
         first = 0
         while first < len(pieces):
-            count, fixed = _users_entry(spellings[first:], user_lexicon)
+            count, users = _users_entry(spellings[first:], user_lexicon)
             spelling = " ".join(spellings[first : first + count])
             place = Piece(spelling, pieces[first].start, pieces[first + count - 1].end)
-            if phones := fixed or _restressed(pronounced[first], stresses[first]):
-                yield Word(spelling.lower(), phones, fixed=bool(fixed)), place
+            if users:
+                yield from ((said, place) for said in users)
+            elif phones := _restressed(pronounced[first], stresses[first]):
+                yield Word(spelling.lower(), phones), place
             else:
                 yield Unspoken(spelling), place
             first += count
 
 
-def _users_entry(spellings: tuple[str, ...], lexicon: UserLexicon) -> tuple[int, Pronunciation]:
-    """Return how many words the longest entry here has, and its phones; or one word and none."""
+def _users_entry(spellings: tuple[str, ...], lexicon: UserLexicon) -> tuple[int, list[Word | str]]:
+    """Return how many words the longest entry here has and what it says, or else 1 and nothing."""
     for count in range(min(lexicon.most_words, len(spellings)) if lexicon else 0, 0, -1):
         written = " ".join(spellings[:count])
-        if phones := lexicon.find(written) or lexicon.find(written.removesuffix(".")):
-            return count, phones
-    return 1, ()
+        if said := lexicon.said_for(written) or lexicon.said_for(written.removesuffix(".")):
+            return count, said
+    return 1, []
 
 
 def _unmarked(written: str) -> tuple[str, int | None]:

@@ -113,7 +113,10 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
 
 def add_lexicon_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--lexicon", type=Path, metavar="F", help="your own pronunciations: lines like cat K AE1 T"
+        "--lexicon",
+        type=Path,
+        metavar="F",
+        help="your own pronunciations: lines like Roylott ROY-lot",
     )
 
 

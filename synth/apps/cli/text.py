@@ -1,10 +1,14 @@
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate, chain
 
+from costs.common.errors import UniselError
 from synth.apps.cli import common
 from synth.reading import ANY_HERTZ
 from voices.language import Language, find_language
+from voices.language.front_end import UserLexicon
+from voices.language.languages import ENGLISH
 from voices.language.ssml import scan_ssml
 from voices.language.text.reading import require_words, sentences
 from voices.language.text.token import Token
@@ -16,7 +20,9 @@ def add_to(commands: common.Commands) -> None:
     parser = common.add_command(commands, "text", _run, "show the words to be spoken, line by line")
     common.add_text_options(parser)
     common.add_language_option(parser)
-    parser.add_argument("--phones", action="store_true", help="show phones with stress instead")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--phones", action="store_true", help="show phones with stress instead")
+    add("--guessed", action="store_true", help="list the guessed words, as a lexicon to correct")
 
 
 def _run(options: common.Options) -> None:
@@ -24,6 +30,9 @@ def _run(options: common.Options) -> None:
     language = find_language(options.language)
     lexicon, scan = read_lexicon(options.lexicon, language), language.scan
     lines = text.removesuffix("\n").split("\n")
+    if options.guessed:
+        _print_guessed([*filter(str.strip, lines)] if options.lines else [text], lexicon, options)
+        return
     rows: Iterable[Iterable[Word]]
     if options.ssml:  # a document may have many lines
         documents = filter(str.strip, lines) if options.lines else [text]
@@ -41,6 +50,21 @@ def _run(options: common.Options) -> None:
             print(" | ".join(" ".join(word.phones) for word in words))
         else:
             print(" ".join(word.text for word in words))
+
+
+def _print_guessed(texts: list[str], lexicon: UserLexicon, options: common.Options) -> None:
+    from voices.language.english.guessed import guessed_lexicon  # no other command needs it
+
+    language = lexicon.language
+    if language.request != ENGLISH:
+        raise UniselError(
+            f"--guessed is only for English: the front end of {language.name} does not tell what"
+            " it guesses. --phones shows how each word is said"
+        )
+    scan = partial(scan_ssml, usual_hertz=ANY_HERTZ) if options.ssml else language.scan
+    require_words((token for text in texts for token in scan(text, lexicon)), language=language)
+    for line in guessed_lexicon(texts, scan, lexicon):
+        print(line)
 
 
 def _words(tokens: Iterable[Token], language: Language) -> list[Word]:

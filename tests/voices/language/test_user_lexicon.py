@@ -106,7 +106,7 @@ def test_a_synthesizer_takes_a_dict(voice):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ({"cat": "kat"}, "'cat': 'KAT' is not an ARPAbet phone"),
+        ({"cat": "K AE TT"}, "'cat': 'TT' is not an ARPAbet phone"),
         ({"cat": ""}, "'cat': it needs phones"),
         ({"cat": 3}, "'cat': it needs phones, not 3"),
         ({3: "K"}, "must be a word"),

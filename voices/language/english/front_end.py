@@ -1,22 +1,31 @@
 """US English as a `Language`."""
 
 import re
+from contextlib import suppress
 from types import MappingProxyType
 
 from costs.phones import Phone
-from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning
+from voices.language.english import (
+    alphabets,
+    lexicon,
+    neighbours,
+    phrasing,
+    respelling,
+    scanning,
+    word_classes,
+)
 from voices.language.english.phones import ONSET_CLUSTERS, PHONE_IDS, PHONES
 from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
 from voices.language.english.tokens.words import plain_letters
 from voices.language.front_end import Language
-from voices.language.lexicon_file import Entry
+from voices.language.lexicon_file import ARROW, Entry, first_pronunciation
 from voices.language.utterance import Pronunciation, Word
 
 _ARPABETS = ("arpabet", "x-arpabet", "cmu-arpabet", "x-cmu-arpabet", "cmu", "x-cmu")
 _ALPHABETS = dict.fromkeys(_ARPABETS, alphabets.from_arpabet)
 _ALPHABETS |= {"ipa": alphabets.from_ipa, "sapi": alphabets.from_sapi}
-_IPA_SIGN = re.compile("[æðθŋ\\u0250-\\u02ff]")
+_IPA_SIGN = re.compile(r"[æðθŋ\u0250-\u02ff]|(?:^|[\s,;])/[a-z']{3,}/|^/[a-z]{2}/")
 
 # Function words. Each of the commonest is said in its own way, so has a class. The rest share one.
 _COMMONEST = (
@@ -63,9 +72,36 @@ class English(Language):
         try:
             return alphabets.arpabet_entry(line)
         except ValueError:
-            if _IPA_SIGN.search(line):
-                return super().entry(line)
-            raise
+            entry = super().entry(line)
+            if not (entry.words or _IPA_SIGN.search(line)):
+                raise  # it is ARPAbet, but where that starts is in doubt
+        if entry.words and not (ARROW.search(line) or line.startswith('"')):
+            _require_a_plain_split(line, entry)
+        return entry
+
+    def entry_of(self, written: str, said: str) -> Entry:
+        with suppress(ValueError):
+            return Entry(written, alphabets.from_arpabet(said))
+        entry = super().entry_of(written, said)
+        if entry.phones and not _IPA_SIGN.search(said):  # only its start is ARPAbet
+            return Entry(written, alphabets.from_arpabet(said))
+        return self._with_phones(entry)
+
+    def _with_phones(self, entry: Entry) -> Entry:
+        """Give an entry its phones, if its words are a respelling."""
+        if entry.phones:
+            return entry
+        word = self.spelling(entry.written).lower()
+        said = first_pronunciation(word, entry.words, lambda _: False)
+        is_initials = " " in word and said.isupper() and said.isalpha()
+        if re.fullmatch("[a-z][a-z']{0,44}", word) and not (said.islower() or " " in said):
+            # A respelling shows no lesser stress, so one that fits our own reading takes that.
+            own = lexicon.pronunciations(word)[0]
+            if said == respelling.write(self.syllables(own)):
+                return entry._replace(phones=own)
+        if is_initials or not respelling.is_respelling(said):
+            return entry
+        return entry._replace(phones=respelling.read(said, word))
 
     def spelling(self, written: str) -> str:
         return " ".join(plain_letters(written).split())
@@ -84,3 +120,17 @@ class English(Language):
     def pronunciations(self, word: Word) -> tuple[Pronunciation, ...]:
         others = () if word.fixed else lexicon.pronunciations(word.text)
         return tuple(dict.fromkeys((word.phones, *others)))
+
+
+def _require_a_plain_split(line: str, entry: Entry) -> None:
+    """Refuse "Roylott ROY-lot, a name", which parts at the comma, and a line like "New York"."""
+    written, words = entry.written, entry.words
+    if any(
+        re.search("[a-z]-[A-Z]{3}|[A-Z]{3}-[a-z]", w) and respelling.is_respelling(w)
+        for w in written.split()[1:]
+    ):
+        raise ValueError(f"{written!r} seems to hold a respelling: put a tab or -> before that")
+    may_lead = written.istitle() and word_classes.classes(written.lower())
+    is_unlike = not entry.phones and words[0].lower() != written[0].lower()
+    if may_lead and is_unlike and line == f"{written} {words}":
+        raise ValueError(f"this may be a title or a phrase: put a tab or -> after {written!r}")

@@ -40,13 +40,16 @@ def pronunciations(word: str) -> tuple[Pronunciation, ...]:
 @lru_cache(maxsize=20_000)
 def built(word: str) -> Pronunciation | None:
     """Say a word that the dictionary lacks by words that it has, if that can be done."""
-    american = list(spelling.american(word))
     return (
-        inflected(word, _first)
-        or derivation.first_found(_first, filter(word_classes.classes, american))
-        or derivation.first_found(_derived, [word, *american])
+        _regular(word)
+        or derivation.first_found(_derived, [word, *spelling.american(word)])
         or _with_initials(word)
     )
+
+
+def is_guessed(word: str) -> bool:
+    """Is a word neither in the dictionary nor a regular form of one that is?"""
+    return not (look_up(word) or _regular(word))
 
 
 def spell(word: str) -> Pronunciation:
@@ -61,6 +64,11 @@ def _letter_name(letter: str) -> Pronunciation:
 
 def _first(word: str) -> Pronunciation | None:
     return next(iter(look_up(word)), None)
+
+
+def _regular(word: str) -> Pronunciation | None:
+    american = filter(word_classes.classes, spelling.american(word))
+    return inflected(word, _first) or derivation.first_found(_first, american)
 
 
 def _is_a_part(word: str) -> bool:

@@ -107,14 +107,19 @@ def _users_entry(text: str, position: int, user_lexicon: UserLexicon) -> _Readin
         reach = _after(_NEXT_WORD, text, reach)
     chunk = text[position:reach]
     for written in reversed([chunk[: end.start()] for end in _WORD_END.finditer(chunk)]):
-        phones = user_lexicon.find(written)
-        if not phones and (ending := _S_ENDING.search(written)):
-            stem = user_lexicon.find(written[: ending.start()])
-            phones = stem and stem + s_ending(stem[-1])
-        if phones:
-            word = Word(user_lexicon.language.spelling(written).lower(), phones, fixed=True)
-            return [word], position + len(written)
+        said = user_lexicon.said_for(written)
+        if not said and (ending := _S_ENDING.search(written)):
+            said = _with_s(user_lexicon.said_for(written[: ending.start()]), ending[0])
+        if said:
+            return said, position + len(written)
     return None
+
+
+def _with_s(said: list[Word | str], ending: str) -> list[Word | str]:
+    if not (said and isinstance(last := said[-1], Word)):
+        return said
+    phones = last.phones + s_ending(last.phones[-1])
+    return [*said[:-1], Word(last.text + ending.replace("’", "'"), phones, fixed=True)]
 
 
 def _foreign_end(text: str, position: int) -> int:
