@@ -7,11 +7,16 @@ from voices.language.english.tables import table
 #: Patterns. Commas may group thousands, or lakhs as in India.
 WHOLE = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d\d?(?:,\d\d){1,3},\d{3}(?!\d)|\d+)"
 NUMBER = rf"(?:{WHOLE}(?:\.\d+)?|(?<![\w.])\.\d+)"
+#: Thousands that spaces group, where they cannot be separate numbers as those of "2 500" can.
+SPACED = (
+    r"[1-9]\d{0,2}(?:['\u2009\u202f]\d{3}){1,4}"
+    r"|[1-9]\d{0,2}(?: \d{3}){0,3} 0\d\d(?: \d{3}){0,3}|[1-9]\d?(?: \d{3}){2,4}"
+)
 VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 #: The ways to write a multiplier after a number.
 SCALES = table(
     "k K thousand Thousand = thousand, m M mn MM mil million Million = million,"
-    " b B bn billion Billion = billion, T tn trillion Trillion = trillion, lakh = lakh,"
+    " b B bn billion Billion = billion, t T tn trillion Trillion = trillion, lakh = lakh,"
     " crore = crore"
 )
 _SMALL = (

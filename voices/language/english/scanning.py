@@ -8,9 +8,9 @@ from functools import lru_cache
 from voices.language.documents.stray_markup import without_markup
 from voices.language.english import lexicon
 from voices.language.english.derivation import inflected, s_ending
-from voices.language.english.tokens import WATCHED, rules_for
+from voices.language.english.tokens import WATCHED, rules_for, rules_naming
 from voices.language.english.tokens.layout import unwrapped
-from voices.language.english.tokens.rules import HEAD
+from voices.language.english.tokens.rules import HEAD, Rule
 from voices.language.english.tokens.words import say_letters
 from voices.language.front_end import UserLexicon
 from voices.language.text.cues import Cue
@@ -20,6 +20,8 @@ from voices.language.utterance import PUNCTUATION, Pronunciation, Word
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
 _PLAIN_WORD = re.compile(r" ?([A-Za-z][a-z]{1,30})(?=[,.;:!?]?(?:\s|$))")
 _CLOSERS = re.compile(r"[\"'”’)]*")
+_TWO_NUMBERS = re.compile(r"\d \d")
+_OPEN_ENDED = ("ty", "hundred", "thousand", "illion")  # how numbers end that others can go on from
 _FIRST_WORD = re.compile(r"\S{1,60}")
 _NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
 _WORD_END = re.compile(r"(?<=\S)(?![\w\u0300-\u036f]|['’]\w|[.,]\d)")
@@ -41,8 +43,11 @@ def scan(
         said: Sequence[Word | str]
         # Most words are plain ones between spaces, which need none of the rules.
         plain = None if user_lexicon else _PLAIN_WORD.match(text, position)
-        if plain and (said := _plain_word(plain[1])):
+        if plain:
             start, end = plain.span(1)
+            said, rules = _plain_word(plain[1])
+            if rules and (reading := _by_rule(rules, text, start, user_lexicon)):
+                said, end = reading
         elif (start := _after(_BLANKS, text, position)) < len(text):
             said, end = _read(text, start, user_lexicon)
         else:
@@ -56,26 +61,41 @@ def scan(
 
 
 @lru_cache(maxsize=20_000)
-def _plain_word(written: str) -> tuple[Word | str, ...]:
-    """Say a word that stands between spaces. Give nothing if a rule may read it otherwise."""
-    if written.lower() in WATCHED:
-        return ()
-    return tuple(pronounce(word, {}) for word in say_letters(written).split())
+def _plain_word(written: str) -> tuple[tuple[Word | str, ...], list[Rule]]:
+    """Say a word that stands between spaces, and give the few rules that may read it otherwise."""
+    rules = rules_naming(written) if written.lower() in WATCHED else []
+    return tuple(pronounce(word, {}) for word in say_letters(written).split()), rules
 
 
 def _read(text: str, start: int, user_lexicon: UserLexicon) -> _Reading:
     """Read the token that starts here: by the user's lexicon, or by the first rule that applies."""
     if user_lexicon and (entry := _users_entry(text, start, user_lexicon)):
         return entry
-    for rule in rules_for(text[start : _after(HEAD, text, start)]):
+    rules = rules_for(text[start : _after(HEAD, text, start)])
+    if reading := _by_rule(rules, text, start, user_lexicon):
+        return reading
+    end = _foreign_end(text, start)
+    return ([Unspoken(text[start:end])], end) if end > start else ([], start + 1)
+
+
+def _by_rule(
+    rules: list[Rule], text: str, start: int, user_lexicon: UserLexicon
+) -> _Reading | None:
+    for rule in rules:
         match = rule.pattern.match(text, start)
         if match and (expansion := rule.expansion(match)) is not None:
             words, end = expansion.split(), match.end()
             if words and words[0] in SENTENCE_ENDS:
                 end = _after(_CLOSERS, text, end)
+            elif words and _would_run_on(words[-1], text, end):
+                words.append(",")
             return [pronounce(word, user_lexicon) for word in words], end
-    end = _foreign_end(text, start)
-    return ([Unspoken(text[start:end])], end) if end > start else ([], start + 1)
+    return None
+
+
+def _would_run_on(word: str, text: str, end: int) -> bool:
+    """Would the next number sound like a part of this one, as in "in 2020 5 people came"?"""
+    return word.endswith(_OPEN_ENDED) and bool(_TWO_NUMBERS.match(text, end - 1))
 
 
 def pronounce(word: str, user_lexicon: Mapping[str, Pronunciation]) -> Word | str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _START = "(?:s?[ptc]h?[lr]?|[bfgk][lr]|[dw]r|s[klmnqw]|sh[rw]?|[dt]w|[wgkrz]h|kn|gn|ps|[^aeiouy])?"
 _END = (
-    "(?:[wh]?[lr]?(?:[mn]|m[pb]|n[dtkgcxz]|[nt]?[ct]h|s[htkp]|[cfpx]t|ck|gh?t?|ph|t?z|[bdfkptcvxj])?s?"
+    "(?:[wh]?[lr]?(?:[mn]|m[pb]|n[dtkgcxz]|nst|[nt]?[ct]h|s[htkp]|[cfpx]t|ck|gh?t?|ph|t?z|[bdfkptcvxj])?s?"
     r"|ll|ss|ff|tt|zz|rr|nn|dd|mm)"
 )
 _VOWELS = "(?:[aeiouy]{1,2}|eau|iou|eye|you)"

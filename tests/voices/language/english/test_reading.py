@@ -31,7 +31,7 @@ def said(text):
         ("Ink, glue, etc. Then go.", "ink, glue, et cetera. / then go."),
         (
             "0 7 13 40 86 100 305",
-            "zero seven thirteen forty eighty six one hundred three hundred five.",
+            "zero seven thirteen forty, eighty six one hundred, three hundred five.",
         ),
         ("2,000,017", "two million seventeen."),
         ("1,2,3", "one, two, three."),
@@ -40,7 +40,7 @@ def said(text):
         ("the 1st, 12th and 90th", "the first, twelfth and ninetieth."),
         (
             "1905 1900 2003 2027",
-            "nineteen oh five nineteen hundred two thousand three twenty twenty seven.",
+            "nineteen oh five nineteen hundred, two thousand three twenty twenty seven.",
         ),
         ("the 1960s", "the nineteen sixties."),
         ("$1.01, £0.50, €3 billion", "one dollar and one cent, fifty pence, three billion euros."),

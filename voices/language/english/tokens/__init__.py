@@ -1,4 +1,8 @@
-"""How each kind of written token is said. At any place, the first rule that applies wins."""
+"""How each kind of written token is said. At any place, the first rule that applies wins.
+
+The last rules read numbers and words plainly. Any other reading must win on evidence: the token's
+own form, or the construction that it stands in. A word that is merely nearby is no evidence.
+"""
 
 from functools import cache
 
@@ -11,7 +15,9 @@ from voices.language.english.tokens import (
     maths,
     money,
     quantities,
+    ranges,
     roman,
+    states,
     symbols,
     times,
     units,
@@ -23,6 +29,7 @@ RULES = [
     *layout.rule,
     *money.rule,
     *addresses.rule,
+    *states.rule,
     *times.rule,
     *codes.rule,
     *dates.rule,
@@ -31,6 +38,7 @@ RULES = [
     *quantities.rule,
     *roman.rule,
     *abbreviations.rule,
+    *ranges.rule,
     *symbols.rule,
     *words.rule,
 ]
@@ -43,6 +51,11 @@ def rules_for(head: str) -> list[Rule]:
     named = head.lower()
     kinds = (head.isdecimal(), head.isupper(), head.isalpha())
     return _rules(named if named in WATCHED else "", *kinds)
+
+
+def rules_naming(word: str) -> list[Rule]:
+    """Return the rules that may apply to a plain word between spaces."""
+    return _rules(word.lower(), False, False, False)
 
 
 @cache

@@ -1,10 +1,12 @@
-"""Postal addresses in the US."""
+"""Streets, house numbers and the points of the compass."""
 
 import re
 
 from voices.language.english import numbers
-from voices.language.english.tables import any_of, listed, table
-from voices.language.english.tokens.abbreviations import TITLES, starts_a_sentence
+from voices.language.english.tables import any_of, table
+from voices.language.english.tokens.abbreviations import starts_a_sentence
+from voices.language.english.tokens.acronyms import is_name
+from voices.language.english.tokens.counting import counts
 from voices.language.english.tokens.rules import (
     GOES_ON,
     Match,
@@ -12,8 +14,12 @@ from voices.language.english.tokens.rules import (
     Start,
     after,
     before,
+    follows,
+    preceded,
     word_before,
 )
+from voices.language.english.tokens.states import STATES
+from voices.language.english.word_classes import CLOSED_CLASSES
 
 rule = Rules()
 _STREETS = table(
@@ -21,78 +27,85 @@ _STREETS = table(
     " Pkwy = parkway, Expy = expressway, Fwy = freeway, Tpke = turnpike, Ct = court, Pl = place,"
     " Sq = square, Cir = circle, Ter Terr = terrace, Trl = trail, Cres = crescent, Rte = route"
 )
-_ONLY_AFTER_A_NAME = listed("Ct Pl Sq Cir Ter Terr Cres")
+_NOTHING_ELSE = ("Blvd", "Hwy", "Pkwy", "Expy", "Fwy", "Tpke", "Rte")
 _DIRECTIONS = table(
     "N = north, S = south, E = east, W = west, NE = northeast, NW = northwest, SE = southeast,"
     " SW = southwest"
 )
-_STATES = table(
-    "AL Ala = alabama, AK = alaska, AZ Ariz = arizona, AR Ark = arkansas, CA Calif = california,"
-    " CO Colo = colorado, CT Conn = connecticut, DE Del = delaware, FL Fla = florida,"
-    " GA Ga = georgia, HI = hawaii, ID = idaho, IL Ill = illinois, IN Ind = indiana, IA = iowa,"
-    " KS Kan = kansas, KY Ky = kentucky, LA La = louisiana, ME = maine, MD Md = maryland,"
-    " MA Mass = massachusetts, MI Mich = michigan, MN Minn = minnesota, MS Miss = mississippi,"
-    " MO Mo = missouri, MT Mont = montana, NE Neb = nebraska, NV Nev = nevada,"
-    " NH = new hampshire, NJ = new jersey, NM = new mexico, NY = new york, NC = north carolina,"
-    " ND = north dakota, OH = ohio, OK Okla = oklahoma, OR Ore = oregon, PA Pa = pennsylvania,"
-    " RI = rhode island, SC = south carolina, SD = south dakota, TN Tenn = tennessee,"
-    " TX Tex = texas, UT = utah, VT Vt = vermont, VA Va = virginia, WA Wash = washington,"
-    " WV = west virginia, WI Wis = wisconsin, WY Wyo = wyoming, DC = D C"
-)
-# These are also words or degrees, as in "Ann Lee, MD".
-_DOUBTFUL = listed("AL CO DE HI ID IN LA MA MD ME MS OH OK OR PA Del Ill La Miss Mo Pa")
+_DIRECTIONS |= {
+    side + corner: f"{_DIRECTIONS[side]} {_DIRECTIONS[corner]}"
+    for corner in ("NE", "NW", "SE", "SW")
+    for side in corner
+}
 _KIND = rf"(?i:{any_of([*_STREETS, *_STREETS.values(), 'way'])})\b"
-_NAME = r"(?:[A-Z][\w'’]*\.?|\d+(?:st|nd|rd|th))"
+_NAME = r"(?:[A-Z][\w'’]{0,30}\.?|\d{1,3}(?:st|nd|rd|th))"
 _STREET = rf"(?:{_NAME} ){{1,4}}{_KIND}"
-_PLACE = r"(?:[A-Z][a-z.]+ ){0,2}[A-Z][a-z]+, $"
+_BEFORE_A_DIRECTION = (
+    r"(?i)\b(?:winds?(?: \w+ing| is| are| was| were| will be|:)?(?: light| strong)?"
+    r"|miles?|km|head(?:ing|ed|s)?|mov(?:ing|ed|es)|fac(?:ing|es)|veering|backing|bearing|due) "
+)
+_AFTER_A_DIRECTION = r"[ -](?:winds?|breeze|gales?|swell|corner|coast|side|facing)\b"
 
 
-@rule(Start.DIGIT, rf"\d{{3,4}}(?= {_STREET})")
+@rule(Start.DIGIT, rf"\d{{3,4}}(?=( {_STREET}))")
 def _house_number(match: Match) -> str | None:
-    return None if word_before(match).lower() in ("in", "since") else numbers.paired(match[0])
+    """Not in "in 1929 Wall Street fell" or "250 Wall Street bankers"."""
+    is_a_count = counts(after(match)[len(match[1]) :])
+    return None if is_a_count or follows(match, ("in", "since")) else numbers.paired(match[0])
 
 
-@rule(_DIRECTIONS, rf"({any_of(_DIRECTIONS)})\b(?:\.?(?= {_STREET})()|{GOES_ON})")
+@rule(_DIRECTIONS, rf"({any_of(_DIRECTIONS)})\b(?![&'’]|\.[A-Z])(?:\.?(?= {_STREET})()|{GOES_ON})")
 def _direction(match: Match) -> str | None:
+    later = after(match)
     if match[2] is not None:
-        placed = re.search(r"(?:\d|\b(?:on|at|onto|to|down|along)) $", before(match))
-        return _DIRECTIONS[match[1]] if placed else None
-    after_a_street = re.search(rf"{_NAME} {_KIND}\.? $", before(match))
-    return _DIRECTIONS[match[1]] if after_a_street else None
+        placed = preceded(match, r"(?:\d|\b(?:on|at|onto|to|down|along)) ")
+    else:
+        placed = (
+            preceded(match, rf"{_NAME} {_KIND}\.? |°[\d ′'″\".]*[′'″\"] ?")
+            or (preceded(match, _BEFORE_A_DIRECTION) and not re.match(r"\.? [A-Z]\.|-", later))
+            or (len(match[1]) > 1 and re.match(_AFTER_A_DIRECTION, later))
+            or (
+                len(match[1]) > 1
+                and preceded(match, r"\b(?:to|from|in) the ")
+                and (_ends(later) or len(match[1]) == 3)
+            )
+            or (len(match[1]) == 2 and _starts_a_region(match))
+        )
+    return _DIRECTIONS[match[1]] if placed else None
+
+
+def _ends(later: str) -> bool:
+    """Does the noun phrase end here?"""
+    word = re.match(r" ([A-Za-z]+)", later)
+    return not word or word[1] in CLOSED_CLASSES
+
+
+def _starts_a_region(match: Match) -> bool:
+    name = re.match(r" ([A-Z][a-z]+)", after(match))
+    return bool(name and is_name(name[1]) and follows(match, CLOSED_CLASSES))  # "in SE Asia"
 
 
 @rule(_STREETS, rf"(?<![\w'’])(?ai:({any_of(_STREETS)}))\b(?:\.(?= [NS][EW]\b)|{GOES_ON})")
 def _street(match: Match) -> str | None:
     kind, name = match[1].title(), word_before(match)
-    following = re.match(r"\.?(?: +| *\n *)([A-Z]\w*)", after(match))
-    named = name[:1].isdigit() or (name[:1].isupper() and not starts_a_sentence(name))
-    if match[1] != kind:  # in lower case or capitals, it needs a whole address
-        numbered = re.search(rf"\b\d+ (?:{_NAME} ){{1,3}}$|\d(?:st|nd|rd|th) $", before(match))
-        return _STREETS[kind] if numbered else None
-    if kind in _ONLY_AFTER_A_NAME and not named:
-        return None
-    if kind not in TITLES or not following or following[1] in _DIRECTIONS:
+    if match[1] in _NOTHING_ELSE or match[1] in ("blvd", "hwy", "pkwy"):
         return _STREETS[kind]
-    # In "Call Dr. Lee", the capital only starts the sentence; in "on Oak Dr. Turn", it names.
-    placed = re.search(r"(?:\d|\b(?:on|at|to|down|along)) (?:\w+\.? ){1,3}$", before(match))
-    return _STREETS[kind] if named and (placed or starts_a_sentence(following[1])) else None
-
-
-@rule(
-    _STATES,
-    rf"(?<=[a-z,] )({any_of(_STATES)})(?:(?<=[A-Z])|(?=\.))(?![\w'’&/-])"
-    rf"{GOES_ON}(,? \d{{5}}(?:-\d{{4}})?\b)?",
-)
-def _state(match: Match) -> str | None:
-    earlier = before(match)
-    if match[2]:
-        return f"{_STATES[match[1]]} {' , '.join(map(numbers.digits, match[2].split('-')))}"
-    located = re.search(rf"(?:\b(?i:in|to|from|of|near|at|outside) |{_KIND}\.?, ){_PLACE}", earlier)
-    titled = match[1] in ("MD", "MA", "MS", "Miss") and not re.search(
-        rf"\b(?i:in|near) {_PLACE}", earlier
-    )
-    sure = (located and not titled) if match[1] in _DOUBTFUL else re.search(_PLACE, earlier)
-    return _STATES[match[1]] if sure else None
+    numbered = preceded(match, rf"\b\d+ (?:{_NAME} ){{1,3}}|\d(?:st|nd|rd|th) ")
+    following = re.match(r"\.?\s*([A-Za-z]+)", after(match))
+    if match[1] != kind:  # in lower case or capitals, it needs more of an address
+        street = preceded(match, r"(?i)(?:\b\d+|\bon|\bat|\boff) (?:[a-z]+ )?([a-z]+) ")
+        is_usual = kind in ("St", "Ave", "Rd") and not (following and is_name(following[1]))
+        named = is_usual and street and street[1].lower() not in CLOSED_CLASSES
+        return _STREETS[kind] if numbered or named else None
+    if not (numbered or (name[:1].isupper() and not starts_a_sentence(name))):
+        return None
+    if kind in ("Dr", "St") and following and following[1].istitle():
+        # A name makes it a title, as in "Mount St. Helens". A doctor's name may be any word.
+        is_title = is_name(following[1]) if kind == "St" else not starts_a_sentence(following[1])
+        has_a_house = preceded(match, rf"(?<!\b[Ii]n )\b\d+ (?:{_NAME} ){{1,3}}")
+        if is_title and not has_a_house and following[1] not in _DIRECTIONS:
+            return None
+    return _STREETS[kind]
 
 
 def written_out(address: str) -> str:
@@ -101,11 +114,11 @@ def written_out(address: str) -> str:
     def expanded(match: Match) -> str:
         word, ends_a_part = match[1], re.match(r",| \d|$| [NS][EW]\b", after(match))
         if (
-            word in _STATES
+            word in STATES
             and re.fullmatch(r"[\d ,-]*(?:USA?)?", after(match))
             and "," in before(match)
         ):
-            return match[0] if after(match) else _STATES[word]  # a rule reads it with its ZIP code
+            return match[0] if after(match) else STATES[word]  # a rule reads it with its ZIP code
         return _DIRECTIONS.get(word) or (ends_a_part and _STREETS.get(word.title())) or match[0]
 
     return re.sub(r"\b([A-Za-z]{1,4})\b\.?", expanded, address)

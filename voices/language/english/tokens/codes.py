@@ -5,9 +5,20 @@ import re
 from voices.language.english import numbers
 from voices.language.english.character_names import character_name
 from voices.language.english.tables import listed, table
-from voices.language.english.tokens.rules import Match, Rules, Start, after, before, follows
-from voices.language.english.tokens.units import COUNTED, starts_with_a_unit
+from voices.language.english.tokens.counting import counts, measures
+from voices.language.english.tokens.quantities import BEFORE_A_SUM, BEFORE_AN_AMOUNT, NUMBERED
+from voices.language.english.tokens.rules import (
+    Match,
+    Rules,
+    Start,
+    after,
+    follows,
+    preceded,
+    word_after,
+    word_before,
+)
 from voices.language.english.tokens.words import say_letters
+from voices.language.english.word_classes import PLURAL, VERB_WITH_S, classes
 
 rule = Rules()
 _MARKS = table(
@@ -19,18 +30,25 @@ _CODE_DIGITS = 7  # so many without commas are seldom an amount
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
 _ENDINGS = "com|org|net|edu|gov|io|ai|co|uk|us|de|ca|eu|dev|app|info"
 _PATH = r"(?:[/?:#][\w./?:#&=%+~@-]*[\w/])?"
-_BEFORE_A_CODE = (
-    r"\b(?i:zip|code|pin|otp|passcode|password|account|acct|extension|ext|id|serial|order|invoice"
-    r"|tracking|call|dial|ticket|reference|ref|confirmation|isbn|issn|ending(?: in| with)?"
-    r"|(?:card|number|account) ends (?:in|with))(?i: is| was| number| no)*[.:]? #?$"
+_IS = r"(?: is| was)?[.:]? #?"
+# These name a code by themselves.
+_CODES = (
+    rf"(?i)\b(?:zip|code|pin|otp|passcode|password|extension|ext|id|isbn|issn|cvv){_IS}"
+    r"|\b(?:card|account|number) end(?:s|ing)(?: in| with)? "
 )
+# These do with "number", or right before a long one: "order 250" is an amount.
+_RECORDS = (
+    r"(?i)\b(?:account|acct|order|invoice|ticket|reference|ref|tracking|confirmation|booking|serial"
+    r"|policy|phone|card|member(?:ship)?)(?:( number| no\.?| ?#)(?: is| was)?)?[.:]? ?"
+)
+_CALLING = listed("call called calling ring rang phone text dial dialed dialled")
+_SHORT_NUMBER = r"[1-9]11|999|112|988|\d{3,5}[1-9]"
 # After these, 747 is "seven forty seven".
-_BEFORE_A_LABEL = listed(
-    "boeing airbus room suite apartment apt flight route highway interstate gate bus model error"
-    " http status rtx gtx porsche peugeot xbox form"
+_LABELS = listed(
+    "room suite apartment apt flight route highway interstate gate bus model error form"
+    " boeing airbus xbox"
 )
-_BEFORE_AN_INDEX = listed("chapter part episode track step lesson page section day week season")
-_COUNTS = listed("two three four five six seven eight nine ten several many both new old")
+_DETERMINERS = r"(?i)\b(?:the|an?|this|that|each|every|my|your|our|his|her|their|one) "
 
 
 def piece_by_piece(text: str) -> str:
@@ -74,72 +92,108 @@ def _hexadecimal(match: Match) -> str:
 
 @rule(Start.DIGIT, r"1[-. ](8\d\d|900)[-. ](?=[\dA-Z-]{0,9}[A-Z]{2})")
 def _number_with_letters(match: Match) -> str:
-    return (
-        f"one {numbers.cardinal(match[1]) if match[1].endswith('00') else numbers.digits(match[1])}"
-    )
+    say = numbers.cardinal if match[1].endswith("00") else numbers.digits
+    return f"one {say(match[1])}"
 
 
 @rule(
     [Start.DIGIT, *"+("],
-    r"(?:\+?\d{1,2}[ .-])?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}(?:-\d+)*(?!\d)"  # American
-    r"|\+\d{1,3}(?: ?\(\d{1,4}\) ?\d{1,5})?(?:[ -]\d{1,8}){2,5}(?!\d)"  # international
+    r"(?:(?:\+\d{1,2}|1)[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}(?:-\d+)*(?!\d)"  # US
+    r"|\+(?=(?:[ ()-]{0,2}\d){8})\d{1,3}(?: ?\(\d{1,4}\) ?\d{1,5})?(?:[ -]\d{1,8}){1,5}(?!\d)"
     r"|(?:0\d{1,4}|\(0\d{1,4}\))(?:(?: \d{2,4}){2,4}| \d{6,8})(?![\d:])"  # national, elsewhere
     r"|[3-6]\d{3}(?: \d{4}){3}(?!\d)"  # a card
-    r"|(?<![A-Za-z]-)(?!\d\d?-\d\d?-\d{4}\b|\d{4}-[01]\d-[0-3]\d(?!-?\d))\d+(?:-\d+){2,}"  # no date
-    r"|(?!\d\d0-[1-9]\d\d0)\d{3}-\d{4}(?!\d)",  # local, unless it looks like 500-1000
+    # Three or more groups that are no date.
+    r"|(?<![A-Za-z]-)(?!\d\d?-\d\d?-\d{4}\b|\d{4}-[01]\d-[0-3]\d(?!-?\d))\d+(?:-\d+){2,}",
 )
 def _grouped_digits(match: Match) -> str:
-    is_tally = re.fullmatch(r"(?:[1-9]?\d-){2}[1-9]?\d", match[0])  # wins, losses and ties
+    is_tally = re.fullmatch(r"(?:[1-9]?\d-)+[1-9]?\d", match[0])  # wins, losses and ties
     say = numbers.cardinal if is_tally else numbers.digits
     groups = " , ".join(map(say, re.findall(r"\d+", match[0])))
     return f"plus {groups}" if match[0].startswith("+") else groups
 
 
-@rule(Start.DIGIT, r"(\d{2,})-(\d{3,})(?![\w%]|[.,]\d)")
+@rule(Start.DIGIT, r"(\d{2,9})-(\d{3,9})(?![\w%]|[.,]\d)")
 def _two_groups(match: Match) -> str | None:
-    """A code, unless it is a range: of years, of round numbers, or of near ones such as pages."""
-    low, high = int(match[1][:15]), int(match[2][:15])
-    ranged = low < high and (high < max(2 * low, 2200) or low % 5 == high % 5 == 0)
-    counts = len(match[0]) < 8 or re.match(COUNTED, after(match))
-    if (ranged or counts) and match[2][0] != "0" and not re.search(_BEFORE_A_CODE, before(match)):
+    """A local phone number or a ZIP code, unless it is a range such as 500-1000 or 987-1031."""
+    first, second = match.groups()
+    is_range = first[-1] == second[-1] == "0" or 0 < int(second) - int(first) < 150
+    has_the_form = len(first) in (3, 5) and len(second) == 4 and not is_range
+    has_the_form = has_the_form or (len(second) - len(first) > 3 and second[-1] != "0")
+    is_code = (has_the_form or _is_named_a_code(match)) and not counts(after(match))
+    if not (is_code or second[0] == "0"):
         return None
-    return f"{numbers.digits(match[1])} , {numbers.digits(match[2])}"
+    return f"{numbers.digits(first)} , {numbers.digits(second)}"
 
 
-@rule(Start.DIGIT, r"(40[13]|457|501|529)(?:\(([a-z])\)|([kb])\b)|(\d{3,4})([pi])\b")
-def _well_known(match: Match) -> str:
-    """Savings plans, and the sizes of videos."""
-    return f"{numbers.paired(match[1] or match[4])} {(match[2] or match[3] or match[5]).upper()}"
+@rule(
+    Start.DIGIT,
+    r"([45]\d\d)\(([a-z])\)|(401(?=[kK])|403(?=b))(.)\b|(240|360|480|720|1080|1440|2160)([pi])\b",
+)
+def _well_known(match: Match) -> str | None:
+    """Sections of the US tax code, and the sizes of videos."""
+    number, letter = filter(None, match.groups())
+    is_thousands = match[3] and counts(after(match)) and not word_after(match).startswith("plan")
+    is_a_sum = match[3] and follows(match, BEFORE_A_SUM | BEFORE_AN_AMOUNT)
+    if is_a_sum or (is_thousands and not preceded(match, _DETERMINERS)):
+        return None
+    return f"{numbers.paired(number)} {letter.upper()}"
 
 
 @rule(Start.DIGIT, r"(\d{4}) ?[x×] ?(\d{3,4})\b")
 def _pixels(match: Match) -> str | None:
-    return (
-        None if "=" in after(match) else f"{numbers.paired(match[1])} by {numbers.paired(match[2])}"
-    )
+    if re.match(r" ?(?:=|[cm]?m\b)", after(match)):
+        return None
+    return f"{numbers.paired(match[1])} by {numbers.paired(match[2])}"
 
 
-@rule(Start.DIGIT, r"(\d+)(s\b)?(?![.,]?\d)")
+@rule(Start.DIGIT, r"(?:(?<=[A-Za-z])|(?<=[A-Z]-))(?<!\dx)(\d+)(s\b)?(?![.,]?\d)")
+def _after_letters(match: Match) -> str | None:
+    """The number in a name such as A320 or F-16s."""
+    digits = match[1]
+    if match[2]:
+        return numbers.plural(numbers.paired(digits))
+    if len(digits) < 3 or digits.endswith("000") or preceded(match, r"\d ?[xX]"):
+        return None
+    is_paired = len(digits) == 3 or re.fullmatch(r"(?:19|20)\d\d", digits)
+    return numbers.paired(digits) if is_paired else numbers.digits(digits)
+
+
+@rule(Start.DIGIT, r"(?:\d{3,}|0\d)(?![\w%]|[.,]\d)")
 def _code(match: Match) -> str | None:
-    digits, earlier = match[1], before(match)
-    attached = re.search(r"(?<![\d.])(?:[A-Za-z]|[A-Z]-)$", earlier) and not re.search(
-        r"\dx$", earlier
-    )
-    if match[2]:  # a plural, or else seconds
-        plural = attached or follows(match, _COUNTS) or re.fullmatch(r"7\d7", digits)
-        return numbers.plural(numbers.paired(digits)) if plural else None
-    if len(digits) < 3:
-        is_index = digits[0] == "0" and follows(match, _BEFORE_AN_INDEX)
-        return numbers.cardinal(str(int(digits))) if is_index else None
-    in_a_chain = earlier[-1:] == "/" and re.match("[-/]", after(match))
-    long = len(digits) >= (5 if in_a_chain else _CODE_DIGITS) and not digits.endswith("000")
-    if long or re.search(_BEFORE_A_CODE, earlier):
+    digits, later = match[0], after(match)
+    if len(digits) == 2:
+        return numbers.cardinal(digits[1]) if follows(match, NUMBERED) else None
+    is_called = follows(match, _CALLING) and re.fullmatch(_SHORT_NUMBER, digits)
+    is_emergency = digits in ("911", "999") and re.match(" (?:call|operator|dispatcher)", later)
+    if (is_called or is_emergency) and not counts(later):
         return numbers.digits(digits)
-    if attached and not digits.endswith("000"):
-        is_year = re.fullmatch(r"(?:19|20)\d\d", digits)
-        return numbers.paired(digits) if len(digits) == 3 or is_year else numbers.digits(digits)
-    labelled = follows(match, _BEFORE_A_LABEL) and not starts_with_a_unit(after(match))
-    return numbers.paired(digits) if labelled else None
+    if _is_a_label(match):
+        return numbers.paired(digits)
+    is_long = len(digits) >= _CODE_DIGITS and not digits.endswith("000")
+    is_code = (is_long or _is_named_a_code(match)) and not counts(later)
+    return numbers.digits(digits) if is_code else None
+
+
+def _is_named_a_code(match: Match) -> bool:
+    if preceded(match, _CODES):
+        return len(match[0]) > 3 or not match[0].endswith("00")
+    record = preceded(match, _RECORDS)
+    return bool(
+        record and len(match[0]) >= (4 if record[1] else 5) and (record[1] or match[0][-2:] != "00")
+    )
+
+
+def _is_a_label(match: Match) -> bool:
+    """ "Room 305" is one. "In the room 305 people sat" and "form 120 balls" are not."""
+    label, later = word_before(match), after(match)
+    if label.lower() not in _LABELS or len(match[0]) > 4 or measures(later):
+        return False
+    if label.islower() and preceded(match, rf"{_DETERMINERS}\w+ "):
+        return False
+    following = classes(word_after(match))
+    if label in ("form", "model", "route"):  # verbs too
+        return not counts(later) and PLURAL not in following
+    return not counts(later) or VERB_WITH_S in following  # "flight 815 leaves"
 
 
 @rule(Start.DIGIT, r"(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)")
@@ -150,7 +204,8 @@ def _network_address(match: Match) -> str | None:
 
 @rule([Start.DIGIT, "v"], r"(\bv)?(?!\d\d?\.\d\d?\.\d{4}\b|\d{4}\.\d\d\.\d\d\b)(\d+(?:\.\d+)+)")
 def _version(match: Match) -> str | None:
-    named = match[1] or follows(match, ("version", "release", "section", "python"))
+    labelled = follows(match, ("version", "release", "section", "python"))
+    named = match[1] or (labelled and not measures(after(match)))
     if not named and match[2].count(".") < 2:
         return None
     if not named and re.fullmatch(r"\d{1,3}(?:\.\d{3})+", match[2]):  # thousands, as in Europe

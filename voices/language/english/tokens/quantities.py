@@ -1,67 +1,111 @@
-"""Numbers that count or measure: ordinals, fractions, ranges and decimals."""
+"""Numbers that count or measure: ordinals, fractions, scores and decimals."""
 
 import re
 import unicodedata
 
 from voices.language.english import numbers
-from voices.language.english.numbers import NUMBER, SCALES, VULGAR, WHOLE
+from voices.language.english import word_classes as wc
+from voices.language.english.numbers import NUMBER, SCALES, SPACED, VULGAR, WHOLE
 from voices.language.english.tables import listed
+from voices.language.english.tokens.counting import counts, measures
 from voices.language.english.tokens.rules import (
     Match,
     Rules,
     Start,
     after,
-    before,
     follows,
+    preceded,
     word_before,
 )
-from voices.language.english.tokens.units import named, starts_with_a_unit
+from voices.language.english.tokens.units import named
 
 rule = Rules()
 _NUMBER_STARTS = (Start.DIGIT, ".")
-_SAID_AS_PAIRS = listed("24/7 24-7 24x7 9/11 7/11 7-11 50-50 20-20 60-40 80-20 70-30")
-_SCORING = r"(?i)\b(?:rat(?:ed?|ing)|scor(?:e[ds]?|ing)|g[ai]ves?|got|marks?|grade)\b"
-_COUNTED_OFF = listed("page step part slide question episode day round level epoch")
+SAID_AS_PAIRS = listed("24/7 24-7 24x7 9/11")
+#: Nouns that a number follows, to give a place in a series.
+NUMBERED = listed("page step part slide question episode chapter track lesson season")
+#: The denominators of the fractions that people measure with.
+HALVINGS = (2, 3, 4, 8, 16, 32, 64)
+#: Words that come before an amount, and not before a year or a label.
+BEFORE_AN_AMOUNT = listed(
+    "about almost approximately around exactly least nearly only over roughly some than"
+)
+BEFORE_A_SUM = listed(
+    "cost costs paid pay owe owes earn earns worth totals equals plus minus times"
+)
+_SCORED = (
+    r"(?i)\b(?:scor(?:e[ds]?|ing)|rat(?:e[ds]?|ing)|marks?|grade|got|answered|g[ai]ve(?= \w+ ))"
+    r"(?: it| this| them| him| her| me| of| is| was|:)?(?: an?)? "
+)
+# "2/3 days" means two or three.
+_NOT_IN_FRACTIONS = r" ?(?:days|weeks|months|years|times|minutes|mins|[cm]m)\b"
+# "2m" is two million before these, and two meters before any other.
+_IN_MILLIONS = listed(
+    "people users viewers views visitors customers subscribers followers listeners readers voters"
+    " votes workers jobs homes households children adults residents passengers tourists copies"
+    " units shares tonnes tons barrels doses downloads dollars pounds euros years"
+)
 
 
-@rule(Start.DIGIT, rf"({WHOLE})(?i:st|nd|rd|th)(s?)\b")
+@rule(Start.DIGIT, rf"({WHOLE})(?i:st(?! \d\d? ?lb)|nd|rd|th)(s?)\b")
 def _ordinal(match: Match) -> str:
     return numbers.ordinal(match[1]) + match[2]
 
 
-@rule(Start.DIGIT, r"(?<![/-])(\d{1,3})([-/x])(\d{1,3})(?![\w/%-]|[.,]\d)")
+@rule(
+    Start.DIGIT,
+    r"(?<![/.:-])([1-9]\d{0,2}|0)([-/x])([1-9]\d{0,2}|0)(?:(?![\w/%]|[-.,:]\d)|(?=[cm]m))",
+)
 def _pair(match: Match) -> str | None:
     """Two numbers that are neither a fraction nor a range."""
     one, other = int(match[1]), int(match[3])
-    first, second = numbers.cardinal(match[1]), numbers.cardinal(match[3])
-    if starts_with_a_unit(after(match)) or re.match(" of | (?:cup|inch|mile)", after(match)):
+    is_split = min(one, other) > 9 and one + other == 100 and one % 5 == 0
+    if match[0] in SAID_AS_PAIRS and not measures(after(match)):
+        link = ""
+    elif match[2] == "/":
+        link = _slash(match, one, other, is_split=is_split)
+    elif match[2] == "-" and not measures(after(match)) and not re.match(r" ?=| \d/", after(match)):
+        link = "" if one == other or (is_split and one > other) else None
+    else:
+        link = None
+    if link is None:
         return None
-    if match[2] == "/" and one <= other:
-        if follows(match, _COUNTED_OFF):
-            return f"{first} of {second}"
-        if other in (10, 100) or is_out_of(match):
-            return f"{first} out of {second}"
-    split = match[2] == "/" and one > 9 and (one + other == 100 or one in (20, other))
-    dated = match[0] == "7-11" and re.match(" [a-z]+s\\b", after(match))
-    return f"{first} {second}" if split or (match[0] in _SAID_AS_PAIRS and not dated) else None
+    return f"{numbers.cardinal(match[1])} {link} {numbers.cardinal(match[3])}"
+
+
+def _slash(match: Match, one: int, other: int, *, is_split: bool) -> str | None:
+    """Return the words for a slash between two numbers, or None if they are a fraction."""
+    later = after(match)
+    if 1 < one < other != 10 and re.match(_NOT_IN_FRACTIONS, later):
+        return "slash"
+    if one < other and (later.startswith(" of ") or (measures(later) and other in HALVINGS)):
+        return None
+    if follows(match, ("size", "sizes", "age", "ages", "aged", "year", "years")):
+        return "slash"
+    if one <= other and follows(match, NUMBERED):
+        return "of"
+    if 0 < one < other and (other in HALVINGS or (one == 1 and measures(later))):
+        return "out of" if preceded(match, r"\bscored ") else None
+    is_score = preceded(match, _SCORED) or other in (10, 100) or one == other < 10
+    if one <= other and (is_score or (counts(later) and not is_split)):
+        return "out of"
+    if 0 < one < other and (other < 10 or other == 12 or (one == 1 and other > 31)):
+        return None
+    may_be_a_date = one <= 12 and one < other <= 31  # which is often said as its two numbers
+    return "" if is_split or one == other or may_be_a_date else "over"
 
 
 @rule(
     [Start.DIGIT, *VULGAR],
-    rf"(?:(\d{{1,3}})[ -]?)??(?:([{VULGAR}])"
+    rf"(?:(?<![A-Za-z])(\d{{1,3}})[ -]?)??(?:([{VULGAR}])"
     r"|(?<![\d/])([1-9]\d?)[/⁄]([1-9]\d{0,2})(?i:ths?|rds?|nds?)?(?![\d/]|[.,]\d))",
 )
 def _fraction(match: Match) -> str | None:
     top, bottom = (
         unicodedata.normalize("NFKC", match[2]).split("⁄") if match[2] else match.group(3, 4)
     )
-    return fraction(match[1], top, bottom) if int(top) < int(bottom) else None
-
-
-def is_out_of(match: Match) -> bool:
-    """Is a pair of numbers a score, or a place in a series?"""
-    scored = re.search(_SCORING, before(match)) or after(match).startswith(" star")
-    return bool(scored) or follows(match, _COUNTED_OFF)
+    is_another_number = match[1] and int(bottom) > 9 and int(bottom) not in HALVINGS
+    return None if int(top) >= int(bottom) or is_another_number else fraction(match[1], top, bottom)
 
 
 def fraction(whole: str | None, top: str, bottom: str) -> str:
@@ -72,33 +116,50 @@ def fraction(whole: str | None, top: str, bottom: str) -> str:
     return f"{start} {count} {named(part, plural=top != '1')}"
 
 
-@rule(Start.DIGIT, r"""(?<![°\d])(?<!° )(\d)['’′] ?(\d\d?)(?:["”″]|''|(?![\w.]))""")
+@rule(Start.DIGIT, r"""(?<![°\d])(?<!° )(\d)['’′] ?(1[01]|\d)(?:["”″]|''|(?![\w'’′]|\.\d))""")
 def _height(match: Match) -> str:
     return f"{numbers.cardinal(match[1])} foot {numbers.cardinal(match[2])}"
 
 
-@rule(
-    _NUMBER_STARTS, rf"({NUMBER})(k|M|bn|mn|K(?= [a-z]+s\b)|m(?= (?:people|[a-z]+ers|views)\b))\b"
-)
+@rule(_NUMBER_STARTS, rf"({NUMBER})([kKmM]|bn|mn)\b")
 def _scaled(match: Match) -> str | None:
-    screen = match[0] in ("4K", "8K", "5K", "4k", "3M")
-    return None if screen else f"{numbers.decimal(match[1])} {SCALES[match[2]]}"
+    """A letter may be only a letter, as in "a 10k run" and "4K films", or a unit."""
+    letter, later = match[2], after(match)
+    is_named = preceded(match, r"(?i)\b(?:an?|my|your|his|her|their) ")
+    if letter == "m":
+        scales = any(word in _IN_MILLIONS for word in re.findall("[a-z]+", later)[:2])
+        scales = scales and counts(later) and not later.startswith(" of ")
+    elif letter == "M":
+        scales = counts(later) or len(match[1]) > 1
+    elif letter in "kK":
+        is_large = re.fullmatch(r"[5-9]\d|\d{3}|\d+\.\d", match[1]) and not is_named
+        is_counted = counts(later) and not re.fullmatch(r"[48]|\d{4}", match[1])
+        scales = bool(is_large or is_counted)
+    else:
+        scales = True
+    return f"{numbers.decimal(match[1])} {SCALES[letter]}" if scales else None
 
 
 @rule(
     Start.DIGIT,
-    r"(?<!\b\d )(?<!\b\d\d )(?<!\b\d{3} )"
-    r"[1-9]\d{0,2}(?:([ \u2009\u202f'])\d{3})+(?! ?\d|-|[.,]\d{3})",
+    r"(?<![A-Za-z/:-])(?<!\b\d )(?<!\b\d\d )(?<!\b\d{3} )"
+    rf"(?:({SPACED})|[1-9]\d{{0,2}} \d{{3}})(\.\d\d?)?(?! ?\d|[-/]|[.,]\d)",
 )
 def _spaced_thousands(match: Match) -> str | None:
-    first, *groups = match[0].split(match[1])
-    surely = match[1] != " " or any(group[0] == "0" for group in groups)
-    labelled = word_before(match).istitle() and not follows(match, ("about", "some", "over"))
-    likely = len(first) < 3 and not labelled and after(match)[:1] != "/"
-    return numbers.cardinal(first + "".join(groups)) if surely or likely else None
+    """ "2 500" may be two numbers. After "about" it is one, and so is "12 500" after a verb."""
+    previous = wc.classes(word_before(match).lower())
+    is_an_object = previous in ("have", "be", "of") or previous[:1] in (wc.VERB_WITH_S, wc.PAST)
+    is_likely = is_an_object and match[0][1] != " " and not follows(match, ("aged",))
+    is_a_size = re.match(r" ?(?:g|ml|mg|times)\b", after(match))  # "about 2 400 g tins"
+    if not match[1] and (is_a_size or not (is_likely or follows(match, BEFORE_AN_AMOUNT))):
+        return None
+    return numbers.decimal(re.sub(r"[\s']", "", match[0]))
 
 
-@rule(Start.DIGIT, r"[1-9]\d{0,2}(?:\.\d{3})+,\d+|\d+,\d\d?(?= ?(?:%|°|k?[mg]\b))")
+@rule(
+    Start.DIGIT,
+    r"[1-9]\d{0,2}(?:\.\d{3})+,\d+|(?<!,)\d+,\d\d?(?= ?(?:%|°|[kcmd]?[mglL]\b))|(?<!,)0,0\d\b(?!,)",
+)
 def _decimal_comma(match: Match) -> str:
     return numbers.decimal(match[0].replace(".", "").replace(",", "."))
 

@@ -2,18 +2,28 @@
 
 import re
 
-from voices.language.english import numbers
+from voices.language.english import lexicon, numbers
 from voices.language.english import word_classes as wc
 from voices.language.english.tables import listed
 from voices.language.english.tokens.abbreviations import starts_a_sentence
-from voices.language.english.tokens.acronyms import FIRST_NAMES
-from voices.language.english.tokens.rules import Match, Rules, Start, after, before, word_before
+from voices.language.english.tokens.acronyms import FIRST_NAMES, is_name
+from voices.language.english.tokens.rules import (
+    Match,
+    Rules,
+    Start,
+    after,
+    preceded,
+    word_after,
+    word_before,
+)
 
 rule = Rules()
-_NUMBERED = listed(
-    "chapter part volume vol book act scene section article title war phase stage type class level"
-    " grade appendix episode bowl round figure table tier apollo rocky vatican division page pages"
-    " schedule category series mark mk canto psalm annex league group unit plate factor saturn"
+# Any numeral may follow these.
+_PARTS = listed("chapter part volume vol book act scene canto psalm article title section bowl")
+# After these, X and XL are more likely letters.
+_RANKS = listed(
+    "war phase stage type class level grade appendix episode round figure table tier division page"
+    " pages schedule category series mark mk annex group unit plate factor apollo saturn vatican"
 )
 _RULERS = listed(
     "Henry Edward George Charles James William Richard Elizabeth Mary Louis Napoleon Philip Peter"
@@ -23,7 +33,10 @@ _RULERS = listed(
 )
 _CROWNED = (
     r"\b(?:King|Queen|Pope|Emperor|Empress|Tsar|Czar|Sultan|Prince|Duke|Count|Kaiser|Pharaoh|Shah)"
-    r" (?:[A-Z]\w+ ){1,2}$"
+    r" (?:[A-Z]\w+ ){1,2}"
+)
+_AFTER_THE_PRONOUN = listed(
+    "am have do don't think know want need love like hope guess believe feel mean just really"
 )
 _SMALL = [
     tens + ones
@@ -38,42 +51,94 @@ def _list_item(match: Match) -> str | None:
     return numbers.cardinal(numbers.from_roman(match[1].upper())) if is_numeral else None
 
 
-@rule([Start.CAPITALS, *_SMALL], r"([IVXLCDM]+|[ivx]+)\b(?!['’](?!s)|-|\.[A-Za-z])(['’]s)?")
+@rule(
+    [Start.CAPITALS, *_SMALL], r"([IVXLCDM]+|[ivx]+)\b(?!['’](?!s)|-(?![IVX])|\.[A-Za-z])(['’]s)?"
+)
 def _roman(match: Match) -> str | None:
     numeral, name = match[1].upper(), word_before(match)
-    if (numeral == "I" and not name.istitle()) or not numbers.ROMAN_NUMERAL.fullmatch(numeral):
+    is_lone = len(numeral) == 1
+    if is_lone and name.lower() not in _PARTS and name.lower() not in _RANKS and not name.istitle():
+        return None
+    if not numbers.ROMAN_NUMERAL.fullmatch(numeral):
         return None
     value, ending = numbers.from_roman(numeral), "'s" if match[2] else ""
-    small = set(numeral) <= set("IVX")
-    # A lone letter may be "I" or a label, and MIX is a word, so those need plainer evidence.
-    plain = small and len(numeral) > 1
-    if name.lower() in _NUMBERED and (plain or (name[0].isupper() and (small or len(numeral) > 1))):
-        is_pronoun = name == "Mark" and numeral == "I" and _is_told(match)
-        return None if is_pronoun else numbers.cardinal(value) + ending
-    if match[1].islower():
-        return None
-    if small and _is_regnal(match, name, plain=plain):
-        return f"the {numbers.ordinal(value)}{ending}"
-    titled = name.istitle() and not starts_a_sentence(name)
-    if (plain and (titled or numeral not in ("IV", "XX", "XXX"))) or len(numeral) > 4:
+    if _numbers_a_part(match, name):
         return numbers.cardinal(value) + ending
+    if numeral.lower() in _SMALL and _numbers_a_person(match, name):
+        return f"the {numbers.ordinal(value)}{ending}"
+    if match[1].isupper() and not is_lone and _is_nothing_else(match, name):
+        return (numbers.year(value) if len(value) == 4 else numbers.cardinal(value)) + ending
     return None
 
 
-def _is_regnal(match: Match, name: str, *, plain: bool) -> bool:
-    if re.search(_CROWNED, before(match)):
+def _numbers_a_part(match: Match, name: str) -> bool:
+    numeral, is_part = match[1].upper(), name.lower() in _PARTS
+    if not (is_part or name.lower() in _RANKS):
+        return False
+    if numeral.lower() not in _SMALL:  # "Part C" is a letter
+        return is_part and name[0].isupper() and bool(re.search("[IVX]", numeral))
+    if numeral != "I":
+        return len(numeral) > 1 or (name[0].isupper() and (is_part or numeral == "V"))
+    if name.istitle() and match[1] == "I":
+        is_told = name == "Mark" and not _is_a_subject(match)
+        return word_after(match) not in _AFTER_THE_PRONOUN and not (is_told and _has_a_verb(match))
+    if preceded(match, "(?i)world war "):
         return True
-    if plain:
-        names = re.findall(r"[A-Z]\w+(?= (?:[A-Z][\w.]* ){0,2}$)", before(match))
-        return any(one in _RULERS or one.lower() in FIRST_NAMES for one in names)
+    is_pronoun = _has_a_verb(match) or word_after(match).lower() in _AFTER_THE_PRONOUN
+    return not is_pronoun and (match[1] == "I" or is_part)  # "type I diabetes"
+
+
+def _numbers_a_person(match: Match, name: str) -> bool:
+    numeral = match[1].upper()
+    if match[1].islower():
+        return len(numeral) > 1 and name.title() in _RULERS
+    if numeral == "I" and word_after(match) in _AFTER_THE_PRONOUN:
+        return False
+    if preceded(match, _CROWNED):
+        return True
+    if len(numeral) > 1:
+        is_heir = numeral in ("II", "III", "IV") and _follows_a_full_name(match)
+        return (
+            is_heir or name.title() in _RULERS or (name.istitle() and name.lower() in FIRST_NAMES)
+        )
     surname = re.match(r"\. ([A-Z]\w*)", after(match))  # as in James I. Smith
     if name not in _RULERS or (surname and not starts_a_sentence(surname[1])):
         return False
-    return match[1] != "I" or not _is_told(match)
+    return numeral != "I" or not _has_a_verb(match) or _is_a_subject(match)
 
 
-def _is_told(match: Match) -> bool:
-    """Is it like "tell Mary I called", where a verb comes before the name?"""
-    verb = re.search(r"(\w+) \w+ $", before(match))
-    kind = wc.classes(verb[1].lower()) if verb else ""
-    return kind[:1] in (wc.VERB, wc.PAST) and bool(re.match(" (?!of|in|and)[a-z]", after(match)))
+def _follows_a_full_name(match: Match) -> bool:
+    """Is it like "Owen Marsh III"? A title such as "Star Trek II" starts with an ordinary word."""
+    names = preceded(match, r"(\b(?:[Tt]he|[Aa]n?|[Mm]y) )?((?:[A-Z][A-Za-z'’]*\.?,? ){2,4})")
+    if not names or names[1]:
+        return False
+    *given, surname = names[2].replace(",", "").split()
+    if is_name(surname) and lexicon.look_up(surname.lower()) and wc.uses(given[-1].lower()) < 3:
+        return True
+    return any(name.endswith(".") or is_name(name) for name in given)
+
+
+def _has_a_verb(match: Match) -> bool:
+    """Could the next word follow the pronoun "I"?"""
+    word = word_after(match).lower()
+    kinds = wc.classes(word)
+    if word in wc.CLOSED_CLASSES:
+        return kinds in ("modal", "do", "have", "be", "not", "degree") and word not in ("is", "has")
+    may_be_a_verb = wc.VERB in kinds and word not in ("trial", "study", "test")
+    return bool(word) and (may_be_a_verb or kinds[:1] not in (wc.NOUN, wc.PLURAL, wc.VERB_WITH_S))
+
+
+def _is_a_subject(match: Match) -> bool:
+    """Does the name start a clause or belong to a noun? It does not in "tell Mary I called"."""
+    openers = r"^|[.,;:(\"“] ?|\b(?i:of|under|by|when|after|that|and|the|his|her|son|father|\d+) "
+    return bool(preceded(match, rf"(?:{openers})[A-Z]\w+ "))
+
+
+def _is_nothing_else(match: Match, name: str) -> bool:
+    """MIX is a word, and IV a drip, except after a name or at the head of a line."""
+    numeral = match[1]
+    if numeral not in ("IV", "XX", "XXX"):
+        return numeral.lower() in _SMALL or len(numeral) > 4
+    is_heading = preceded(match, r"^|\n") and re.match(r"\.(?!\w)|\n", after(match))
+    in_a_title = name.istitle() and (is_name(name) or preceded(match, r"[\w,] \w+ "))
+    return bool(is_heading or in_a_title or preceded(match, r"\b[IVX]+(?:[-–]|, | and | or | to )"))

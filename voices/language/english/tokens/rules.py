@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 Match = re.Match[str]
 #: Gives the words for a match, or None if the rule does not apply after all. Among the words, a
@@ -67,6 +67,17 @@ def before(match: Match) -> str:
 
 def after(match: Match) -> str:
     return match.string[match.end() : match.end() + _REACH]
+
+
+def preceded(match: Match, pattern: str) -> Match | None:
+    """Match a pattern against the text that ends where the match starts."""
+    return _at_the_end(pattern).search(before(match))
+
+
+@cache
+def _at_the_end(pattern: str) -> re.Pattern[str]:
+    flags = re.IGNORECASE if pattern.startswith("(?i)") else re.NOFLAG
+    return re.compile(rf"(?:{pattern.removeprefix('(?i)')})\Z", flags)
 
 
 def word_before(match: Match) -> str:

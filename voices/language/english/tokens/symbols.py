@@ -4,9 +4,11 @@ import re
 
 from voices.language.english import numbers
 from voices.language.english.character_names import character_name
+from voices.language.english.numbers import VULGAR
 from voices.language.english.tables import any_of, listed, table
 from voices.language.english.tokens.money import CURRENCIES
-from voices.language.english.tokens.rules import Match, Rules, after, before, follows
+from voices.language.english.tokens.ranges import EQUATION
+from voices.language.english.tokens.rules import Match, Rules, after, before, follows, preceded
 from voices.language.english.tokens.units import named
 from voices.language.english.word_classes import CLOSED_CLASSES, classes
 
@@ -30,7 +32,13 @@ _SYMBOLS |= {
     for sign, names in CURRENCIES.items()
     if len(sign) == 1
 }
-_BETWEEN_NUMBERS = table("x X * · = times, : = to, / = over")
+_BETWEEN_NUMBERS = table("* · = times, : = to, / = over")
+# How the names of the Bible's books start. After one, 1:5 is a chapter and a verse.
+_BOOKS = "|".join(
+    "Gen Exod Lev Num Deut Josh Judg Ruth Sam Kings Chron Ezra Neh Esth Job Ps Prov Eccl Isa Jer"
+    " Lam Ezek Dan Hos Joel Amos Jon Mic Hab Zech Mal Matt Mark Luke John Acts Rom Cor Gal Eph Phil"
+    " Col Thess Tim Titus Heb James Pet Jude Rev".split()
+)
 _KEYS = table("* = star, # = pound")
 _BEFORE_A_KEY = listed(
     "press presses pressing dial hit enter type tap by with the then or and a an"
@@ -44,18 +52,24 @@ def _quoted_sign(match: Match) -> str:
     return _KEYS.get(sign) or character_name(sign)
 
 
-rule.say("<", r"(?<=[!)] )<3(?![\w.])", "")  # a heart
 rule.say(">", r"(?<=[a-z]{3} )>(?= [A-Z][a-z]{2})", ",")  # Settings > General
 rule.say("(", r"(?<=\b[fgh])\((?=\w\))", "of")
-rule.say("-", r"(?<= [A-D])-(?=[,.]| [a-z]|$)(?! (?:and|or) )", "minus")  # a grade
+rule.say("-", r"(?:(?<=\ba [B-D])|(?<=\ban A))-(?=[,.]| [a-z]|$)", "minus")  # a grade
 rule.say("!", r"(?<=\[)!(?=[A-Z])", "")  # [!NOTE]
-rule.say("×", r"(?<=\d)×(?=\d+(?![\d.]*[\^⁰¹²³⁴-⁹⁻]| ?=))", "by")
-rule.say("-–", r"(?:(?<=\d{4})|(?<=\d{4} ))[-–] ?(?=present|now|today)", "to")
 rule.say("!?？", r"!{0,9}[?？][?!]*", "?")
 rule.say("!！", r"[!！]+(?!=)", "!")
 rule.say("(", r"(?<=[a-z])\(\)", "")  # print()
-rule.say("-", r"(?<![^\s`(\[])--(?=[a-z]{2})", "dash dash")
-rule.say("-", r"(?<![^\s`(\[])-(?=[A-Za-z]{1,3}\b(?![-'’]))", "dash")
+
+
+@rule("-", r"(?<![^\s`(\[])(?:(--)(?=([a-z]{2,20}))|-(?=([a-z]{1,3}|[A-Z])\b(?![-'’])))")
+def _option(match: Match) -> str | None:
+    """A command's option, such as -v or --force. Before a little word, it is only a dash."""
+    name = match[2] or match[3]
+    if name == "I" or (len(name) > 1 and name in CLOSED_CLASSES):
+        return None
+    return "dash dash" if match[1] else "dash"
+
+
 rule.say(".,;()[]{}…—|，-―", r"\.\.\.+|[,;()\[\]{}…—|，―]|--+(?!>)", ",")
 rule.say(".", r"(?<![^\s(`*\"“])\.(?=[a-z]|[A-Z]{2})", "dot")  # .NET
 
@@ -90,14 +104,14 @@ def _key(match: Match) -> str | None:
 rule.say("#", r"#(?= ?\d)", "number")
 rule.say("#", r"(?<=\b[A-G])#", "sharp")
 rule.say("#", r"(?<!\S)#(?=[A-Za-z])", "hashtag")
-rule.say("~∼", r"(?<!~)[~∼](?= ?[$€£]?\d)", "about")
+rule.say("~∼", rf"(?<!~)[~∼](?= ?[$€£]?[\d{VULGAR}])", "about")
 rule.say("<", r"(?<= )<(?= )|<(?=[$€£]?\.?\d)|(?<=\b[a-z])<(?=[a-z]\b(?!>))", "less than")
 rule.say(
     ">",
     r"(?<= )>(?= )|(?:(?<!\w)|(?<=\b[a-z]))>(?=[$€£]?\.?\d)|(?<=\b[a-z])(?<!<.)>(?=[a-z]\b)",
     "greater than",
 )
-rule.say("-–", r"(?<![\w%°)-])[-–](?=[$€£]?\.?\d)", "minus")
+rule.say("-–", rf"(?<![\w%°)'\"-])[-–](?=[$€£]?\.?[\d{VULGAR}])|(?<=[\s(]['\"])-(?=\d)", "minus")
 
 
 @rule("★⭐", r"((?:[★⭐]\ufe0f?){1,10})(☆{0,9})")
@@ -109,56 +123,55 @@ def _stars(match: Match) -> str | None:
     return f"{numbers.cardinal(str(count))} {total} stars"
 
 
+@rule("-–", r"[-–]")
+def _dash(match: Match) -> str | None:
+    earlier, later = before(match), after(match)
+    if later.startswith(">"):
+        return None
+    spaced = earlier[-1:].isspace() and later[:1].isspace()
+    if re.match(r" ?(?:\d|[b-z]\b)", later):
+        is_term = preceded(match, r"(?<![\w'’-])[knxyz] ?|[²³] ") and not re.match(
+            r"\d+-|\w\w", later
+        )
+        if is_term or (earlier.rstrip()[-1:].isdigit() and re.match(EQUATION, later)):
+            return "minus"
+    joins_names = not spaced and later[:1].isupper()  # Bose–Einstein
+    return "," if spaced or (match[0] == "–" and not joins_names) else ""
+
+
+@rule("x×", r"[xX×](?= ?[$£€]?\.?\d)|(?<=\d)x\b(?! ?[-+=^²³] ?[\w(]|[²³])|(?<=\d )x(?= [a-z])")
+def _times(match: Match) -> str | None:
+    """Between lengths it is "by". In a sum, or before a number of things, it is "times"."""
+    later = after(match)
+    if not (size := re.match(r" ?\.?\d[\d.,/]*", later)):
+        return "times" if preceded(match, r"\d ?") else None
+    if not preceded(match, rf"(?:[\d{VULGAR}\"″'′]|\d ?(?:[cm]?m|ft|in)) ?"):
+        return None
+    is_sum = (
+        (later[0] == " " and before(match)[-1].isdigit())
+        or re.match(rf"{EQUATION}| ?10[\^⁰¹²³⁴-⁹⁻]| ?[\d.]+ (?:equals|makes|is \d)", later)
+        or preceded(match, r"(?i)\b(?:what(?: is|['’]s)|calculate|multiply) [\d.,]+ ?")
+        or re.match(r" ?(?:[km]?g|[mc]?[lL]|oz|lbs?|tb?sp|mins?|minutes?)\b", later[size.end() :])
+    )
+    return "times" if is_sum else "by"
+
+
 @rule(_SYMBOLS, any_of(_SYMBOLS))
 def _symbol(match: Match) -> str:
     return _SYMBOLS[match[0]]
 
 
-@rule("-–", r"[-–]")
-def _dash(match: Match) -> str:
-    earlier, later = before(match), after(match)
-    spaced = earlier[-1:].isspace() and later[:1].isspace()
-    if (
-        spaced
-        and re.search(rf"{_VARIABLE} $|[²³] $", earlier)
-        and re.match(r" (?:\d|[b-z]\b)", later)
-    ):
-        return "minus"
-    if re.search(r"(?<![\w-])[nxyk]$", earlier) and re.match(r"\d\b(?!-)", later):
-        return "minus"
-    low = re.search(
-        r"(\S*?)(?:(\d+)|[%°]|\d ?(?i:[ap]\.?m\.?)|\d(?:st|nd|rd|th|[kKmM]|bn)) ?$", earlier
-    )
-    if low and (high := re.match(r" ?[$€£]?(\d+)(-\w)?", later)):
-        if re.match(r"[\d .+*/-]+=", later):
-            return "minus"
-        # No range is part of a longer name, as in Llama-2-7B, or runs far backwards.
-        in_a_name = re.search(r"[A-Za-z]-?$|\d-$", low[1]) or re.match(r"\d+-(?:\d|\w\w?\b)", later)
-        backwards = len(low[2] or "") > 2 and len(high[1]) == 1 and low[2][-1] > high[1]
-        return "" if match[0] == "-" and not spaced and (in_a_name or backwards) else "to"
-    if match[0] == "–" and not spaced and re.search(r"[A-Z]\w+$", earlier):
-        return "to" if later[:1].isupper() else ","  # as between days of the week
-    if re.search(r"[A-Z][a-z]+day ?$", earlier) and re.match(r" ?[A-Z][a-z]+day\b", later):
-        return "to"
-    return "," if spaced or match[0] == "–" else ""
-
-
-@rule("x*:/·", r"[xX*:/·](?= ?\d)")
+@rule("*:/·", r"[*/·](?= ?\d)|:(?=\d)|(?<=\d ):(?= \d)")
 def _operator(match: Match) -> str | None:
-    earlier, later = before(match), after(match)
-    if not re.search(r"[\d\"″'′] ?$", earlier) or (match[0] == ":" and later[0] == " "):
-        return None
+    if not preceded(match, r"\d ?"):  # "8oz/225g" gives one amount in two ways
+        return "," if match[0] == "/" and preceded(match, r"\d ?°?[A-Za-z]+ ?") else None
     if match[0] == "/" and (
-        re.search(r"\d/\d+$|[A-Z]-\d+$", earlier) or re.match(r"\d+/\d", later)
+        preceded(match, r"\d/\d+|[A-Z]-\d+") or re.match(r"\d+/\d", after(match))
     ):
-        return ""  # part of a code
-    is_verse = re.search(
-        r"[a-z] [A-Z][a-z]+\.? \d+$|^[A-Z][a-z]+\.? \d+$|\d [A-Z][a-z]+\. \d+$", earlier
-    )
-    if match[0] == ":" and is_verse and not re.search("(?i)ratio|scale|odds|mix", earlier):
-        return ""
-    is_size = match[0] in "xX" and "=" not in later and not re.match(r" ?10[\^⁰¹²³⁴-⁹⁻]", later)
-    return "by" if is_size else _BETWEEN_NUMBERS[match[0]]
+        return ","  # part of a code or a list
+    if match[0] == ":" and preceded(match, rf"\b(?:{_BOOKS})[a-z]*\.? \d+"):
+        return ","
+    return _BETWEEN_NUMBERS[match[0]]
 
 
 @rule("/*", rf"(?<={_VARIABLE})[/*](?=[b-z]\b|\d)")
@@ -166,5 +179,4 @@ def _between_variables(match: Match) -> str | None:
     return _BETWEEN_NUMBERS[match[0]] if re.search("[=+^]", before(match) + after(match)) else None
 
 
-rule.say("x", r"(?<=\d)x\b(?! ?[-+=^²³] ?[\w(]|[²³])", "times")
 rule.say(":", r":", ",")

@@ -5,14 +5,20 @@ import unicodedata
 
 from voices.language.english import lexicon, word_classes
 from voices.language.english.tables import table
-from voices.language.english.tokens.acronyms import is_initialism, is_ordinary, is_spelled
+from voices.language.english.tokens.acronyms import (
+    BARE_CONTRACTIONS,
+    is_initialism,
+    is_ordinary,
+    is_spelled,
+)
 from voices.language.english.tokens.rules import (
     Match,
     Rules,
     Start,
     after,
     before,
-    word_after,
+    follows,
+    preceded,
     word_before,
 )
 
@@ -27,7 +33,9 @@ _LETTERS = table("æ = ae, œ = oe, ø = o, ł = l, đ = d, ð þ = th, ı = i, 
 _LETTERS |= table("Æ = Ae, Œ = Oe, Ø = O, Ł = L, Đ = D, Ð Þ = Th")
 _PLAIN = str.maketrans(_LETTERS | dict.fromkeys(_APOSTROPHES, "'"))
 _LONGEST_WORD = 45  # letters; a longer run is said in pieces
+_LONGEST_ACRONYM = 6  # letters
 _TRIPLED = re.compile(r"([a-z])\1\1")
+_AFTER_A_MODAL = ("be", "have", "do", "like", "love", "rather", "never", "just", "probably")
 _CLIPPED = {"th": "the", "an": "and", "o": "of", "ol": "old"}  # before an apostrophe
 
 
@@ -53,7 +61,10 @@ def say_letters(written: str) -> str:
         return _spell(word) if not is_name and is_spelled(word) else word
     if capitals := re.fullmatch(r"([A-Z]+)(?:'?s|'S)|([A-Z]+)", written):
         stem, ending = capitals[1] or capitals[2], "'s" if capitals[1] else ""
-        is_spelled_out = written not in ("IT'S", "WHO'S") and is_initialism(stem)
+        is_stretched = len(word) > 5 and _unstretched(word) != word
+        is_spelled_out = (
+            written not in ("IT'S", "WHO'S") and not is_stretched and is_initialism(stem)
+        )
         return _spell(stem) + ending if is_spelled_out else _unstretched(word)
     if written.endswith("'s") and written.count("'") == 1 and not lexicon.look_up(word):
         return say_letters(written[:-2]) + "'s"
@@ -73,7 +84,7 @@ def _broken_at_a_line_end(match: Match) -> str | None:
 
 @rule(Start.LETTER, r"([A-Za-z]{3,30})\((e?s)\)")
 def _maybe_plural(match: Match) -> str:
-    return say_letters(match[1] + match[2])
+    return say_letters(match[1] + ("" if match[1].endswith("s") and match[2] == "s" else match[2]))
 
 
 @rule(Start.LETTER, r"(?<!['‘])([A-Za-z]{0,30}in|th|an|ol?)['’](?!\w)")
@@ -85,6 +96,19 @@ def _clipped(match: Match) -> str | None:
     return (
         word + "'" if len(word) > 3 and not is_ordinary(word) and is_ordinary(word + "g") else None
     )
+
+
+@rule(["id", "ill"], r"(?i)(id|ill)(?= ([a-z]+))")
+def _without_an_apostrophe(match: Match) -> str | None:
+    """These are "I'd" and "I'll" between the start of a clause and a verb."""
+    following = match[2].lower()
+    is_verb = (
+        word_classes.classes(following)[:1] == word_classes.VERB or following in _AFTER_A_MODAL
+    )
+    starts = preceded(
+        match, r"(?i)(?:^|[.,!?] |\b(?:and|but|so|then|think|thought|guess|maybe|ok) )"
+    )
+    return f"i'{match[1][1:].lower()}" if is_verb and starts else None
 
 
 @rule(Start.LETTER, rf"{_RUN}(?:(?:['’ʼ´]|[`‘](?=(?:[stdm]|ll|re|ve)\b(?!`))){_RUN})*")
@@ -104,6 +128,8 @@ def _word(match: Match) -> str | None:
             return _spell(written)
         if word_before(match) in ("an", "An") and re.fullmatch("[FLMNRS][A-Z]{1,3}", written):
             return _spell(written)  # only the letter's name starts with a vowel
+        if written == "IM" and follows(match, ("an", "the", "by", "via", "on", "over", "mg")):
+            return _spell(written)  # an instant message, or an injection
         if _may_be_shouted(stem) and _is_shouted(match):
             return written.lower()
     return say_letters(written)
@@ -132,13 +158,19 @@ def _is_in_a_formula(match: Match) -> bool:
 
 def _may_be_shouted(capitals: str) -> bool:
     word = capitals.lower()
-    return is_ordinary(word) and len(word) > 1 and word_classes.uses(word) > 2
+    is_common = is_ordinary(word) and len(word) > 1 and word_classes.uses(word) > 2
+    return is_common or word in BARE_CONTRACTIONS
 
 
 def _is_shouted(match: Match) -> bool:
-    neighbours = (word for word in (word_before(match), word_after(match)) if word.isascii())
-    capitals = (word for word in neighbours if word.isalpha() and word.isupper())
-    return any((word == "I" and match[0] == "AM") or _may_be_shouted(word) for word in capitals)
+    """Is a word next to it in capitals too, and no acronym?"""
+    previous = re.search(r"\b([A-Z][A-Z'’]*),? $", before(match))
+    following = re.match(r",? ([A-Z][A-Z'’]*)\b", after(match))
+    neighbours = (found[1].replace("’", "'") for found in (previous, following) if found)
+    return any(
+        (word == "I" and match[0] == "AM") or _may_be_shouted(word) or len(word) > _LONGEST_ACRONYM
+        for word in neighbours
+    )
 
 
 def _names_a_letter(match: Match) -> bool:
