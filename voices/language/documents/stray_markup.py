@@ -2,6 +2,7 @@
 
 A parser will not do here, as it does for a whole file. It would take `<your name>` for a tag, and
 would lose the line ends that mark a list. So a pattern takes out only what is surely markup.
+Styled letters are a kind of markup too, and become plain ones.
 """
 
 import html
@@ -9,6 +10,7 @@ import re
 from html.entities import html5
 
 from voices.language.documents import tags
+from voices.language.text import letter_forms
 from voices.language.text.source_map import SourceMap
 
 _PARAGRAPH_END = "\u2029"
@@ -20,7 +22,7 @@ _ATTRIBUTES = (
     r"|open|checked|disabled|controls|hidden)){0,30}\s{0,80}/?"
 )
 # All markup has one of these. A text with none is spared the compiling of the long pattern.
-_SIGN = r"[\r<&\[\]\x1b*`]"
+_SIGN = r"[\r<&\[\]\x1b*`~]"
 _MARKUP = (
     rf"(?={_SIGN}|!)(?:"
     r"(?P<line_end>\r\n?)"
@@ -41,6 +43,7 @@ _MARKUP = (
     r"|\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}(?: \"[^\"\n]{0,200}\")?\)"
     r"|\]\[(?:[A-Za-z][\w -]{1,60})?\]"
     r"|(?<=\w)(?:\*{1,3}|`{1,2})(?=['’]s\b)"  # **Ann**'s
+    r"|(?<![\w~])~~(?=\w)|(?<=[\w.,!?])~~(?![\w~])"  # ~~struck out~~
     r"|\x1b\[[\d;]{0,40}[A-Za-z]"  # a terminal's colour codes, as in piped text
     r")"
 )
@@ -61,16 +64,23 @@ def without_markup(source: str, *, is_start: bool = True) -> tuple[str, SourceMa
     front = _FRONT_MATTER.match(source) if is_start else None
     done = front.end() if front else 0
     kept = SourceMap()
-    for match in re.compile(_MARKUP).finditer(source, done) if re.search(_SIGN, source) else ():
+    patterns = [_MARKUP] if re.search(_SIGN, source) else []
+    if not source.isascii() and re.search(letter_forms.SIGN, source):
+        patterns.append(f"(?P<styled>{letter_forms.STYLED})")
+    for match in re.compile("|".join(patterns)).finditer(source, done) if patterns else ():
         kept.add(source[done : match.start()], done)
         done = match.end()
-        if text := _replacement(match):
+        text = letter_forms.plain(match[0]) if match.lastgroup == "styled" else _replacement(match)
+        if len(text) > len(match[0]):  # a ligature
+            kept.add(text[0], match.start(), width=len(match[0]))
+            kept.add(text[1:], done, width=0)
+        elif text:
             # The last character stands for all the rest of the markup, so that a span ends with it.
             last = match.start() + len(text) - 1
             kept.add(text[:-1], match.start())
             kept.add(text[-1], last, width=done - last)
     kept.add(source[done:], done)
-    return kept.text().replace("\u00a0", " "), kept if done else None
+    return kept.text(), kept if done else None
 
 
 def _replacement(match: re.Match[str]) -> str:

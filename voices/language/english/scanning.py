@@ -36,7 +36,7 @@ def scan(
 ) -> Iterator[Token]:
     """Yield the tokens from `position` on. Their spans count from `offset` at the text's start."""
     text, source_map = without_markup(text, is_start=offset == 0)
-    text = unwrapped(text)
+    text = unwrapped(text.replace("\u00a0", " "))
     if source_map:
         position = source_map.position_of(position)
     while True:

@@ -3,13 +3,11 @@
 import re
 
 from voices.language.english.numbers import cardinal
-from voices.language.english.tokens.rules import Match, Rules, Start, after, before
+from voices.language.english.tokens.rules import Match, Rules, Start, before
+from voices.language.text.lines import ends_a_sentence, line_before
 
 rule = Rules()
-_ITEM = r"[^\S\n]{0,12}(?:#{1,6} |[-*+•‣◦] |\d{1,2}[.)] |\|)"  # a heading, list item or table row
-_OWN_LINE = re.compile(rf"{_ITEM}|[^\S\n]*(?:---|===|```|~~~)")
-_HEADING = re.compile(r" *(?:#{1,6} |\||```|~~~|(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$)")
-_LONGEST_HEADING = 200
+_CHAPTER = re.compile(r" *(?i:chapter|part|book) [\dIVXLC]+\b[^a-z]*$")
 _MAYBE_WRAP = re.compile(r"(?<=[^\s-])\n(?=[^\s>*_])")
 
 
@@ -24,9 +22,8 @@ rule.say("\n\f\u2029", r"\n[^\S\n]*\n|[\f\u2029]", ".")
 @rule("\n", r"\n")
 def _line_end(match: Match) -> str:
     """Lines run on, as wrapped ones do, except around headings and list items."""
-    line = match.string[max(match.start() - _LONGEST_HEADING, 0) : match.start()].split("\n")[-1]
-    following = after(match).partition("\n")[0]
-    return "." if _HEADING.match(line) or _OWN_LINE.match(following) else ""
+    text, at = match.string, match.start()
+    return "." if ends_a_sentence(text, at) or _CHAPTER.match(line_before(text, at)) else ""
 
 
 def unwrapped(text: str) -> str:
