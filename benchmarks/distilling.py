@@ -19,6 +19,7 @@ from voices.distilling.kokoro import RESPELLINGS, Kokoro
 from voices.distilling.piper import Piper
 from voices.distilling.teachers import open_teacher
 from voices.language import find_language, words_of
+from voices.language.codes import for_whisper
 
 
 def from_espeak(teacher: Kokoro | Piper, line: str) -> tuple[Array, int]:
@@ -77,7 +78,12 @@ def main() -> None:
         if options.own_phones and isinstance(teacher, Kokoro | Piper):
             folders.append(scratch / "own-phones")
             read_all(partial(from_espeak, teacher), lines, folders[-1])
-        judge = (harness.data / "tools" / "judge", "speech", "--language", language.code[:2])
+        judge = (
+            harness.data / "tools" / "judge",
+            "speech",
+            "--language",
+            for_whisper(language.code),
+        )
         print(run(*judge, harness.sentences, *folders).output)
 
 

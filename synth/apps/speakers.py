@@ -13,6 +13,7 @@ from synth.versions import remembered
 from synth.voice_choice import Bans, choose_voice, voice_of_bans
 from voices import catalogue
 from voices.catalogue import VOICES
+from voices.language.codes import base_code
 from voices.store.built_in import BUILT_IN_FOLDERS
 
 _HIGHEST_MALE_HERTZ = 160  # men's usual pitch is about 85 to 155 Hz, and women's 165 to 255
@@ -107,12 +108,7 @@ def names_for_language(language: str, languages: Mapping[str, str]) -> list[str]
     >>> names_for_language("de_CH", {"lj": "en-US", "anna": "de", "max": "de-AT"})
     ['anna', 'max']
     """
-    wanted = standard_tag(language).split("-")[0]
-    return [name for name, tag in languages.items() if standard_tag(tag).split("-")[0] == wanted]
-
-
-def standard_tag(language: str) -> str:
-    return language.lower().replace("_", "-")
+    return [name for name, tag in languages.items() if base_code(tag) == base_code(language)]
 
 
 @remembered

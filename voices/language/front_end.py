@@ -9,7 +9,7 @@ from itertools import pairwise
 from types import MappingProxyType
 
 from costs.phones import CLASSES, Phone, PhoneSet
-from voices.language import ipa
+from voices.language import codes, ipa
 from voices.language.lexicon_file import ARROW, Entry, first_pronunciation, split_line, words_in
 from voices.language.replacements import are_words
 from voices.language.text.token import Token
@@ -51,10 +51,14 @@ class Language(ABC):
         return self.code
 
     @property
+    def base_code(self) -> str:
+        """The code that all varieties of the language share, such as "pt" for "pt-br"."""
+        return codes.base_code(self.code)
+
+    @property
     def tag(self) -> str:
         """The code as BCP 47 writes it, such as "pt-BR"."""
-        language, *others = self.code.split("-")
-        return "-".join([language, *(part.upper() if len(part) == 2 else part for part in others)])
+        return codes.tag(self.code)
 
     @property
     def version(self) -> str:
@@ -67,7 +71,7 @@ class Language(ABC):
         return self.code if self.front_end == self.code == "en" else f"{self.front_end}:{self.code}"
 
     def start(self) -> None:  # noqa: B027
-        """Raise `UniselError` now if something that `scan` needs is missing."""
+        """Raise `UniselError` now if something that `scan` needs is missing, or it cannot read."""
 
     @abstractmethod
     def scan(

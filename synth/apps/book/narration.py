@@ -16,6 +16,7 @@ from synth.apps.book.book import Book
 from synth.apps.book.mastering import mastered
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
+from voices.language.codes import base_code
 from voices.language.text.reading import Sentence
 
 PIECE_SECONDS = 125
@@ -41,7 +42,7 @@ class CodedPiece(NamedTuple):
 
 def pieces_of(book: Book, tts: Synthesizer, speed: float = 1, pitch: float = 0) -> Iterator[Piece]:
     """Read a book, no further ahead than its pieces are asked for."""
-    own, spoken = (code.lower().partition("-")[0] for code in (book.language, tts.language.code))
+    own, spoken = base_code(book.language), tts.language.base_code
     if len(own) == 2 and own != spoken:
         log.warning("the book's language is %s, but the voice speaks %s", own, spoken)
     starts = [chapter.start for chapter in book.chapters]

@@ -195,7 +195,7 @@ def numbered_lines(text: str, path: Path) -> dict[str, str]:
 def lines_to_speak(path: Path | None, voice: str | None) -> list[str]:
     """Return a file's lines for a measurement. With none, English has sentences built in."""
     language = language_of(choose_voice(voice))
-    if not path and language.code.partition("-")[0] != ENGLISH:
+    if not path and language.base_code != ENGLISH:
         raise UniselError(f"the voice speaks {language.code!r}: give sentences in it with --lines")
     numbered = numbered_lines(read_unicode(path), path) if path else {}
     for source, line in numbered.items():

@@ -12,9 +12,9 @@ from synth.apps.speakers import (
     is_male,
     language_of,
     names_for_language,
-    standard_tag,
 )
 from synth.voice_choice import Bans
+from voices.language import codes
 from voices.language.languages import how_to_get_a_voice
 
 NO_CONVERSION = "none"
@@ -63,7 +63,7 @@ class Choices:
         if not (names := names_for_language(language, languages)):
             spoken = sorted(set(languages.values()))
             raise _unknown("language", language, spoken, f". {how_to_get_a_voice(language)}")
-        exact = [name for name in names if standard_tag(languages[name]) == standard_tag(language)]
+        exact = [name for name in names if languages[name] == codes.tag(language)]
         return (exact or names)[0]
 
     def choose(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from costs.common.arrays import Array
 from costs.common.errors import UniselError, needs_extra
+from voices.language.codes import for_whisper
 
 DEFAULT_MODEL = "openai/whisper-small"
 RATE = 16_000
@@ -31,10 +32,12 @@ def load_whisper(name: str, code: str) -> Callable[[Array], str]:
             f"cannot load the Whisper model {name} ({cause}): check its name and the network"
         ) from None
     multilingual = getattr(model.generation_config, "is_multilingual", False)
-    code = code.partition("-")[0]
-    if f"<|{code}|>" not in (model.generation_config.lang_to_id if multilingual else ["<|en|>"]):
+    own_code = for_whisper(code)
+    if f"<|{own_code}|>" not in (
+        model.generation_config.lang_to_id if multilingual else ["<|en|>"]
+    ):
         raise UniselError(f"the Whisper model {name} does not know --language {code}")
-    task = {"language": code, "task": "transcribe"} if multilingual else {}
+    task = {"language": own_code, "task": "transcribe"} if multilingual else {}
 
     def transcribe(audio: Array) -> str:
         heard = processor(audio, sampling_rate=RATE, return_tensors="pt")

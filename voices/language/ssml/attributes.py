@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from voices.language.codes import base_code
 from voices.language.front_end import Language
 from voices.language.text.cues import Style
 
@@ -66,7 +67,7 @@ def ignored(name: str, given: dict[str, str], language: Language) -> Iterator[st
         yield f"<{name}> is not supported; its text is spoken"
         return
     asked = given.get("xml:lang", language.code)
-    if re.split("[-_]", asked.lower())[0] != language.code.partition("-")[0]:
+    if base_code(asked) != language.base_code:
         yield f"text in {asked[:30]!r} is read as {language.name}"
     for attribute in given:
         if attribute not in _ELEMENTS[name].split() and not attribute.startswith(("xml", "xsi:")):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from costs.common.errors import log
+from voices.language.codes import for_py3langid
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
 from voices.language.languages import how_to_get_a_voice
@@ -16,7 +17,7 @@ _MARGIN, _MARGIN_A_CHARACTER = 25, 0.5
 _RUN = 3  # after so many unfamiliar sentences in a row, the identifier is asked
 _MOST_DOUBTS = 3  # times that it is asked about one text
 _FEWEST_WORDS = 3  # a shorter sentence shows nothing
-_ALIASES = {"nb": "no", "cmn": "zh", "hak": "zh", "hyw": "hy"}  # to the identifier's codes
+_CHINESE = ("zh", "yue", "wuu")
 
 
 def other_language(text: str, language: Language) -> str | None:
@@ -33,9 +34,10 @@ def other_language(text: str, language: Language) -> str | None:
 
     scores = dict(py3langid.rank(text))
     scores.pop("zxx", None)  # which is for code and other things that are no language
-    own = language.code.partition("-")[0]
-    if (own := _ALIASES.get(own, own)) not in scores:
+    if (own := for_py3langid(language.code)) not in scores:
         return None
+    if own in _CHINESE:  # short texts in these are written alike
+        scores[own] = max(scores.get(code, scores[own]) for code in _CHINESE)
     likeliest = max(scores, key=scores.__getitem__)
     margin = max(_MARGIN, _MARGIN_A_CHARACTER * len(text))
     return likeliest if scores[likeliest] - scores[own] > margin else None
