@@ -30,7 +30,9 @@ BRITISH_SYMBOLS: Accent = dict(AMERICAN) | _pairs(
     "AA=ɒ AE=a OW=əʊ ER=ɜːɹ ER0=əɹ flap=t AA-R=ɑː EH-R=eə IH-R=iə IY-R=iə UH-R=ʊə AH0-edge=ɐ"
 )
 _STRESS_MARKS = {"1": "ˈ", "2": "ˌ"}
-_TONES = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_TONES = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˩", "0123456789+")  # the last is Punjabi's
+# eSpeak prints only the start of each Mandarin tone, and 3 as ɜ.
+_AS_PRINTED = _pairs("⁵⁵=5 ³⁵=ɜ ²¹=2 ⁵¹=5 ⁰=1 ɤ=o- ɥ=y ˞=.")
 # The dictionary stresses these, but a speaker does so only at the end of a phrase.
 _WEAK_WORDS = frozenset(
     "a an the of to and in is was it for on with as at i you he she we they his her are be by but"
@@ -52,7 +54,7 @@ def written(
     parts = []
     for word in words:
         is_weak = is_english and word.text in _WEAK_WORDS and not (word.punctuation or word.fixed)
-        symbols = _from_arpabet(word, accent, is_weak) if is_english else _from_ipa(word)
+        symbols = _from_arpabet(word, accent, is_weak) if is_english else _from_ipa(word, language)
         marks = ("" if is_weak else _STRESS_MARKS.get(phone[-1], "") for phone in word.phones)
         marked = (m + respellings.get(s, s) for m, s in zip(marks, symbols, strict=True))
         parts.append("".join(marked) + word.punctuation)
@@ -65,8 +67,11 @@ def known(symbols: str, vocabulary: Mapping[str, object]) -> str:
     return "".join(symbol for symbol in "".join(apart) if symbol in vocabulary)
 
 
-def _from_ipa(word: Word) -> list[str]:
-    return [without_stress(phone).translate(_TONES) for phone in word.phones]
+def _from_ipa(word: Word, language: Language) -> list[str]:
+    names = [without_stress(phone) for phone in word.phones]
+    if language.base_code == "zh":
+        names = [re.sub("|".join(_AS_PRINTED), lambda m: _AS_PRINTED[m[0]], n) for n in names]
+    return [name.translate(_TONES) for name in names]
 
 
 def _from_arpabet(word: Word, accent: Accent, is_weak: bool) -> list[str]:

@@ -6,6 +6,8 @@ from costs.common.errors import UniselError
 from voices.distilling import kokoro, piper
 from voices.distilling.speech_api import SpeechApi
 from voices.distilling.teacher import Teacher
+from voices.language import codes
+from voices.language.espeak.limits import shortcoming
 
 
 class Listed(NamedTuple):
@@ -35,12 +37,20 @@ def open_teacher(request: str, voice: str | None = None, model: str | None = Non
 
 
 def list_teachers(language: str = "") -> list[Listed]:
-    """Return the hub's teachers. The language "pt" also finds those of "pt-br"."""
+    """Return the hub's teachers whose languages can be read. "pt" also finds those of "pt-br"."""
+    if cause := shortcoming(language):
+        raise UniselError(cause)
     found = [
-        Listed(f"{kind}:{name}", code.lower().replace("_", "-"), size / 1e6)
+        Listed(f"{kind}:{name}", codes.standard(code), size / 1e6)
         for kind, module in (("kokoro", kokoro), ("piper", piper))
         for name, code, size in module.listed()
+        if not shortcoming(code)
     ]
-    wanted = language.lower().replace("_", "-")
-    chosen = (each for each in found if not wanted or f"{each.language}-".startswith(f"{wanted}-"))
+    chosen = (each for each in found if not language or _is_kind_of(each.language, language))
     return sorted(chosen, key=lambda each: (each.language, each.name))
+
+
+def _is_kind_of(code: str, wanted: str) -> bool:
+    region = codes.tag(wanted).split("-")[1:2]
+    same_region = not region or region == codes.tag(code).split("-")[1:2]
+    return same_region and codes.base_code(code) == codes.base_code(wanted)

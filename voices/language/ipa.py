@@ -40,6 +40,7 @@ _SYMBOL = f"[{''.join(_CHART)}][{_MARKS}]*"
 _TIED_SYMBOLS = re.compile(f"({_SYMBOL}(?:[{_TIES}]{_SYMBOL})*)|(.)")  # or else what is no IPA
 _STRESS_OR_STRETCH = re.compile(r"[ˈˌ]|[^ˈˌ\s./\[\]‿|-]+")
 _AFFRICATE = re.compile("[td][szʃʒɕʑʂʐ]|pf")
+_TONE = re.compile("(?<=.)(?:[⁰¹²³⁴⁵⁶⁷⁸⁹]+|ɜ)$")
 _STRESSES = {"ˈ": "1", "ˌ": "2"}
 
 
@@ -71,6 +72,7 @@ def describe(name: str) -> Phone:
 
 def distance(one: Phone, other: Phone) -> float:
     """Refine `difference`, to find which phone could best stand in for another."""
+    (one, own_tone), (other, other_tone) = _without_tone(one), _without_tone(other)
     first, second = one.ipa[:1], other.ipa[:1]
     rough = difference(one, other)
     if first in _RHOTICS and second in _RHOTICS:  # made in many ways, but heard as one sound
@@ -81,7 +83,20 @@ def distance(one: Phone, other: Phone) -> float:
         len(one.ipa) != len(other.ipa),
         ("ː" in one) != ("ː" in other),
     )
+    if own_tone and other_tone:  # among equals, take the tone that starts at the nearest pitch
+        rough += 0.002 * abs(int(own_tone[0]) - int(other_tone[0])) + 0.001 * (
+            own_tone != other_tone
+        )
     return rough + 0.02 * sum(details)
+
+
+def _without_tone(phone: Phone) -> tuple[Phone, str]:
+    """Part a phone from the raised digits of its tone. eSpeak NG prints tone 3 as ɜ."""
+    if not (tone := _TONE.search(phone.name)):
+        return phone, ""
+    letters = phone.ipa.removesuffix("ɜ") if tone[0] == "ɜ" else phone.ipa
+    bare = Phone(phone.name[: tone.start()], phone.manner, phone.place, phone.voiced, letters)
+    return bare, unicodedata.normalize("NFKC", tone[0].replace("ɜ", "³"))
 
 
 def only_symbols(written: str) -> str:

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from costs.common.errors import UniselError
+from voices.language.codes import base_code, standard
 from voices.language.front_end import Language, shared_language
 
 ENTRY_POINT_GROUP = "unisel.languages"
@@ -15,6 +16,11 @@ _BUILT_IN = {
     "espeak": "voices.language.espeak.front_end:ESpeak",
     "letters": "voices.language.letters:Letters",
 }
+# eSpeak NG needs more help with these.
+_ESPEAK_KINDS = {
+    "ja": "voices.language.espeak.japanese:Japanese",
+    "zh": "voices.language.espeak.mandarin:Mandarin",
+}
 _REQUEST = re.compile(r"(?:([a-z][\w-]{0,39}):)?([a-z][\w-]{0,39})", re.ASCII)
 
 
@@ -24,8 +30,7 @@ def how_to_get_a_voice(language: str = "") -> str:
     >>> how_to_get_a_voice("pt_BR")
     '`unisel voice distill --list --language pt` shows what such a voice can be made from'
     """
-    match = re.fullmatch(r"([a-z]{2,3})(?:[-_].*)?", language.lower())
-    code = match[1] if match else "CODE"
+    code = base if re.fullmatch("[a-z]{2,3}", base := base_code(language)) else "CODE"
     return (
         f"`unisel voice distill --list --language {code}` shows what such a voice can be made from"
     )
@@ -44,7 +49,7 @@ def find_language(request: str | Language = ENGLISH) -> Language:
         return request
     if not (parts := _REQUEST.fullmatch(str(request).strip().lower())):
         raise UniselError(f"a language is a code such as de or pt-br, not {request!r}")
-    front_end, code = parts[1], parts[2].replace("_", "-")
+    front_end, code = parts[1], standard(parts[2])
     if not front_end and code in ("english", "en-us"):
         code = ENGLISH
     return _language(front_end or "", code)
@@ -54,7 +59,8 @@ def find_language(request: str | Language = ENGLISH) -> Language:
 def _language(front_end: str, code: str) -> Language:
     name = front_end or code
     if name in _BUILT_IN:
-        module, _, kind = _BUILT_IN[name].partition(":")
+        special = name == "espeak" and _ESPEAK_KINDS.get(base_code(code))
+        module, _, kind = (special or _BUILT_IN[name]).partition(":")
         return shared_language(getattr(import_module(module), kind), name, code)
     if installed := _installed(name, code):
         return installed

@@ -7,25 +7,29 @@ guessed, from the Latin letters that would transcribe it.
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 from anyascii import anyascii
 
 from costs.phones import Phone
 from voices.language import ipa
-from voices.language.phonemizer import Phonemizer, has_breve
+from voices.language.phonemizer import Phonemizer
+from voices.language.text.stress_marks import has_breve
 from voices.language.utterance import Pronunciation, with_main_stress
 
 _DIGRAPHS = {"shch": "ʃ", "sh": "ʃ", "zh": "ʒ", "ch": "tʃ", "kh": "x", "th": "θ", "ng": "ŋ"}
 
 
 class Letters(Phonemizer):
-    """Stresses each word's first vowel. Digits and signs can be said only by a lexicon."""
+    """Stresses each word's first vowel. Numbers are said only where CLDR spells them."""
 
     front_end = "letters"
     version = "letters as phones"
+    largest_number = -1
 
     def pronounce(self, words: list[str]) -> list[Pronunciation]:
-        return [self._spelled(word) for word in words]
+        parts = ([self._spelled(part) for part in word.split()] for word in words)
+        return [tuple(chain(*own)) for own in parts]  # a number may be several words
 
     def phone(self, name: str) -> Phone:
         return _describe(name)

@@ -4,17 +4,22 @@ import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from anyascii import anyascii
-
+from voices.language.documents.stray_markup import without_markup
 from voices.language.front_end import Language, UserLexicon
-from voices.language.text.clauses import Piece, clauses
+from voices.language.text import stress_marks
+from voices.language.text.clauses import Piece, clauses, with_usual_marks
 from voices.language.text.cues import Cue
 from voices.language.text.token import Token, Unspoken
-from voices.language.utterance import Pronunciation, Word, is_nucleus
+from voices.language.utterance import Pronunciation, Word
 
-_MARKED = re.compile(r"(?<![\d+])\+(?=[^\W\d_])")  # as Festvox's prompts mark a stressed vowel
-_SHORTEST_MARKED = 4  # characters; "a+e" is a sum
+if TYPE_CHECKING:
+    from voices.language.text.quantities import Quantities
+
+_DIGIT = re.compile(r"\d")
+_INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff]")
 
 
 class Phonemizer(Language):
@@ -33,6 +38,27 @@ class Phonemizer(Language):
         """Does the language write "3." for "third"?"""
         return False
 
+    @property
+    def largest_number(self) -> int | None:
+        """The largest whole number that `pronounce` reads from digits, or -1 if it reads none.
+
+        It gets larger ones as words, and so too signs, decimals and units. With None, it gets all
+        of these as they are written.
+        """
+        return None
+
+    def decimal_point(self, usual_mark: str) -> str:
+        """Return what to put between digits for a decimal mark, where CLDR has no word for it."""
+        return " koma " if usual_mark == "," else " point "
+
+    def readable(self, words: str) -> str:
+        """Respell CLDR's words for a number or a unit, if `pronounce` cannot read them."""
+        return words
+
+    def stressed(self, phones: Pronunciation, nucleus: int, letter: str) -> Pronunciation:
+        """Move a word's stress to the phone at `nucleus`, which is written as `letter`."""
+        return stress_marks.stressed_at(phones, nucleus)
+
     @abstractmethod
     def pronounce(self, words: list[str]) -> list[Pronunciation]:
         """Return the phones of each written word of a clause; none for one that cannot be said."""
@@ -40,23 +66,65 @@ class Phonemizer(Language):
     def scan(
         self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
     ) -> Iterator[Token]:
-        for words, mark in clauses(text, position, dotted_ordinals=self.dotted_ordinals):
+        text, source_map = without_markup(text, is_start=offset == 0)
+        position = source_map.position_of(position) if source_map else position
+        marked = with_usual_marks(text)
+        for words, mark in clauses(
+            marked, position, language=self.base_code, dotted_ordinals=self.dotted_ordinals
+        ):
+            if words and _DIGIT.search(marked, words[0].start, words[-1].end) and self._quantities:
+                words = self._quantities.in_words(marked, words)
             if words and text.startswith(".", words[-1].end):  # an abbreviation may end a sentence
                 dotted = words[-1]._replace(text=words[-1].text + ".")
                 words[-1] = dotted if dotted.text in user_lexicon.replacements else words[-1]
             said = list(self._said(words, user_lexicon)) if words else []
             if mark:
                 said.append((mark.text, mark))
-            for item, (_, start, end) in said:
-                yield Token(item, Cue((offset + start, offset + end), text[position:end]))
+            for item, (_, start, end, _) in said:
+                first, last = source_map.source_span(start, end) if source_map else (start, end)
+                yield Token(item, Cue((offset + first, offset + last), text[position:end]))
                 position = end
+
+    @cached_property
+    def _quantities(self) -> "Quantities | None":
+        if self.largest_number is None:
+            return None
+        from voices.language.text.quantities import Quantities  # slow to import
+
+        return Quantities(self.code, self.largest_number, self.decimal_point, self.readable)
+
+    def _pronounced(self, pieces: list[Piece]) -> tuple[tuple[str, ...], list[Pronunciation]]:
+        """Return the spellings of a clause's words, and their phones with any marked stress."""
+        spellings, stresses = zip(*(self._unmarked(piece.text) for piece in pieces), strict=True)
+        spoken = [
+            spelling if piece.spoken is None else _plain(piece.spoken)
+            for spelling, piece in zip(spellings, pieces, strict=True)
+        ]
+        said = iter(self.pronounce(list(filter(None, spoken))))
+        pronounced = [next(said) if word else () for word in spoken]
+        for i, letter in enumerate(stresses):
+            if letter is not None and pieces[i].spoken is None:
+                nucleus = stress_marks.nucleus_of(spellings[i], letter, pronounced[i])
+                if nucleus is not None:
+                    pronounced[i] = self.stressed(pronounced[i], nucleus, spellings[i][letter])
+        return spellings, pronounced
+
+    def _unmarked(self, written: str) -> tuple[str, int | None]:
+        """Take a mark of stress out of a word. Also return the place of the letter that had it."""
+        if stress_marks.ACUTE in written:
+            bare, letter = stress_marks.without_acute(_INVISIBLE.sub("", written))
+            if letter is not None and stress_marks.is_cyrillic(bare[letter]):
+                return _plain(bare), letter
+            # In other scripts, an acute that changes the sounds is a part of the spelling.
+            if letter is not None and self.pronounce([bare]) == self.pronounce([_plain(written)]):
+                return _plain(written), letter
+        return stress_marks.without_plus(_plain(written))
 
     def _said(
         self, pieces: list[Piece], user_lexicon: UserLexicon
     ) -> Iterator[tuple[Word | str, Piece]]:
         """Yield each word of a clause, or phrase of the user's lexicon, with its place."""
-        spellings, stresses = zip(*(_unmarked(piece.text) for piece in pieces), strict=True)
-        pronounced = self.pronounce(list(spellings))
+        spellings, pronounced = self._pronounced(pieces)
         first = 0
         while first < len(pieces):
             count, users = _users_entry(spellings[first:], user_lexicon)
@@ -64,7 +132,7 @@ class Phonemizer(Language):
             place = Piece(spelling, pieces[first].start, pieces[first + count - 1].end)
             if users:
                 yield from ((said, place) for said in users)
-            elif phones := _restressed(pronounced[first], stresses[first]):
+            elif phones := pronounced[first]:
                 yield Word(spelling.lower(), phones), place
             else:
                 yield Unspoken(spelling), place
@@ -80,32 +148,5 @@ def _users_entry(spellings: tuple[str, ...], lexicon: UserLexicon) -> tuple[int,
     return 1, []
 
 
-def _unmarked(written: str) -> tuple[str, int | None]:
-    """Take out invisible characters and a + for stress. Also return which vowel had the +."""
-    word = re.sub("[\u00ad\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", written))
-    word = word.replace("’", "'")
-    mark = _MARKED.search(word)
-    if not (mark and len(word) >= _SHORTEST_MARKED and _is_vowel_letter(word[mark.end()])):
-        return word, None
-    if mark.start() and word[mark.end()].isupper() and not word.isupper():  # as in Tom+Anna
-        return word, None
-    return _MARKED.sub("", word), sum(map(_is_vowel_letter, word[: mark.start()]))
-
-
-def _is_vowel_letter(letter: str) -> bool:
-    return bool(re.search("(?i)[aeiou]|^y$", anyascii(letter))) and not has_breve(letter)
-
-
-def has_breve(letter: str) -> bool:
-    """A breve turns a vowel into a glide, as it turns и into й."""
-    return "\u0306" in unicodedata.normalize("NFD", letter)
-
-
-def _restressed(phones: Pronunciation, stressed: int | None) -> Pronunciation:
-    vowels = [i for i, phone in enumerate(phones) if is_nucleus(phone)]
-    if stressed is None or stressed >= len(vowels):
-        return phones
-    return tuple(
-        phone[:-1] + str(int(i == vowels[stressed])) if i in vowels else phone
-        for i, phone in enumerate(phones)
-    )
+def _plain(written: str) -> str:
+    return _INVISIBLE.sub("", unicodedata.normalize("NFC", written)).replace("’", "'")

@@ -11,6 +11,9 @@ from anyascii import anyascii
 
 from costs.common.errors import UniselError, needs_extra
 from voices.language import Language
+from voices.language.codes import for_wordfreq
+from voices.language.espeak.limits import WITHOUT_HAN
+from voices.language.text.scripts import HAN
 
 _OBSCENITIES = Path(__file__).with_name("obscenities.txt")
 _SHORTEST_STEM = 4  # letters; an obscenity this long also rules out the words that start with it
@@ -21,8 +24,6 @@ _ENDINGS = "........??!"
 _COMMA_CHANCE = 0.35
 _LONE_WORDS = 40
 SCRIPT_EVENNESS = 0.4
-# eSpeak NG's codes that wordfreq has under another.
-_LISTS = {"cmn": "zh", "no": "nb", "hr": "sh", "sr": "sh", "bs": "sh"}
 
 
 def has_words(language: Language) -> bool:
@@ -82,11 +83,13 @@ def _frequencies(code: str) -> dict[str, float]:
     with needs_extra("distill", "a script made of common words"):
         import wordfreq
 
-    code = _LISTS.get(code := code.partition("-")[0], code)
+    code = for_wordfreq(code)
     if code not in wordfreq.available_languages():
         return {}
     known = wordfreq.get_frequency_dict(code, "small")
     words = [word for word in list(known)[:_WORDS] if _is_plain(word)]
+    if code in WITHOUT_HAN:
+        words = [word for word in words if not re.search(f"[{HAN}]", word)]
     letters = Counter(letter for word in words for letter in word)
     # Latin words are common in every list, and are foreign in one of another script.
     is_latin = 2 * sum(word.isascii() for word in words) > len(words) / 2

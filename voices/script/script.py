@@ -48,6 +48,7 @@ class Script:
     def of(cls, language: str | Language = ENGLISH, source: Path | None = None) -> Self:
         """Find sentences for a person: the text file `source`'s, English ones, or made-up ones."""
         language = find_language(language)
+        language.start()
         if source:
             return cls(language, sentences_in(source, language, for_a_person=True))
         if is_english(language):
@@ -118,7 +119,7 @@ class Script:
 
 
 def is_english(language: Language) -> bool:
-    return language.code.partition("-")[0] == ENGLISH
+    return language.base_code == ENGLISH
 
 
 def _is_a_list(lines: list[str]) -> bool:

@@ -28,6 +28,7 @@ def add_to(commands: common.Commands) -> None:
 def _run(options: common.Options) -> None:
     text = common.given_text(options)
     language = find_language(options.language)
+    language.start()
     lexicon, scan = read_lexicon(options.lexicon, language), language.scan
     lines = text.removesuffix("\n").split("\n")
     if options.guessed:

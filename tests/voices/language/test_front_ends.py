@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from costs.common.errors import UniselError
 from voices.language import Word, find_language, read, words_of
+from voices.language.documents.stray_markup import without_markup
 from voices.language.front_end import UserLexicon
 from voices.language.text.identification import other_language
 from voices.language.text.reading import sentences
@@ -34,6 +35,14 @@ def phrased(text):
         ("Sí, ¿qué tal?", ["sí, qué tal?"]),
         ("नमस्ते। ठीक है", ["नमस्ते.", "ठीक है."]),
         ("**so** 😀 _gut_", ["so gut."]),
+        ("La Sra. Gil y el Prof. Paz. Bien", ["la sra. gil y el prof. paz.", "bien."]),
+        ("Lies [das](https://a.org/b) &amp; <b>dies</b> ~~nie~~", ["lies das dies nie."]),
+        ("# Titel\nText\n- eins\n- zwei\n> drei", ["titel.", "text.", "eins.", "zwei drei."]),
+        ("ﬁx 𝐟𝐞𝐭𝐭 ʙɪɢ 🅾️🅿️🅴🅽 Ｗｏ bɪla", ["fix fett big open wo bɪla."]),
+        ("你好,朋友!下雨.明天呢?", ["你好, 朋友!", "下雨.", "明天呢?"]),
+        ("کل ہوگی۔کیا تم؟", ["کل ہوگی.", "کیا تم?"]),
+        ("Τι κάνεις; Καλά· ναι", ["τι κάνεις?", "καλά, ναι."]),
+        ("Ja; gut", ["ja, gut."]),
     ],
 )
 def test_sentences_and_phrases(text, expected):
@@ -45,7 +54,7 @@ def test_any_text_gives_spans_in_order_and_loses_no_writing(text):
     tokens = list(LETTERS.scan(text, UserLexicon(LETTERS)))
     edges = [edge for token in tokens for edge in token.cue.span]
     assert edges == sorted(edges)
-    assert text.startswith("".join(token.cue.written for token in tokens))
+    assert without_markup(text)[0].startswith("".join(token.cue.written for token in tokens))
     for word in (token.said for token in tokens if isinstance(token.said, Word)):
         assert sum(LETTERS.syllables(word.phones), ()) == word.phones
 
@@ -56,8 +65,32 @@ def test_endless_words_and_clauses_are_cut():
     assert sum(len(word.phones) for words, _ in said for word in words) == 20_000
 
 
-def test_a_marked_vowel_is_stressed():
-    assert words_of("вол+ос", language=LETTERS)[0].phones == ("в", "о0", "л", "о1", "с")
+@pytest.mark.parametrize("word", ["вол+ос", "воло\u0301с"])
+def test_a_marked_vowel_is_stressed(word):
+    assert words_of(word, language=LETTERS)[0].phones == ("в", "о0", "л", "о1", "с")
+
+
+def test_an_acute_that_marks_a_tone_is_a_part_of_its_letter():
+    assert words_of("bẹ\u0301", language="letters:yo")[0].phones == ("b", "ẹ\u03011")
+
+
+@pytest.mark.parametrize("code", ["en", "letters:xx"])
+def test_spans_lead_back_through_markup_and_styled_letters(code):
+    text, language = "<b>ﬁne</b> staﬀ 𝐛𝐢𝐠 [ᴅᴏɢ](http://a.b) 🅾🅿🅴🅽", find_language(code)
+    ((words, cues),) = sentences(language.scan(text, UserLexicon(language)), language)
+    assert [word.text for word in words] == ["fine", "staff", "big", "dog", "open"]
+    assert [text[slice(*cue.span)] for cue in cues] == ["ﬁne", "staﬀ", "𝐛𝐢𝐠", "ᴅᴏɢ", "🅾🅿🅴🅽"]
+
+
+@pytest.mark.parametrize(
+    ("code", "text"), [("en", "It is -5 °C."), ("letters:de", "Nur Wörter. Sonst nichts.")]
+)
+def test_locale_data_is_imported_only_for_numbers_outside_english(code, text):
+    program = (
+        f"import sys, voices.language as v; v.words_of({text!a}, language={code!r});"
+        "print(*{'babel', 'unicode_rbnf', 'pypinyin'} & set(sys.modules))"
+    )
+    assert not subprocess.check_output([sys.executable, "-c", program]).strip()
 
 
 @pytest.mark.parametrize(

@@ -25,10 +25,11 @@ _FAILING = (
 )
 # Even with -q, eSpeak computes the sound. A speed of 440 halves that work, and changes no phone.
 _OPTIONS = ("-q", "--ipa", "--sep=_", "-b", "1", "-s", "440")
-_MOST_BYTES = 990  # it reads lines of up to 1,000
+MOST_BYTES = 600  # of a line; it breaks a clause off soon after, even inside a word
 _MARKUP = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f]")  # [[phonemes]], and commands after \x01
 _SENTINEL_PHONES = 12
 _TRIES = 2
+_PATIENCE = 10  # seconds; a line takes milliseconds, so one that takes longer has hung it
 _HARMLESS_LINE = b"1"
 
 
@@ -40,6 +41,7 @@ class Program:
     """Starts on first use, and again in a forked process or after a crash. Threads can share it."""
 
     _process: "subprocess.Popen[bytes] | None"
+    _question: object  # a new one for each line that waits for its answer, and None between them
 
     def __init__(self, code: str, *options: str) -> None:
         self._code, self._options = code, options
@@ -56,7 +58,7 @@ class Program:
 
     def transcribe(self, text: str) -> str:
         """Return the IPA of a line of text. A crash is never taken for an empty answer."""
-        line = _MARKUP.sub(" ", text).encode(errors="ignore")[:_MOST_BYTES]
+        line = _MARKUP.sub(" ", text).encode(errors="ignore")
         with self._lock:
             for _ in range(_TRIES):
                 if (answer := self._answer_to(line)) is not None:
@@ -67,6 +69,7 @@ class Program:
 
     def _answer_to(self, line: bytes) -> str | None:
         """Return None if eSpeak dies before it has answered."""
+        self._question = object()
         try:
             if self._process and self._process.poll() is not None:
                 self._stop()
@@ -77,6 +80,16 @@ class Program:
         except BaseException:  # half an answer must not be left for the next caller
             self._stop()
             raise
+        finally:
+            self._question = None
+
+    def _watch(self, process: "subprocess.Popen[bytes]", stopped: threading.Event) -> None:
+        """Kill a process that stays on one question, so that its hang becomes a crash."""
+        earlier = None
+        while not stopped.wait(_PATIENCE):
+            if earlier and earlier is self._question:
+                process.kill()
+            earlier = self._question
 
     def _start(self) -> "subprocess.Popen[bytes]":
         # A line of text gives any number of lines back. To find their end, each is followed by a
@@ -85,6 +98,8 @@ class Program:
         self._sentinel = f"[[{phones}]]\n".encode()
         process = self._process = self._launch(*_OPTIONS, *self._options, "-v", self._code)
         assert process.stdin and process.stdout
+        self._stopped = threading.Event()
+        threading.Thread(target=self._watch, args=(process, self._stopped), daemon=True).start()
         with suppress(BrokenPipeError):
             process.stdin.write(self._sentinel)
             process.stdin.flush()
@@ -104,7 +119,11 @@ class Program:
 
     def _output_with(self, *options: str) -> bytes:
         with self._launch(*options) as process:
-            return process.communicate()[0]
+            try:
+                return process.communicate(timeout=2 * _PATIENCE)[0]
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise SystemFault(_FAILING.format(cause="it does not answer")) from None
 
     def _exchange(self, process: "subprocess.Popen[bytes]", line: bytes) -> str:
         assert process.stdin and process.stdout
@@ -131,10 +150,12 @@ class Program:
     def _stop(self) -> None:
         if process := self._process:
             self._process = None
+            self._stopped.set()
             process.kill()
             with suppress(BrokenPipeError), process:  # closes its pipes, and waits
                 pass
 
     def _forget(self) -> None:
         self._process = None
+        self._question = None
         self._lock = threading.Lock()

@@ -5,15 +5,17 @@ import time
 from collections.abc import Iterable, Iterator
 
 from voices.language.front_end import UserLexicon
+from voices.language.text.clauses import MARKS
 from voices.language.text.cues import Cue
+from voices.language.text.scripts import GREEK
 from voices.language.text.token import CUT, SENTENCE_ENDS, Token
 from voices.language.utterance import Word
 
 _LOOK_BACK, _LOOK_AHEAD = 300, 2500  # characters; no rule sees further
 _LONG_WAIT = 2 * _LOOK_AHEAD  # characters; so many are scanned even if no sentence has ended
 # Text with none of these cannot hold a sentence's end, or a clause's, and need not be scanned yet.
-_END = re.compile(r"[.?!。？！।؟։።…\n\r\f\u2029]")
-_CLAUSE_END = re.compile(r"[,;:(—–，、；：،؛]| -")
+_END = re.compile(rf"[{MARKS['.']}{MARKS['?']}{MARKS['!']}\n\r\f\u2029]|[{GREEK}];")
+_CLAUSE_END = re.compile(rf"[{re.escape(MARKS[','])}]| -")
 _LIKELY_NEXT = " Smith "  # stands in for the next word in a lull, so "Dr." ends no sentence
 _PATIENCE = 0.05  # seconds that a listener is left in silence for the rest of a sentence
 _WORD_SECONDS = 0.2  # less than a word takes to say, so that the next clause is not late

@@ -1,6 +1,7 @@
 """The real eSpeak NG, behind a script that dies when it is told to."""
 
 import os
+import signal
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from costs.common.errors import SystemFault
 from voices.builder import build_voice
 from voices.language import words_of
 from voices.language.espeak.front_end import ESpeak
+from voices.language.espeak.program import Program
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-in is a shell script")
 
@@ -46,6 +48,14 @@ def failing(espeak, tmp_path, monkeypatch):
 def test_a_clause_is_asked_again_after_a_crash(failing):
     expected = words_of(TEXT, language=ESpeak("de"))
     assert words_of(TEXT, language=failing("touch cured")) == expected
+
+
+def test_a_program_that_hangs_is_replaced(espeak, monkeypatch):
+    monkeypatch.setattr("voices.language.espeak.program._PATIENCE", 0.3)
+    program = Program("de")
+    expected = program.transcribe(TEXT)
+    program._process.send_signal(signal.SIGSTOP)
+    assert program.transcribe(TEXT) == expected
 
 
 def test_a_word_that_is_always_fatal_is_named_and_is_not_remembered(failing, tmp_path, caplog):

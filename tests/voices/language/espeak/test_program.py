@@ -32,7 +32,7 @@ def test_a_language_that_it_lacks_is_pointed_to_letters(espeak):
 @pytest.mark.parametrize(
     ("code", "text", "count"),
     [
-        ("de", "Um 7:30 Uhr kostet es 21 € für ein Baby", 10),
+        ("de", "Um 7:30 kostet es 21 Cent für ein Baby", 9),
         ("ru", "не было бы в доме 21 окна", 7),
         ("fr", "les amis ont un petit enfant", 6),
     ],
