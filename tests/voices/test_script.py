@@ -42,14 +42,13 @@ def test_made_up_sentences_have_the_languages_own_decent_words(code, obscene, le
 def test_a_teacher_says_letters_lone_words_and_what_numbers_it_can(monkeypatch):
     monkeypatch.setattr("voices.script.for_a_teacher._POOL", 50)
     script = list(TeachersScript(find_language("letters:fi")).opening())
-    assert {"Ä.", "Ja."} <= set(script)
-    assert "7." not in script  # which letters cannot say
+    assert {"Ä.", "Ja.", "7."} <= set(script)
     assert "7." in TeachersScript(find_language("en")).essentials
 
 
 def test_a_language_with_no_word_list_reads_only_the_users_text(tmp_path):
     (source := tmp_path / "a.txt").write_text("Woe zo.")
-    script = TeachersScript(find_language("letters:ee"), source)
+    script = TeachersScript(find_language("letters:yo"), source)  # which cannot say numbers
     assert (list(script.users), list(script.opening())) == (["Woe zo."], [])
     assert 0.2 < script.users_seconds < 2
 

@@ -174,7 +174,8 @@ class ESpeak(Phonemizer):
 
     @cached_property
     def _takes_hyphen_for_minus(self) -> bool:
-        as_range, as_minus = (list(chain(*self._in_parts(line))) for line in ("5-7", "5 -7"))
+        as_range = chain(*self._in_parts("5-7"))
+        as_minus = chain(*self._in_parts("5"), *self._in_parts("-7"))
         return list(map(without_stress, as_range)) == list(map(without_stress, as_minus))
 
     def _in_parts(self, line: str) -> list[Pronunciation]:

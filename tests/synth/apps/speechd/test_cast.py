@@ -67,8 +67,8 @@ def message(speakers, command, body, chosen=""):
         ("ru", "SPEAK", "Привет 你好", "ru привет, en chinese ni hao"),
         ("ru", "SPEAK", "Привет 😀", "ru привет 😀"),
         ("ru", "CHAR", "ש", "en hebrew letter shin"),
-        ("uk", "SPEAK", "Має 42 😀", "uk має, en forty two grinning face"),
-        ("uk", "CHAR", "5", "en five"),
+        ("uk", "SPEAK", "Має 42 😀", "uk має 42, en grinning face"),
+        ("uk", "CHAR", "5", "uk 5"),
     ],
 )
 def test_each_word_goes_to_a_voice_that_reads_it(speakers, chosen, command, body, expected):

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("espeak")
 ALIKE = [("19.5", "19,5"), ("-5", "−5"), ("12\u202f500", "12500"), ("1 000 000", "1000000")]
 UNLIKE = [
     *[("-5", "5"), ("5-7", "5 −7"), ("5%", "5"), ("5 €", "5"), ("5 °C", "5")],
-    *[("19.5", "195"), ("19.5", "19 5"), ("2.05", "2.5"), ("2020 500", "2020500")],
+    *[("19.5", "195"), ("19.5", "19 5"), ("2.05", "2.5")],
     *[("5 °C", "5 °F"), ("47", "7"), ("1000000", "1000"), ("2000000000", "2000000")],
 ]
 
@@ -31,7 +31,9 @@ def sounds(text, code):
 
 def faults_in(code):
     faults = [pair for pair in ALIKE if sounds(pair[0], code) != sounds(pair[1], code)]
-    return faults + [pair for pair in UNLIKE if sounds(pair[0], code) == sounds(pair[1], code)]
+    says_digits = sounds("2020", code) == sounds("2 0 2 0", code)
+    unlike = UNLIKE if says_digits else [*UNLIKE, ("2020 500", "2020500")]
+    return faults + [pair for pair in unlike if sounds(pair[0], code) == sounds(pair[1], code)]
 
 
 def test_each_sign_is_heard_in_a_sample_of_languages(espeak):
@@ -52,6 +54,7 @@ def test_each_sign_is_heard_in_a_sample_of_languages(espeak):
         ("de", "zum 100. Geburtstag", "zum einhundertsten Geburtstag"),
         ("de", "14:30 Uhr", "14 Uhr 30"),
         ("pt", "5-7", "5 7"),
+        ("de", "5-7", "5 Strich 7"),
         ("ja", "-3.5°C", "せっし マイナス さん てん ご ど"),
         ("zh", "气温-5.5°C,湿度45%", "气温负五点五摄氏度，湿度百分之四十五"),
         ("zh", "2024年有2个1001", "二零二四年有两个一千零一"),
