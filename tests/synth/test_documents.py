@@ -3,6 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from voices.language.documents.html import from_html
+from voices.language.ssml.in_documents import with_readings
+from voices.language.user_lexicon import read_lexicon
+
 PLAIN = "Morning\n\nWe woke. We ate.\n\nWe left.\n\n* * *\n\nIt rained.\n\nNight\n\nWe slept.\n"
 MARKDOWN = PLAIN.replace("Morning", "# Morning").replace("Night", "## *Night*")
 HTML = (
@@ -49,3 +53,84 @@ def test_a_heading_that_is_spoken_before_it_ends_still_gets_its_pause(tts):
     pieces = ["Act one.", "", " The door\n\nIt shut."]  # "" is a lull
     for text in (pieces, "".join(pieces)):
         assert [sentence.cues[0].gap for sentence in tts.read(text)] == [0, 0, 0.7]
+
+
+def said(unisel, tmp_path, page, *options):
+    (tmp_path / "a.html").write_text(page)
+    code, output, _ = unisel("text", "--file", tmp_path / "a.html", *options)
+    assert code == 0
+    return " ".join(output.split())
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("<mfrac><mn>1</mn><mn>2</mn></mfrac>", "one half"),
+        ("<mn>3</mn><mfrac><mn>5</mn><mn>17</mn></mfrac>", "three and five over seventeen"),
+        ("<msup><mn>2</mn><mn>8</mn></msup>", "two to the eighth"),
+        ("<mn>1</mn><msup><mn>0</mn><mn>3</mn></msup>", "ten cubed"),
+        ("<mn>2</mn><mo>&InvisibleTimes;</mo><mn>3</mn>", "two times three"),
+        ("<mroot><mn>27</mn><mn>3</mn></mroot>", "the cube root of twenty seven"),
+        ("<msub><mi>x</mi><mn>1</mn></msub><mo>-</mo><mn>4</mn>", "x sub one minus four"),
+        (
+            "<msqrt><mn>9</mn><mo>+</mo><mn>7</mn></msqrt><mo>=</mo><mn>4</mn>",
+            "the square root of nine plus seven end of root equals four",
+        ),
+        ("<mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>200</mn></mtd></mtr>", "one two hundred"),
+    ],
+)
+def test_a_formula_says_its_own_numbers(unisel, tmp_path, formula, words):
+    page = f"So <math alttext='\\tex'>{formula}</math> then <math alttext='a root'><mn>9</math>"
+    assert said(unisel, tmp_path, page) == f"so {words} then a root"
+
+
+def test_in_another_language_a_formula_has_no_english_and_its_numbers_stay_apart(caplog):
+    page = from_html("<math><mfrac><mi>a</mi><mn>20</mn></mfrac><mo>=</mo><mn>2</mn></math>")
+    lexicon = read_lexicon(None, "letters:es")
+    tokens = list(with_readings(lexicon.language.scan(page, lexicon), page, lexicon))
+    assert "," in [token.said for token in tokens]
+    assert "over" not in [getattr(token.said, "text", "") for token in tokens]
+    assert "sign by sign" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("headings", "words"),
+    [
+        ("I|II|V|X|XL|LIV", "one two five ten forty fifty four"),
+        ("I. Up|II. On|I, Robot", "one up two on i robot"),
+        ("Stave I|Stave II", "stave one stave two"),
+        ("B|C|D|H|I|J", "b c d h i j"),
+        ("Malcolm X|Henry VII|Henry VIII", "malcolm x henry the seventh henry the eighth"),
+    ],
+)
+def test_roman_numerals_in_headings_are_numbers(unisel, tmp_path, headings, words):
+    page = "".join(f"<h2>{heading}</h2>" for heading in headings.split("|"))
+    assert said(unisel, tmp_path, page) == words
+
+
+def test_marked_numerals_and_phonemes_are_obeyed(unisel, tmp_path):
+    roman = "<i epub:type=z3998:roman>{}</i>".format
+    page = f"King Charles {roman('II')} paid {roman('xl')} men"
+    assert said(unisel, tmp_path, page) == "king charles the second paid forty men"
+    page = (
+        "<p ssml:alphabet=x-sampa><i ssml:ph='\"k{t'>Dog</i>’s <i ssml:ph=ˈtu ssml:alphabet=ipa>II"
+    )
+    assert said(unisel, tmp_path, page, "--phones") == "K AE1 T S | T UW1"
+    (tmp_path / "mine.txt").write_text("II F IY1")
+    assert (
+        said(unisel, tmp_path, page, "--phones", "--lexicon", tmp_path / "mine.txt")[-5:] == "F IY1"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "lengths"),
+    [
+        ("Buy these:\nApples\nBrown bread\nTea", [3, 2, 1]),
+        ("milk\neggs\ntea", [1, 1, 1]),
+        ("He wrote:\nWe shall come to\nthe mill.", [8]),
+        ("We went to see the sights of New\nYork\nCity.", [10]),
+    ],
+)
+def test_a_list_with_no_bullets_has_a_pause_after_each_item(tts, text, lengths):
+    for given in (text, iter(text)):
+        assert [len(sentence.words) for sentence in tts.read(given)] == lengths

@@ -6,16 +6,18 @@ import zipfile
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 from costs.common.errors import UniselError
 from costs.common.formats import Damage
 from costs.common.zips import TooLarge, open_zip, read_member
+from voices.language.documents.html import decode_html
+from voices.language.documents.tree import Element
+from voices.language.documents.xml import NotWellFormed, parse_xml
 
 MOST_UNPACKED = 4 * 2**30  # bytes in all, with pictures and sound
 MOST_TEXT = 50 * 2**20  # bytes of markup; ten hours of speech are less than one MB
 _ENCRYPTION = "META-INF/encryption.xml"
-_ENCRYPTED_FLAG = 1
+_ENCRYPTED_FLAG, _UTF8_FLAG = 1, 0x800
 
 
 class Archive:
@@ -29,11 +31,12 @@ class Archive:
         if sum(entry.file_size for entry in entries) > MOST_UNPACKED:
             raise self._too_large(f"it unpacks to more than {MOST_UNPACKED >> 30} GB")
         # A book that was made on Windows or a Mac may spell a name in two ways.
-        self._entries = {_folded(e.filename): e for e in entries} | {e.filename: e for e in entries}
+        named = {_name(entry): entry for entry in entries} | {e.filename: e for e in entries}
+        self._entries = {_folded(name): entry for name, entry in named.items()} | named
         self._locked: set[str] = set()  # encrypted files; often only fonts, which are not read
         if self.name_of(_ENCRYPTION):
-            references = self.xml(_ENCRYPTION).iterfind(".//{*}CipherReference")
-            self._locked = {self.name_of(unquote(r.get("URI", ""))) for r in references}
+            references = self.xml(_ENCRYPTION).find_all("cipherreference")
+            self._locked = {self.name_of(unquote(r.get("URI"))) for r in references}
 
     def name_of(self, name: str) -> str:
         """Return the archive's own spelling of a name, or "" if it has no such file."""
@@ -43,7 +46,8 @@ class Archive:
     def locate(self, link: str, source: str) -> tuple[str, str]:
         """Return the file and the fragment that a link in the file `source` leads to."""
         target, _, fragment = link.strip().partition("#")
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target)))
+        # As in a URL, ".." goes no higher than the root.
+        name = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), unquote(target)))
         name = name.lstrip("/") if target else source
         return self.name_of(name) or name, unquote(fragment)
 
@@ -61,15 +65,25 @@ class Archive:
     def reserve_text(self, names: list[str]) -> None:
         """Count files of markup against the limit, before any time is spent on them."""
         self._text_read += sum(self._entry(name).file_size for name in names)
-        if self._text_read > MOST_TEXT:
-            raise self._too_large(f"its text unpacks to more than {MOST_TEXT >> 20} MB")
+        self.require_room(self._text_read)
 
-    def xml(self, name: str) -> ElementTree.Element:
+    def text(self, name: str) -> str:
+        data = self.read(name, MOST_TEXT)
+        try:
+            return decode_html(data, name, xml=True)
+        except UniselError:
+            raise self.damaged(f"{name} is not text; it may be encrypted") from None
+
+    def xml(self, name: str) -> Element:
         self.reserve_text([name])
         try:
-            return ElementTree.fromstring(self.read(name, MOST_TEXT).lstrip(b" \t\r\n"))
-        except (ElementTree.ParseError, ValueError, LookupError) as error:
+            return parse_xml(self.text(name), name)
+        except NotWellFormed as error:
             raise self.damaged(f"{name} is not XML: {error}") from None
+
+    def require_room(self, characters: int) -> None:
+        if characters > MOST_TEXT:
+            raise self._too_large(f"its text unpacks to more than {MOST_TEXT >> 20} MB")
 
     def damaged(self, cause: str) -> UniselError:
         return UniselError(f"{self._path} is damaged, or is not an EPUB: {cause}")
@@ -85,3 +99,10 @@ class Archive:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    """An EPUB's names are UTF-8. If no flag says so, zipfile has taken them for DOS's."""
+    if entry.flag_bits & _UTF8_FLAG:
+        return entry.filename
+    return entry.filename.encode("cp437", "replace").decode(errors="replace")

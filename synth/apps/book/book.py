@@ -1,9 +1,13 @@
 """A book, and reading one from a file."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
 
 from costs.common.errors import UniselError, log
 from costs.common.files import os_errors_as
@@ -11,8 +15,10 @@ from synth.apps.book import chapters, covers
 from synth.apps.book.chapters import Chapter
 from synth.apps.book.covers import Cover
 from synth.apps.book.epub import Epub
-from voices.language.documents import Document, read_document
+from voices.language.documents import Document, Scope, read_document
+from voices.language.documents.document import Block, Reading
 
+_Placed = TypeVar("_Placed", Block, Reading)
 _OTHER_BOOKS = (".pdf", ".mobi", ".azw", ".azw3", ".doc", ".docx", ".odt", ".rtf", ".fb2")
 
 
@@ -25,6 +31,34 @@ class Book:
     language: str = ""
     cover: Cover | None = None
 
+    def spans(self) -> list[tuple[int, int]]:
+        """Return where each chapter starts and ends in the text."""
+        return list(pairwise([*(chapter.start for chapter in self.chapters), len(self.text)]))
+
+    def only(self, chosen: Collection[int]) -> "Book":
+        """Keep the text of some chapters. The rest become empty, so that all keep their numbers."""
+        pieces, kept, length = [], [], 0
+        blocks: list[Block] = []
+        readings: list[Reading] = []
+        for number, (start, end) in enumerate(self.spans()):
+            kept.append(self.chapters[number]._replace(start=length))
+            if number in chosen:
+                shift = length - start
+                for block in _within(self.text.blocks, start, end):
+                    blocks.append(block._replace(start=block.start + shift))
+                for one in _within(self.text.readings, start, end):
+                    readings.append(one._replace(start=one.start + shift, end=one.end + shift))
+                pieces.append(self.text[start:end] + "\n\n")
+                length += len(pieces[-1])
+        return replace(
+            self, text=Document("".join(pieces), blocks, readings=readings), chapters=kept
+        )
+
+
+def _within(items: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]:
+    first, last = (bisect_left(items, place, key=attrgetter("start")) for place in (start, end))
+    return items[first:last]
+
 
 def open_book(
     path: Path,
@@ -33,24 +67,30 @@ def open_book(
     title: str | None = None,
     author: str | None = None,
     cover: Path | None = None,
+    everything: bool = False,
 ) -> Book:
-    """Read an EPUB, HTML, Markdown or plain text. A title, author or cover overrules its own."""
+    """Read an EPUB, HTML, Markdown or plain text. A title, author or cover overrules its own.
+
+    Its contents, notes, index and colophon are left out, unless `everything` is wanted.
+    """
     if path.suffix.lower() in _OTHER_BOOKS:
         raise UniselError(f"cannot read {path}: save it as EPUB, HTML, Markdown or plain text")
     picture = _read_cover(cover) if cover else None
+    scope = Scope.EVERYTHING if everything else Scope.BOOK
     listed: list[Chapter] = []
     if path.suffix.lower() == ".epub":
         with os_errors_as(f"cannot read {path}"), path.open("rb") as file:
-            epub = Epub(file, path)
-            text, listed, picture = epub.text, epub.chapters, picture or _if_usable(epub.cover)
+            epub = Epub(file, path, scope)
+            text, picture = epub.text, picture or _if_usable(epub.cover)
+        listed = chapters.from_contents(text, epub.listed, text.about["title"])
     else:
-        text = read_document(path, encoding)
+        text = read_document(path, encoding, scope)
         picture = picture or _if_usable(partial(_named_cover, text, path))
     title = chapters.tidy(title or text.about.get("title") or chapters.own_title(text) or path.stem)
     if len(listed) < 2:
         listed = max(listed, chapters.from_headings(text), key=len)
     return Book(
-        Document(text, text.blocks),
+        Document(text, text.blocks, readings=text.readings),
         chapters.tidy_chapters(text, listed, title),
         title,
         chapters.tidy(author or text.about.get("author", "")),

@@ -1,21 +1,33 @@
 """Where a book's chapters start."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from voices.language.documents.document import Document, Kind
-from voices.language.documents.plain import GUESSED_LEVEL, division_level
+from voices.language.documents.plain import GUESSED_LEVEL, PART_LEVEL, division_level
 
 _LONGEST_TITLE = 200  # characters
+_LEVELS = 2  # that always give chapters: parts and their chapters, or chapters and their sections
+_LONG_CHAPTER = 40_000  # characters, or some three quarters of an hour
 _ONLY_A_NUMBER = re.compile(r"(?:\w+ )?(?:\d+|[IVXLC]+)\.?")  # such as "Chapter 4"
+_BARE_NUMBER = re.compile(r"(?:\d+|[IVXLC]+)\.?")
 _WORD = re.compile(r"[^\W_]")
 
 
 class Chapter(NamedTuple):
     start: int  # in the book's text
+    title: str
+
+
+class Listed(NamedTuple):
+    """An entry of a table of contents."""
+
+    depth: int
+    start: int
     title: str
 
 
@@ -53,6 +65,67 @@ def from_headings(text: Document) -> list[Chapter]:
     return chapters
 
 
+def from_contents(text: Document, entries: list[Listed], book_title: str) -> list[Chapter]:
+    """Make chapters of a table of contents. A part that is only a heading opens its first one."""
+    chosen = list(_deep_enough(entries, len(text)))
+    prose = [block.start for block in text.blocks if block.kind is not Kind.HEADING]
+    counts = Counter(entry.title for entry, _ in chosen)
+    chapters: list[Chapter] = []
+    opening: list[Listed] = []
+    for number, (entry, part) in enumerate(chosen):
+        below = [e for e, _ in chosen[number + 1 : number + 2] if e.depth > entry.depth]
+        if below and _is_only_headings(prose, entry.start, below[0].start):
+            opening.append(entry)
+            continue
+        titles = [e.title for e in opening if e.title != book_title and not _is_bare_part(e.title)]
+        # "Chapter 1" may be in every part, and "II" says little alone.
+        is_vague = counts[entry.title] > 1 or _BARE_NUMBER.fullmatch(entry.title)
+        if is_vague and part not in ("", book_title, *titles):
+            titles.append(part)
+        chapters.append(Chapter([*opening, entry][0].start, ": ".join([*titles, entry.title])))
+        opening = []
+    return chapters
+
+
+def _deep_enough(entries: list[Listed], length: int) -> Iterator[tuple[Listed, str]]:
+    """Yield the entries that give chapters, each with the title of the one above it.
+
+    They are the top two levels, and those below any entry that is a whole part or is long.
+    """
+    above: list[tuple[Listed, int]] = []  # each with the number of levels that it may have below
+    for entry, end in zip(entries, _ends(entries, length), strict=True):
+        while above and above[-1][0].depth >= entry.depth:
+            above.pop()
+        levels = above[-1][1] if above else _LEVELS
+        if levels > 0:
+            yield entry, above[-1][0].title if above else ""
+            if end - entry.start <= length / 2:  # what holds most of the book is no level
+                levels -= 1
+            if end - entry.start > _LONG_CHAPTER or division_level(entry.title) == PART_LEVEL:
+                levels = max(levels, 1)
+        above.append((entry, levels))
+
+
+def _is_bare_part(title: str) -> bool:
+    """Is it such as "Part One", with no name?"""
+    return division_level(title) == PART_LEVEL and title.count(" ") == 1
+
+
+def _ends(entries: list[Listed], length: int) -> list[int]:
+    """Return where each entry ends, with all the entries below it."""
+    ends, unfinished = [length] * len(entries), list[int]()
+    for number, entry in enumerate(entries):
+        while unfinished and entries[unfinished[-1]].depth >= entry.depth:
+            ends[unfinished.pop()] = entry.start
+        unfinished.append(number)
+    return ends
+
+
+def _is_only_headings(prose: list[int], start: int, end: int) -> bool:
+    """`prose` has the starts of all the blocks that are not headings."""
+    return start <= end and bisect_left(prose, start) == bisect_left(prose, end)
+
+
 def tidy_chapters(text: Document, chapters: Iterable[Chapter], title: str) -> list[Chapter]:
     """Put chapters in order, drop the empty ones, and give the text before the first its own.
 
@@ -73,11 +146,9 @@ def tidy(title: str) -> str:
 
 
 def _headings(text: Document) -> Iterator[_Heading]:
-    ends = [*(block.start for block in text.blocks[1:]), len(text)]
-    for block, end in zip(text.blocks, ends, strict=False):
-        if block.kind is Kind.HEADING:
-            line = text[block.start : end].partition("\n")[0]
-            yield _Heading(block.start, end, block.level, re.sub(r"^#+ +", "", tidy(line)))
+    for block, end in text.headings():
+        line = text[block.start : end].partition("\n")[0]
+        yield _Heading(block.start, end, block.level, re.sub(r"^#+ +", "", tidy(line)))
 
 
 def _chapter_level(headings: list[_Heading]) -> int:

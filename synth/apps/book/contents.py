@@ -1,53 +1,62 @@
 """An EPUB's table of contents: EPUB 3's navigation page, or EPUB 2's NCX file."""
 
 from collections.abc import Iterator
-from html.parser import HTMLParser
-from xml.etree.ElementTree import Element
+from typing import NamedTuple
 
-_DEEPEST = 2  # parts and their chapters, or chapters and their sections
-Entry = tuple[str, str]  # a link, and a title
-
-
-def from_ncx(parent: Element, depth: int = 1) -> Iterator[Entry]:
-    for point in parent.iterfind("{*}navMap/{*}navPoint" if depth == 1 else "{*}navPoint"):
-        if (content := point.find("{*}content")) is not None:
-            yield content.get("src", ""), point.findtext("{*}navLabel/{*}text", "")
-        if depth < _DEEPEST:
-            yield from from_ncx(point, depth + 1)
+from voices.language.documents import roles
+from voices.language.documents.tree import Element
 
 
-def from_navigation(page: str) -> list[Entry]:
-    parser = _Navigation()
-    parser.feed(page)
-    return [(link, "".join(pieces)) for link, pieces in parser.links]
+class Entry(NamedTuple):
+    depth: int  # 0 for the top level
+    link: str
+    title: str
 
 
-class _Navigation(HTMLParser):
-    """Not an XML parser, since real pages use HTML's entities without declaring them."""
+def from_ncx(ncx: Element) -> list[Entry]:
+    entries = []
+    for point, depth in _nested(ncx.find("navmap"), "navpoint"):
+        parts = {child.tag: child for child in reversed(point.elements())}
+        if "content" in parts:
+            title = parts["navlabel"].text() if "navlabel" in parts else ""
+            entries.append(Entry(depth, parts["content"].get("src"), title))
+    return entries
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.links: list[tuple[str, list[str]]] = []
-        self._in_contents = self._in_link = False
-        self._depth = 0
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
-        if tag == "nav":  # others list pages or landmarks
-            self._in_contents = "toc" in given.get("epub:type", "toc").split()
-        elif tag in ("ol", "ul"):
-            self._depth += 1
-        elif tag == "a" and self._in_contents and self._depth <= _DEEPEST and "href" in given:
-            self.links.append((given["href"], []))
-            self._in_link = True
-        elif tag == "br":
-            self.handle_data(" ")
+def from_navigation(page: Element) -> list[Entry]:
+    """A page may list figures or pages too. The contents are marked so, or else come first."""
+    navs = list(page.find_all("nav"))
+    marked = [nav for nav in navs if "toc" in roles.types(nav)]
+    nav = next(iter(marked or [nav for nav in navs if not nav.get("epub:type")]), None)
+    return [
+        Entry(max(depth - 1, 0), link.get("href"), _title(link))
+        for link, depth in _nested(nav, "a", counted=("ol", "ul"))
+        if link.get("href")
+    ]
 
-    def handle_endtag(self, tag: str) -> None:
-        self._depth -= tag in ("ol", "ul")
-        self._in_link &= tag != "a"
-        self._in_contents &= tag != "nav"
 
-    def handle_data(self, data: str) -> None:
-        if self._in_link:
-            self.links[-1][1].append(data)
+def landmarks(page: Element) -> Iterator[tuple[str, str]]:
+    """Yield the type and the link of each place that a navigation page points out."""
+    for nav in page.find_all("nav"):
+        if "landmarks" in roles.types(nav):
+            for link in nav.find_all("a"):
+                yield from ((kind, link.get("href")) for kind in roles.types(link))
+
+
+def _title(link: Element) -> str:
+    picture = link.find("img")
+    return link.text() or link.get("title") or (picture.get("alt") if picture else "")
+
+
+def _nested(
+    root: Element | None, tag: str, counted: tuple[str, ...] = ()
+) -> Iterator[tuple[Element, int]]:
+    """Yield each element with a tag, and how many `counted` ones, or of its own, are around it."""
+    waiting = [(root, 0)] if root else []
+    while waiting:
+        element, depth = waiting.pop()
+        if element.tag == tag:
+            yield element, depth
+        if element.tag != "a":
+            depth += element.tag in (counted or (tag,))
+            waiting += [(child, depth) for child in reversed(element.elements())]

@@ -15,11 +15,18 @@ _PHRASE_WORDS = 5
 _SAMPLED_PHRASES = 12
 
 
-def chapter_batch(folder: Path, book: Book, source: Path, inputs: list[Path], force: bool) -> Batch:
-    """Plan to replace or clear the earlier chapters of the book from `source`, and no other's."""
+def chapter_batch(
+    folder: Path, book: Book, chosen: list[int], source: Path, inputs: list[Path], force: bool
+) -> Batch:
+    """Plan to replace the earlier chapters of the book from `source`, and no other's.
+
+    Those that it no longer has are cleared, unless only some chapters are `chosen`.
+    """
     mark, matches = _identity(source, book)
     names = mp3_names(book)
-    return Batch(folder, names, inputs, clear=r".*\.mp3", force=force, owner=mark, is_ours=matches)
+    clear = r".*\.mp3" if len(chosen) == len(names) else ""
+    names = [names[number] for number in chosen]
+    return Batch(folder, names, inputs, clear=clear, force=force, owner=mark, is_ours=matches)
 
 
 def fill_folder(folder: Path, batch: Batch, book: Book, pieces: Iterable[CodedPiece]) -> None:

@@ -10,6 +10,7 @@ from voices.language import Language, find_language
 from voices.language.front_end import UserLexicon
 from voices.language.languages import ENGLISH
 from voices.language.ssml import scan_ssml
+from voices.language.ssml.in_documents import with_readings
 from voices.language.text.reading import require_words, sentences
 from voices.language.text.token import Token
 from voices.language.user_lexicon import read_lexicon
@@ -23,10 +24,19 @@ def add_to(commands: common.Commands) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--phones", action="store_true", help="show phones with stress instead")
     add("--guessed", action="store_true", help="list the guessed words, as a lexicon to correct")
+    parser.add_argument("--everything", action="store_true", help="of an EPUB, as for `book`")
+
+
+def _text(options: common.Options) -> str:
+    if not (options.file and options.file.suffix.lower() == ".epub") or options.ssml:
+        return common.given_text(options)
+    from synth.apps.book.book import open_book  # slow to import
+
+    return open_book(options.file, everything=options.everything).text
 
 
 def _run(options: common.Options) -> None:
-    text = common.given_text(options)
+    text = _text(options)
     language = find_language(options.language)
     language.start()
     lexicon, scan = read_lexicon(options.lexicon, language), language.scan
@@ -45,7 +55,9 @@ def _run(options: common.Options) -> None:
         if options.lines:
             rows = (_words(scan(line, lexicon), language) for line in lines)
         else:
-            rows = _words_by_line(scan(text, lexicon), lines, language)
+            rows = _words_by_line(
+                with_readings(scan(text, lexicon), text, lexicon), lines, language
+            )
     for words in rows:
         if options.phones:
             print(" | ".join(" ".join(word.phones) for word in words))

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from voices.language.documents.document import Block, Document, Kind
 from voices.language.documents.plain import BlockFinder
+from voices.language.text.cues import Cue
 from voices.language.text.reading import Sentence
+from voices.language.text.token import Token
+from voices.language.utterance import Word
 
 # Seconds, on top of the pause between any two sentences.
 PARAGRAPH_GAP = 0.4
@@ -16,21 +19,32 @@ _BEFORE = {Kind.ITEM: 0, Kind.PARAGRAPH: PARAGRAPH_GAP, Kind.HEADING: 1.1, Kind.
 class Layout:
     """The blocks of a document, a string, or text that arrives in pieces.
 
-    Read `self.text` in place of the text, and pass its sentences through `apply`.
+    Read `self.text` in place of the text, and pass its tokens through `with_item_ends` and its
+    sentences through `apply`.
     """
 
     def __init__(self, text: str | Iterable[str]) -> None:
         self.text: str | Iterable[str] = text
         self._blocks: deque[Block]  # the block that is being read, and those after it
-        if isinstance(text, Document):
-            self._blocks = deque(text.blocks)
-            return
         finder = BlockFinder()
-        self._blocks = finder.blocks
-        if isinstance(text, str):
+        self._items = finder.items
+        self._blocks = deque(text.blocks) if isinstance(text, Document) else finder.blocks
+        if not isinstance(text, str):
+            self.text = _fed(finder, text)
+        elif not (isinstance(text, Document) and text.source_map):  # markup shows its own lists
             finder.feed(text)
-        else:
-            self.text = map(finder.feed, text)
+            finder.end()
+
+    def with_item_ends(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        """End a sentence after each item of a list that has no bullets or punctuation."""
+        last = None
+        for token in tokens:
+            while self._items and self._items[0] <= token.cue.span[0]:
+                self._items.popleft()
+                if last and isinstance(last.said, Word):
+                    yield (last := Token(".", Cue(last.cue.span, "")))
+            last = token if token.said else last
+            yield token
 
     def apply(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Give a gap to each sentence that opens a block. Make spans point into the file."""
@@ -51,3 +65,8 @@ class Layout:
             after_heading = self._blocks.popleft().kind is Kind.HEADING
             gap = max(gap, _AFTER_HEADING if after_heading else _BEFORE[self._blocks[0].kind])
         return gap
+
+
+def _fed(finder: BlockFinder, pieces: Iterable[str]) -> Iterator[str]:
+    yield from map(finder.feed, pieces)
+    finder.end()

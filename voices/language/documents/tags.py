@@ -9,23 +9,18 @@ COMMON_BLOCKS = {*HEADINGS, *ITEMS} | set(
     " header hr main nav ol p pre section summary table ul".split()
 )
 #: The others count only in a page. In plain text, <address> is more likely a blank to fill in.
-BLOCKS = COMMON_BLOCKS | {"address", "fieldset", "hgroup", "legend", "menu"}
+BLOCKS = COMMON_BLOCKS | set(
+    "address dialog dir fieldset foreignobject hgroup legend listing menu search xmp".split()
+)
 #: These have no content and no end tag.
 EMPTY = set("area base br col embed hr img input link meta param source track wbr".split())
-UNSPOKEN = set(
-    "annotation annotation-xml audio canvas datalist iframe nav noscript rp rt script select style"
-    " svg template textarea title video".split()
+#: A browser does not show the text of these.
+UNSEEN = set(
+    "annotation annotation-xml audio canvas datalist desc head metadata noembed noscript rp script"
+    " style template title video".split()
 )
-#: HTML lets some elements go unclosed. Each key is ended by the start of any tag in its set.
-ENDED_BY = {
-    "p": BLOCKS | CELLS,
-    "li": {"li"},
-    **dict.fromkeys(("dt", "dd"), frozenset({"dt", "dd"})),
-    **dict.fromkeys(("rp", "rt"), frozenset({"rp", "rt"})),
-    **dict.fromkeys(CELLS, CELLS | {"tr"}),
-    **dict.fromkeys(HEADINGS, HEADINGS),
-    "tr": {"tr"},
-}
+#: HTML5 opens these again in each paragraph, until they are closed.
+FORMATTING = "b|big|code|em|font|i|s|small|strike|strong|tt|u"
 #: Digits stay raised or lowered, or else 10<sup>3</sup> would be a hundred and three.
 SHIFTS = {
     "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),

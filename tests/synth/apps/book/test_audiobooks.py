@@ -178,3 +178,27 @@ def test_a_books_own_old_chapters_go_when_a_preface_is_added(book, tmp_path, fil
     assert book(longer, "-o", out)[0] == 0
     own = {"01 Preface.mp3", "02 Chapter 1.mp3", "03 Chapter 2.mp3"}
     assert mp3s(out).keys() == {"00 Mine.mp3", "01 Rain.mp3", "02 Snow.mp3", *own}
+
+
+def test_chapters_are_listed_and_the_text_can_be_proofread(book, unisel, write_epub):
+    code, output, _ = book(write_epub(), "--list", "--chapters", "1,3")
+    rows = [line.split(maxsplit=3) for line in output.splitlines()[1:]]
+    assert (code, rows) == (0, [["1", "13", "0.1", "One: Tea"], ["3", "5", "0.0", "Three"]])
+    assert unisel("text", "--file", write_epub())[1].split()[:3] == ["tea", "we", "made"]
+    for wrong in ("4", "0", "3-2", "two", ""):
+        code, _, errors = book(write_epub(), "-o", "a.m4b", "--chapters", wrong)
+        assert code == 1 and "--chapters" in errors
+
+
+def test_chosen_chapters_keep_their_numbers_and_sound_and_delete_no_others(
+    book, write_epub, tmp_path
+):
+    book(write_epub(), "-o", "all")
+    whole = mp3s(tmp_path / "all")
+    assert book(write_epub(), "-o", "some", "--chapters", "2-")[0] == 0
+    assert mp3s(tmp_path / "some") == {n: whole[n] for n in ("02 Two Rain.mp3", "03 Three.mp3")}
+    assert book(write_epub(), "-o", "all", "--chapters", "2")[0] == 0
+    assert mp3s(tmp_path / "all") == whole
+    book(write_epub(), "-o", "a.m4b", "--chapters", "1,3")
+    with av.open(tmp_path / "a.m4b") as file:
+        assert [chapter["metadata"]["title"] for chapter in file.chapters()] == TITLES[::2]

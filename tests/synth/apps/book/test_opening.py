@@ -1,4 +1,5 @@
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -110,3 +111,76 @@ def test_front_matter_names_a_cover_but_only_in_its_own_folder(tmp_path, picture
     (folder / "a.md").write_text("---\ncover: ../art.gif\n---\nText.")
     assert open_book(folder / "a.md").cover is None
     assert "outside its folder" in caplog.text
+
+
+def nav(items):
+    """Write a table of contents from such as "a(b c) d". Each entry leads to its own id."""
+    items = re.sub(r"[\w-]+", lambda m: f"<li><a href='a.xhtml#{m[0]}'>{m[0]}</a>", items)
+    lists = (
+        items.replace("(", "<ol>").replace(")", "</ol>").replace("-1<", " 1<").replace("-2<", " 2<")
+    )
+    return f"<nav epub:type='toc'><ol>{lists}</ol></nav><nav><a href='b%20c.xhtml'>Figure</a></nav>"
+
+
+@pytest.mark.parametrize(
+    ("contents", "words", "titles"),
+    [
+        ("All(Part-1(a b) Part-2(c d))", {"All": 0, "Part-1": 0, "Part-2": 0}, "All: a|b|c|d"),
+        ("a(b(x y)) c(d) e f", {}, "a|b|c|d|e|f"),
+        ("a(b(x y)) c d", dict.fromkeys("xycd", 6000), "a|b|x|y|c|d"),
+        ("Up(a b) c d e", {"Up": 0}, "Up: a|b|c|d|e"),
+    ],
+)
+def test_chapters_go_as_deep_as_it_takes(write_epub, contents, words, titles):
+    names = re.findall(r"[\w-]+", contents)
+    page = "".join(f"<h2 id='{n}'>{n}</h2><p>{'word ' * words.get(n, 20)}</p>" for n in names)
+    book = open_book(write_epub({"O/text/nav.xhtml": nav(contents), "O/text/a.xhtml": page}))
+    assert "|".join(chapter.title for chapter in book.chapters) == titles
+
+
+def test_the_apparatus_is_left_out_and_named_or_else_read_between_sentences(write_epub, caplog):
+    path = write_epub(
+        {
+            "O/text/a.xhtml": "<p>He rose<a epub:type='noteref'>1</a> and</p>"
+            "<aside epub:type='footnote'>At six.</aside><p>left.</p><p>Later.</p>",
+            "O/text/b c.xhtml": "<section id='two' role='doc-index'>mills, 3</section>"
+            "<h1 id='three'>End</h1>",
+        }
+    )
+    book = open_book(path)
+    assert book.text.split("\n\n") == ["He rose and left.", "Later.", "End"]
+    assert [chapter.title for chapter in book.chapters] == ["One: Tea", "Three"]
+    assert "notes (2 words), an index (2 words); --everything" in caplog.text
+    whole = open_book(path, everything=True).text
+    assert whole.split("\n\n") == ["He rose and left.", "At six.", "Later.", "mills, 3", "End"]
+
+
+@pytest.mark.parametrize(("kind", "is_read"), [("index", False), ("toc", True)])
+def test_an_older_books_guide_marks_a_page_unless_it_is_plainly_more(write_epub, kind, is_read):
+    guide = f'<guide><reference type="{kind}" href="text/a.xhtml"/></guide></package>'
+    path = write_epub({"O/book.opf": lambda text: text.replace("</package>", guide)})
+    assert ("We made some tea" in open_book(path).text) == is_read
+
+
+def test_fallbacks_are_followed_and_other_pages_are_named(write_epub, caplog):
+    def package(text):
+        text = text.replace('id="art"', 'id="art" fallback="b"').replace('ref="b"', 'ref="art"')
+        loop = '<item id="x" href="x.jpg" media-type="image/jpeg" fallback="x"/></manifest>'
+        text = text.replace("</manifest>", loop).replace("</spine>", '<itemref idref="x"/></spine>')
+        return re.sub('idref="(front|a)"', r'\g<0> linear="no"', text)
+
+    path = write_epub({"O/book.opf": package})
+    assert open_book(path).text.startswith("It was hot.")
+    assert "order: O/text/a.xhtml;" in caplog.text  # and not the cover, which has no words
+    assert "O/x.jpg" in caplog.text
+    assert open_book(path, everything=True).text.startswith("Tea")
+
+
+def test_names_and_pages_are_utf8_whatever_is_left_over_from_older_formats(write_epub):
+    changes = {
+        "O/book.opf": lambda text: text.replace("text/a.xhtml", "café.xhtml"),
+        "O/cafXX.xhtml": "<html><meta charset='iso-8859-1'/><p>It’s a café.</p></html>",
+    }
+    path = write_epub(changes)
+    path.write_bytes(path.read_bytes().replace(b"cafXX", "café".encode()))
+    assert open_book(path).text.startswith("It’s a café.")

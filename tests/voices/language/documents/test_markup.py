@@ -82,7 +82,13 @@ def test_markdown_is_not_spoken(caplog):
         ("\tIndented prose\n\tgoes on.\n\n\tAnd on.", "Indented prose goes on.\n\nAnd on."),
         ("See [this][a] `x_y`.\n\n[a]: http://example.com", "See this x_y."),
         ("> [!NOTE]\n> Mind\n> the gap.", "Mind the gap."),
-        ("Use List<String> or <kbd>Esc</kbd>.", "Use List or Esc."),
+        ("Use List<String> or <kbd>Esc</kbd>.", "Use List‹String› or Esc."),
+        ("Press <select> to go on.\n\nThe end.", "Press ‹select› to go on.\n\nThe end."),
+        ("<title> is lost?", "‹title› is lost?"),
+        ("Hi <your name>, use `<div>`.<br>Go", "Hi ‹your name›, use ‹div›. Go"),
+        ("---\n\n# One\n\nShe had a rule: no.\n\n---\n# Two", "One\n\nShe had a rule: no.\n\nTwo"),
+        ("---\nAnn: Hello.\nBo: Hi.\n\n---\nEnd", "Ann: Hello. Bo: Hi.\n\nEnd"),
+        ("---\n# why\n\ntags:\n- a\nTitle: B\n---\nText.", "Text."),
         ("<details>\n<summary>More</summary>\n\n*Inside*\n</details>", "More\n\nInside"),
     ],
 )
@@ -113,6 +119,24 @@ def test_markdown_as_people_write_it(source, text):
         ("Cut short <a href='", "Cut short"),
         ("&#" + "9" * 5000 + ";", "\ufffd"),
         ("<font><b>x " * 2000, "x " * 1999 + "x"),
+        ("<p><span>x" * 600, "x\n\n" * 599 + "x"),
+        ("".join(f"<p><font size={n}>x" for n in range(99)), "x\n\n" * 98 + "x"),
+        ("<div>" * 3000 + "deep<script>no</script>", "deep"),
+        ("<p style='backface-visibility:hidden'>A <i class=no-pagenum>B</i>", "A B"),
+        ("<p>A<span class=pagenum>[3]<p>B<o:p></o:p> C", "A\n\nB C"),
+        ("<table><tr><td>b</td></tr>a</table>", "a\n\nb"),
+        ("<ol reversed><li>a<li value=7>b<li>c</ol>", "3. a\n\n7. b\n\n6. c"),
+        ("<svg><title>No</title><text>Up<tspan x=0>10</tspan></text><text>200", "Up 10, 200"),
+        ("<svg><title>A map</title><path/></svg>is here", "A map is here"),
+        (
+            "<ruby>山<rt>やま</rt></ruby>に<ruby>大<rp>(<rt>おお<rp>)</rp>雪<rt>ゆき",
+            "やまにおおゆき",
+        ),
+        ("<ruby><rb>東<rb>京<rt>とう<rt>きょう</ruby><ruby>山<rt>shān", "とうきょう山"),
+        ("<div class=stanza><div>a<i class=lnum>10</i></div><div>b.</div></div>c", "a b.\n\nc"),
+        ("<div class=poem><p>a<br>b,<br>c<p>d</div>", "a b, c\n\nd"),
+        ("2<sup>n + 1</sup>, 10<sup>2.5</sup>, x<sub>i</sub>", "2^(n+1), 10^(2.5), x i"),
+        ("1<sup>1</sup>/<sub>2</sub> cups, 1<sup>5</sup>⁄<sub>16</sub>", "1 ½ cups, 1 5 / 16"),
     ],
     ids=lambda value: value[:30],
 )
@@ -168,8 +192,91 @@ def test_a_page_is_decoded_as_it_says(tmp_path, head, encoding):
     assert read_document(path) == "“Café”"
 
 
-@pytest.mark.parametrize(("read", "level"), [(from_html, "<div>"), (from_markdown, "> ")])
+@pytest.mark.parametrize(
+    ("read", "level"),
+    [(from_html, "<math>"), (from_html, "<p><b id={}>"), (from_markdown, "> ")],
+)
 def test_absurd_nesting_is_refused(read, level):
-    assert read(level * 40 + "deep") == "deep"
-    with pytest.raises(UniselError, match="nested"):
-        read(level * 1000 + "deep")
+    assert read("".join(map(level.format, range(40))) + "deep") == "deep"
+    with pytest.raises(UniselError, match="more than"):
+        read("".join(map(level.format, range(1000))) + "deep")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "one</x> two<b>three<p>four</b> five",
+        "<table>one<tr><td>two</td></tr> three</table><pre>\nfour</pre>",
+        "<p title='a>b'>one > two < three<!-- > --> four&amp;five &copy six",
+        "<svg><text>one <![CDATA[two]]></text></svg>",
+    ],
+)
+def test_words_keep_their_places_where_html5_joins_or_moves_them(source):
+    source = source.replace("<b>", " <b>")
+    page = from_html(source)
+    assert sources_of_words(page, source) == re.findall(r"[^\W\d]+", page)
+    assert set(re.findall("one|two|three|four|five|six", source)) <= set(re.findall(r"\w+", page))
+
+
+@pytest.mark.parametrize("end", ["</p>", "<br>"], ids=["well-formed", "not"])
+def test_xhtml_has_its_entities_and_places(end):
+    source = (
+        ' <?xml version="1.0"?><!DOCTYPE html [<!ENTITY hero "Alice">]><p><script/>'
+        f"Zoë &hero; <![CDATA[& Bo]]> caf&eacute; &odd;<img alt='n&eacute;e'/>{end}"
+    )
+    page = from_html(source, xml_name="a.xhtml")
+    assert page == "Zoë Alice & Bo café &odd; née"
+    assert sources_of_words(page, source)[:4] == ["Zoë", "&hero;", "Bo", "caf&eacute;"]
+
+
+def test_xhtml_reads_no_other_file(tmp_path, caplog):
+    (other := tmp_path / "other.txt").write_text("secret")
+    source = f'<!DOCTYPE p SYSTEM "{other}" [<!ENTITY x SYSTEM "{other.as_uri()}">]><p>A &x; B</p>'
+    assert from_html(source, xml_name="a.xhtml") == "A B"
+    assert "another file" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("levels", "copies", "first"), [(9, 10, "ha"), (9, 10, ""), (2000, 1, "a")]
+)
+@pytest.mark.parametrize("use", ["<p>&e{};</p>", "<p title='&e{};'/>"])
+def test_entities_do_not_grow_without_bound(levels, copies, first, use):
+    chain = "".join("<!ENTITY e{} '{}'>".format(n + 1, f"&e{n};" * copies) for n in range(levels))
+    with pytest.raises(UniselError, match="entities"):
+        from_html(f'<!DOCTYPE p [<!ENTITY e0 "{first}">{chain}]>{use.format(levels)}', xml_name="a")
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("in 1921.<sup><a href='n.html#1'>1</a></sup> So", "in 1921. So"),
+        ("in 1921<sup>1</sup> it", "in 1921 it"),
+        ("fell in<a href='#x'><sup>2</sup></a> that", "fell in that"),
+        ("sold.<a class=footnote href='#x'>3</a> The", "sold. The"),
+        ("left.<sup>4</sup> At 60<sup>5</sup> he stayed<sup>6</sup>", "left. At 60 he stayed"),
+        ("ford<sup><a href='#a'>a</a></sup> is", "ford is"),
+        ("bridge <a href='notes.html#n8'>(8)</a> is", "bridge is"),
+        ("shown<sup>1,3–5</sup>, and so<sup>[2]</sup>", "shown, and so"),
+        ("said<span style='vertical-align: super'>7</span> it", "said it"),
+        ("left.<sup>1</sup> 5<sup>2</sup>, 10<sup>6</sup>", "left. 5², 10⁶"),
+        ("9 km<sup>2</sup>, 4 feet<sup>3</sup>, (a+b)<sup>2</sup>", "9 km², 4 feet³, (a+b)²"),
+        ("the 2<sup>nd</sup>, M<sup>r</sup> Pepys, <sup>14</sup>C", "the 2nd, Mr Pepys, ¹⁴C"),
+        ("see note <a href='#note3'>3</a>, in <a href='#eq2'>(2)</a>", "see note 3, in (2)"),
+        ("the <a epub:type=noteref href='#n'>old mill</a>", "the old mill"),
+    ],
+)
+def test_a_notes_mark_is_silent_but_an_exponent_is_not(source, text):
+    assert from_html(source) == text
+
+
+def test_what_is_seen_but_not_read_is_named(caplog):
+    page = (
+        "<nav>Home</nav><select><option>A</select><iframe src=a></iframe><i aria-hidden=true>B</i>C"
+    )
+    assert from_html(page) == "C"
+    assert [message.split()[3] for message in caplog.messages] == [
+        "menu",
+        "field",
+        "embedded",
+        "text",
+    ]
