@@ -118,8 +118,11 @@ class _Walker:
         write = self._html.append
         if token.children:  # a block's text, or an image's description
             self._visit_children(token.children)
-        elif token.type in ("text", "code_inline"):
+        elif token.type == "text":
             self._write_text(token.content)
+        elif token.type == "code_inline":  # its line ends have become blanks
+            for word in re.findall(r"\S+|\s+", token.content):
+                self._write_text(word)
         elif token.type == "text_special":  # an escape or an entity
             write(stamp(self._find(token.markup), len(token.markup)) + escape(token.content))
         elif token.type == "softbreak":
@@ -160,7 +163,7 @@ class _Walker:
             self._visit(child, ended)
 
     def _write_text(self, text: str) -> None:
-        source = self._find(text) if text.strip("\n") else self._position
+        source = self._find(text) if text.strip() else self._position
         self._html.append(stamp(source) + escape(text) if text else "")
 
     def _write_html(self, html: str, ended: Set[str]) -> None:

@@ -144,6 +144,11 @@ def test_html_as_people_write_it(source, text):
     assert from_html(source) == text
 
 
+def test_code_that_runs_over_a_line_end_keeps_its_places():
+    source = "> Try `one\n> two` now."
+    assert sources_of_words(from_markdown(source), source) == ["Try", "one", "two", "now"]
+
+
 def test_html_has_blocks_and_metadata():
     page = from_html(
         "<html lang=de><title>A &amp;\n B</title><meta name=Author content=Eva>"
