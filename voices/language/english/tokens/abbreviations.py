@@ -82,9 +82,11 @@ def starts_a_sentence(word: str) -> bool:
 @rule(TITLES, rf"(?ai:({any_of(TITLES)}))\b(\.(?! (?:The|It|He|She|They|We|I|But|Then) )|)")
 def _title(match: Match) -> str | None:
     written, stop = match.groups()
-    title, name = written.title(), word_after(match)
+    following = re.match(r"\s*(\w*)", after(match))
+    title, name = written.title(), following[1] if following else ""
     if title in ("Mr", "Mrs", "Dr"):  # in capitals, they may be initials: "an MR scan"
-        return TITLES[title] if stop or not written.isupper() or name[:1].isupper() else None
+        is_shouted = name.isupper() and len(name) > 2
+        return TITLES[title] if stop or is_shouted or not written.isupper() else None
     if written == "Ms" and stop:
         return TITLES[title]
     if written in ("st", "mt", "prof"):
@@ -114,8 +116,9 @@ def _before_a_number(match: Match) -> str | None:
     short = (match[1] or match[2] or match[3]).lower()
     number = re.match(r" \d[\d,]*", after(match))
     if number and short in ("no", "fig", "figs", "chap", "sec", "sect", "apt", "art", "ref"):
-        is_a_count = counts(after(match)[number.end() :]) and not follows(match, ("the",))
-        may_be_a_verb = VERB_WITH_S in classes(re.sub(r"^ [\d,]+ (\w*).*", r"\1", after(match)))
+        rest = after(match)[number.end() :]
+        is_a_count = counts(rest) and not re.match(r" of \d", rest) and not follows(match, ("the",))
+        may_be_a_verb = VERB_WITH_S in classes("".join(rest.split()[:1]))  # "no. 5 works"
         is_a_word = match[0].islower() or short == "no"
         if follows(match, _SAYING) or (is_a_word and is_a_count and not may_be_a_verb):
             return None

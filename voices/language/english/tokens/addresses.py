@@ -41,7 +41,7 @@ _KIND = rf"(?i:{any_of([*_STREETS, *_STREETS.values(), 'way'])})\b"
 _NAME = r"(?:[A-Z][\w'’]{0,30}\.?|\d{1,3}(?:st|nd|rd|th))"
 _STREET = rf"(?:{_NAME} ){{1,4}}{_KIND}"
 _BEFORE_A_DIRECTION = (
-    r"(?i)\b(?:winds?(?: \w+ing| is| are| was| were| will be|:)?(?: light| strong)?"
+    r"(?i)\b(?:winds?(?: \w+(?:ing|ed)| turns| is| are| was| were| will be|:)?(?: light| strong)?"
     r"|miles?|km|head(?:ing|ed|s)?|mov(?:ing|ed|es)|fac(?:ing|es)|veering|backing|bearing|due) "
 )
 _AFTER_A_DIRECTION = r"[ -](?:winds?|breeze|gales?|swell|corner|coast|side|facing)\b"
@@ -56,22 +56,25 @@ def _house_number(match: Match) -> str | None:
 
 @rule(_DIRECTIONS, rf"({any_of(_DIRECTIONS)})\b(?![&'’]|\.[A-Z])(?:\.?(?= {_STREET})()|{GOES_ON})")
 def _direction(match: Match) -> str | None:
-    later = after(match)
-    if match[2] is not None:
-        placed = preceded(match, r"(?:\d|\b(?:on|at|onto|to|down|along)) ")
+    if match[2] is not None:  # before a street
+        is_placed = bool(preceded(match, r"(?:\d|\b(?:on|at|onto|to|down|along)) "))
     else:
-        placed = (
-            preceded(match, rf"{_NAME} {_KIND}\.? |°[\d ′'″\".]*[′'″\"] ?")
-            or (preceded(match, _BEFORE_A_DIRECTION) and not re.match(r"\.? [A-Z]\.|-", later))
-            or (len(match[1]) > 1 and re.match(_AFTER_A_DIRECTION, later))
-            or (
-                len(match[1]) > 1
-                and preceded(match, r"\b(?:to|from|in) the ")
-                and (_ends(later) or len(match[1]) == 3)
-            )
-            or (len(match[1]) == 2 and _starts_a_region(match))
-        )
-    return _DIRECTIONS[match[1]] if placed else None
+        is_placed = _gives_a_direction(match)
+    return _DIRECTIONS[match[1]] if is_placed else None
+
+
+def _gives_a_direction(match: Match) -> bool:
+    """SW may be software, and W an initial, except after a street, a latitude or a wind."""
+    letters, later = len(match[1]), after(match)
+    if preceded(match, rf"{_NAME} {_KIND}\.? |°[\d ′'″\".]*[′'″\"] ?"):
+        return True
+    if preceded(match, _BEFORE_A_DIRECTION):
+        return not re.match(r"\.? [A-Z]\.|-", later)
+    if letters == 1:
+        return False
+    if preceded(match, r"\b(?:to|from|in) the ") and (letters == 3 or _ends(later)):
+        return True
+    return bool(re.match(_AFTER_A_DIRECTION, later)) or (letters == 2 and _starts_a_region(match))
 
 
 def _ends(later: str) -> bool:

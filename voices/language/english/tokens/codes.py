@@ -45,7 +45,7 @@ _CALLING = listed("call called calling ring rang phone text dial dialed dialled"
 _SHORT_NUMBER = r"[1-9]11|999|112|988|\d{3,5}[1-9]"
 # After these, 747 is "seven forty seven".
 _LABELS = listed(
-    "room suite apartment apt flight route highway interstate gate bus model error form"
+    "room suite apartment apt flight route highway interstate gate model error form"
     " boeing airbus xbox"
 )
 _DETERMINERS = r"(?i)\b(?:the|an?|this|that|each|every|my|your|our|his|her|their|one) "
@@ -119,7 +119,8 @@ def _two_groups(match: Match) -> str | None:
     is_range = first[-1] == second[-1] == "0" or 0 < int(second) - int(first) < 150
     has_the_form = len(first) in (3, 5) and len(second) == 4 and not is_range
     has_the_form = has_the_form or (len(second) - len(first) > 3 and second[-1] != "0")
-    is_code = (has_the_form or _is_named_a_code(match)) and not counts(after(match))
+    is_a_docket = len(second) > len(first) + 1 and preceded(match, r"\b[Nn]o\. ")
+    is_code = (has_the_form or is_a_docket or _is_named_a_code(match)) and not counts(after(match))
     if not (is_code or second[0] == "0"):
         return None
     return f"{numbers.digits(first)} , {numbers.digits(second)}"

@@ -33,7 +33,7 @@ _NUMBERS = {name[:n]: i for i, name in enumerate(_MONTHS, start=1) for n in (3, 
 _VERBS = ("march", "mar", "may")
 _WRITTEN = [form for name in _NUMBERS for form in (name.title(), name.upper(), name)]
 _MONTH = rf"({any_of(_WRITTEN)})(?![A-Za-z])"
-_DAY = r"(3[01]|[12]\d|0?[1-9])(?i:st|nd|rd|th)?\b(?![:.,/]\d|%)"
+_DAY = r"(3[01]|[12]\d|0?[1-9])(?i:st|nd|rd|th|(?<=[23])d(?=,| of))?\b(?![:.,/]\d|%)"
 _YEAR = r"(?:1\d|20)\d\d"
 _WEEKDAYS = table(
     "mon = monday, tue tues = tuesday, wed weds = wednesday, thu thur thurs = thursday,"
@@ -210,6 +210,8 @@ def _plural(match: Match) -> str | None:
         said = numbers.cardinal(digits).removeprefix("one ")
     elif digits.endswith("0") and digits != "0":
         said = "two thousand" if digits == "00" else numbers.paired(digits)
+    elif re.fullmatch(_YEAR, digits):
+        return numbers.year(digits) + "'s"
     elif is_counted or re.fullmatch(r"7\d7", digits):
         said = numbers.paired(digits)
     else:

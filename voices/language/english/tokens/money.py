@@ -33,7 +33,9 @@ CURRENCIES = table(
 )
 _SIGN = any_of(CURRENCIES)
 # As in much of Europe: 1.234,56 or 12,50.
-_WITH_A_COMMA = r"(?:\d{1,3}(?:[. ]\d{3})+|\d+),\d\d(?![\d,]\d|\d)|\d{1,3}(?:\.\d{3}){2,}(?!\d)"
+_WITH_A_COMMA = (
+    r"(?:\d{1,3}(?:[. ]\d{3}){1,4}|\d+),\d\d(?![\d,]\d|\d)|\d{1,3}(?:\.\d{3}){2,4}(?!\.?\d)"
+)
 # "$5 100 times" has two numbers, and "12 500 €" has one.
 _GROUPED = rf"(?:{SPACED})(?!\d)|[1-9]\d{{0,2}} \d{{3}}(?= ?[€£]|[.,;)](?!\d)|$| (?:a|per)\b)"
 _SUM = rf"{_WITH_A_COMMA}|{_GROUPED}|{NUMBER}"

@@ -15,6 +15,7 @@ from voices.language.english.tokens.rules import (
     after,
     follows,
     preceded,
+    word_after,
     word_before,
 )
 from voices.language.english.tokens.units import named
@@ -35,7 +36,7 @@ BEFORE_A_SUM = listed(
 )
 _SCORED = (
     r"(?i)\b(?:scor(?:e[ds]?|ing)|rat(?:e[ds]?|ing)|marks?|grade|got|answered|g[ai]ve(?= \w+ ))"
-    r"(?: it| this| them| him| her| me| of| is| was|:)?(?: an?)? "
+    r"(?: it| th(?:e|is|at) \w+| this| them| him| her| me| of| is| was|:)?(?: an?)? "
 )
 # "2/3 days" means two or three.
 _NOT_IN_FRACTIONS = r" ?(?:days|weeks|months|years|times|minutes|mins|[cm]m)\b"
@@ -60,6 +61,7 @@ def _pair(match: Match) -> str | None:
     """Two numbers that are neither a fraction nor a range."""
     one, other = int(match[1]), int(match[3])
     is_split = min(one, other) > 9 and one + other == 100 and one % 5 == 0
+    link: str | None
     if match[0] in SAID_AS_PAIRS and not measures(after(match)):
         link = ""
     elif match[2] == "/":
@@ -84,12 +86,12 @@ def _slash(match: Match, one: int, other: int, *, is_split: bool) -> str | None:
         return "slash"
     if one <= other and follows(match, NUMBERED):
         return "of"
-    if 0 < one < other and (other in HALVINGS or (one == 1 and measures(later))):
+    if 0 < one < other and (other in HALVINGS or (measures(later) and (one == 1 or other < 10))):
         return "out of" if preceded(match, r"\bscored ") else None
-    is_score = preceded(match, _SCORED) or other in (10, 100) or one == other < 10
+    is_score = preceded(match, _SCORED) or (one > 1 and other in (10, 100)) or one == other < 10
     if one <= other and (is_score or (counts(later) and not is_split)):
         return "out of"
-    if 0 < one < other and (other < 10 or other == 12 or (one == 1 and other > 31)):
+    if 0 < one < other and (other <= 10 or other == 12 or (one == 1 and other > 31)):
         return None
     may_be_a_date = one <= 12 and one < other <= 31  # which is often said as its two numbers
     return "" if is_split or one == other or may_be_a_date else "over"
@@ -151,14 +153,17 @@ def _spaced_thousands(match: Match) -> str | None:
     is_an_object = previous in ("have", "be", "of") or previous[:1] in (wc.VERB_WITH_S, wc.PAST)
     is_likely = is_an_object and match[0][1] != " " and not follows(match, ("aged",))
     is_a_size = re.match(r" ?(?:g|ml|mg|times)\b", after(match))  # "about 2 400 g tins"
-    if not match[1] and (is_a_size or not (is_likely or follows(match, BEFORE_AN_AMOUNT))):
+    is_an_amount = counts(after(match)) or not word_after(match)
+    is_placed = is_likely or follows(match, BEFORE_AN_AMOUNT)
+    if not (match[1] or (is_placed and is_an_amount and not is_a_size)):
         return None
     return numbers.decimal(re.sub(r"[\s']", "", match[0]))
 
 
 @rule(
     Start.DIGIT,
-    r"[1-9]\d{0,2}(?:\.\d{3})+,\d+|(?<!,)\d+,\d\d?(?= ?(?:%|°|[kcmd]?[mglL]\b))|(?<!,)0,0\d\b(?!,)",
+    r"[1-9]\d{0,2}(?:\.\d{3}){1,4},\d+"
+    r"|(?<!,)\d+,\d\d?(?= ?(?:%|°|[kcmd]?[mglL]\b))|(?<!,)0,0\d\b(?!,)",
 )
 def _decimal_comma(match: Match) -> str:
     return numbers.decimal(match[0].replace(".", "").replace(",", "."))

@@ -22,8 +22,8 @@ _HIGH = re.compile(rf"( ?)[$€£]?(\.?\d[\d,.]*|[{VULGAR}])( ?[A-Za-z]*)")
 # Other ranges, as what stands before the sign and what stands after it.
 _IN_WORDS = (
     (rf"\b{CALENDAR_NAME}\.? ?", rf" ?{CALENDAR_NAME}\b"),  # Mon-Fri
-    (rf"\b{CALENDAR_NAME}\.? \d\w* ?", rf" ?{CALENDAR_NAME}\.? \d"),  # May 30-June 2
-    (rf"\d\w* {CALENDAR_NAME} ?", rf" ?\d\w* {CALENDAR_NAME}\b"),  # 30 May-2 June
+    (rf"\b{CALENDAR_NAME}\.? \d\w*(?:, \d+)? ?", rf" ?{CALENDAR_NAME}\.? \d"),  # May 30-June 2
+    (rf"(?:\d\w* {CALENDAR_NAME}|\d{{4}}) ?", rf" ?\d\w* {CALENDAR_NAME}\b"),  # 30 May-2 June
     (r"\b\d{4} ?", r" ?(?i:present|now|today|date)(?! [a-z])"),
     (r"\d(?: ?[ap]\.?m\.?)? ?", r" ?(?:noon|midnight)\b"),
     (r"\b(?:noon|midnight) ?", r" ?\d"),

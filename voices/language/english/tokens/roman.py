@@ -80,8 +80,12 @@ def _numbers_a_part(match: Match, name: str) -> bool:
     if numeral != "I":
         return len(numeral) > 1 or (name[0].isupper() and (is_part or numeral == "V"))
     if name.istitle() and match[1] == "I":
-        is_told = name == "Mark" and not _is_a_subject(match)
-        return word_after(match) not in _AFTER_THE_PRONOUN and not (is_told and _has_a_verb(match))
+        # "Tell Mark I called", and "in this Chapter I explain".
+        ends_a_phrase = name == "Mark" and not _is_a_subject(match)
+        ends_a_phrase |= bool(preceded(match, r"\b(?i:this|that|each|next|last) \w+ "))
+        return word_after(match) not in _AFTER_THE_PRONOUN and not (
+            ends_a_phrase and _has_a_verb(match)
+        )
     if preceded(match, "(?i)world war "):
         return True
     is_pronoun = _has_a_verb(match) or word_after(match).lower() in _AFTER_THE_PRONOUN

@@ -39,7 +39,8 @@ _UNITS = {
 }
 _UNITS |= table(
     "ft = foot, yd yds = yard, mi = mile, nmi = nautical mile, oz ozs Oz OZ = ounce,"
-    " lb lbs Lb Lbs LB LBS = pound, cwt = hundredweight, gm gms gr = gram, ML Ml mls = milliliter,"
+    " lb lbs Lb Lbs LB LBS = pound, t = ton,"
+    " cwt = hundredweight, gm gms gr = gram, ML Ml mls = milliliter,"
     " Kg KG kgs = kilogram, Km KM kms = kilometer, mcg = microgram, gal gals = gallon,"
     " lt ltr = liter, cd = candela,"
     " doz = dozen, pkt = packet, lx = lux, mEq = milliequivalent, mth mths = month,"
@@ -58,14 +59,14 @@ _UNITS |= table(
     " °W = degree* west, ¢ = cent, mph MPH = mile* per hour, kph kmh = kilometer* per hour,"
     " mpg = mile* per gallon, rpm RPM = revolution* per minute, bpm = beat* per minute,"
     " fps = frame* per second, wpm = word* per minute, dpi = dot* per inch,"
-    " ppm = part* per million, ppb = part* per billion, psi = pound* per square inch,"
+    " ppm = part* per million, ppb = part* per billion, psi PSI = pound* per square inch,"
     " sqft = square foot, sqm = square meter, pcs = piece, deg = degree, IU = international unit"
 ) | {"° F": "degree* fahrenheit", "° C": "degree* celsius", "fl oz": "fluid ounce"}
 _UNITS |= {f"° {side}": _UNITS[f"°{side}"] for side in "NSEW"}
 _UNITS |= {sign: _UNITS[unicodedata.normalize("NFKC", sign)] for sign in "㎎㎏㎜㎝㎞㎖"}
 _UNITS |= {"㎡": "square meter", "㎢": "square kilometer", "㎥": "cubic meter"}
 _UNITS |= {"fl. oz": "fluid ounce", "sq in": "square inch", "cu in": "cubic inch"}
-_ALSO_LABELS = "AJKN"  # these need a space before them, and no name or plural after them
+_ALSO_LABELS = "AJKNt"  # these need a space before them, and no name or plural after them
 # These are units after a word too: "a tbsp", "per kg", "a few mins".
 _NOTHING_ELSE = listed("kg km cm mg ml lb lbs oz tsp tbsp hr mins secs yr wk wks ft mph kWh")
 # Before what is cooked with, these letters are a cook's measures.
@@ -95,7 +96,7 @@ _PERIODS |= {
     for name in "second minute hour day week month year night person user seat head unit item"
     " mile gallon pound acre ton liter litre share page".split()
 }
-_END = r"(?![^\W_]|['’]|(?<=[A-Za-z])&|-[a-z]{1,3}\b)"
+_END = r"(?![^\W_]|(?<!s)['’]|['’]\w|(?<=[A-Za-z])&|-[a-z]{1,3}\b)"
 _POWER = r"([²³]|(?:(?<=m)|(?<=ft)|(?<=mi)|(?<=/s))\^?[23])?"
 _INITIAL = r"(?<= )[A-Z](?:\.? [A-Z][a-z.]|\.[A-Z])"  # "in 1920 W. B. Yeats"
 _UNIT = rf"(?!{_INITIAL})(?:(sq|cu)\.? ?)?({any_of(_UNITS)}){_POWER}(⁻[¹²³])?{_END}"
@@ -127,13 +128,16 @@ def describes_a_noun(earlier: str, later: str) -> bool:
     """Is the amount between these texts like that in "a 5 km run", and so singular?"""
     if _SIZED.match(later) or re.match("-[a-z]", later):
         return True
-    word = re.match(" ([A-Za-z]{2,})", later)
+    word = re.match(r" ([A-Za-z]\w+)", later)
     determiner = re.search(
         rf"(?i)\b(?:(an?)|the|my|your|his|its|our|their|one|{_COUNT}) (?:[\d.]+ ?[-–x×] ?)?$",
         earlier,
     )
-    if not (word and determiner):
+    if not word:
         return False
+    if not determiner:  # "4 x 150 g fillets"
+        is_noun = wc.classes(word[1])[:1] in (wc.NOUN, wc.PLURAL, wc.VERB)
+        return is_noun and bool(re.search(r"\d ?[x×] ?$", earlier))
     is_noun = wc.classes(word[1].lower())[:1] in (wc.NOUN, wc.PLURAL, wc.ADJECTIVE)
     return bool(determiner[1]) or (is_noun and not re.match(_STAPLES, later))
 
@@ -151,7 +155,7 @@ def starts_with_a_unit(text: str) -> bool:
 
 def _agreeing(unit: str, match: Match, number: Match) -> str:
     """Name the unit at `match` in the singular or the plural, as the `number` before it needs."""
-    at_most_one = re.fullmatch(rf"1|{_FRACTION}", number[1])
+    at_most_one = re.fullmatch(rf"1|\d\d?[/⁄]\d+|[{VULGAR}]", number[1])
     earlier = number.string[: number.start()]
     describes = number[2] == "-" or describes_a_noun(earlier, after(match))
     return named(unit, plural=not (at_most_one or describes))
@@ -171,7 +175,7 @@ def _unit(match: Match) -> str | None:
     if match[4]:  # as in m s⁻¹
         return _per(unit, power)
     if not (number := preceded(match, _AMOUNT)):
-        one = r"(?i)\b(?:an?|one|1|per|half|every) (?:heap\w+ |level |generous |scant )?"
+        one = r"(?i)\b(?:an?|one|1|per|half|every|this|last|next) (?:heap\w+ |level |scant )?"
         if symbol in _NOTHING_ELSE and preceded(match, one):
             return f"{power} {named(unit, plural=False)}"
         # Only what can be nothing else is a unit without a number: µg, km², or km/h.
@@ -196,6 +200,8 @@ def _is_more_than_a_letter(match: Match, number: Match) -> bool:
     is_apart = bool(number[2]) or "." in number[1]
     in_a_name = re.match(rf"-\d+\b(?! ?{letter}\b|\.\d)", later)
     if number[2] == "-" or in_a_name or preceded(match, _LABELLED):
+        return False
+    if letter == "t" and len(number[1]) < 2:  # it may be a teaspoon
         return False
     if letter in _ALSO_LABELS:
         return is_apart and wc.classes(word_after(match))[:1] != wc.PLURAL

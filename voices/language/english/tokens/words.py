@@ -128,7 +128,7 @@ def _word(match: Match) -> str | None:
             return _spell(written)
         if word_before(match) in ("an", "An") and re.fullmatch("[FLMNRS][A-Z]{1,3}", written):
             return _spell(written)  # only the letter's name starts with a vowel
-        if written == "IM" and follows(match, ("an", "the", "by", "via", "on", "over", "mg")):
+        if written == "IM" and follows(match, ("an", "the", "by", "via", "on", "over", "mg", "ml")):
             return _spell(written)  # an instant message, or an injection
         if _may_be_shouted(stem) and _is_shouted(match):
             return written.lower()
