@@ -1,5 +1,10 @@
-"""How well English is read, on the tables in $UNISEL_DATA/text: python -m benchmarks.reading"""
+"""How well English is read: python -m benchmarks.reading
 
+By itself, it scores the tables in $UNISEL_DATA/text. `write` and `count` give the misread words per
+1,000 in any text, as a judge marks them.
+"""
+
+import argparse
 import logging
 import os
 import re
@@ -8,6 +13,7 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks import reading_sheet
 from benchmarks.harness import UNISEL, print_table, run
 from recipes.homographs import marked_sentences
 from recipes.letter_to_sound import split_words, word_accuracy
@@ -51,8 +57,7 @@ def microseconds_a_word(text: str) -> float:
     return 1e6 * (time.process_time() - start) / count
 
 
-def main() -> None:
-    logging.disable(logging.WARNING)  # some sentences quote other scripts
+def score_tables() -> None:
     data = Path(os.environ["UNISEL_DATA"])
     texts = data / "text"
     words_of("Zorblat will read 5 books.")  # loads the models
@@ -67,8 +72,6 @@ def main() -> None:
         "homographs, everyday": everyday_right(),
         "held-out CMUdict words": (round(word_accuracy(held_out) * len(held_out)), len(held_out)),
         "nemo.tsv": readings_right(texts / "nemo.tsv"),
-        "misread.tsv": readings_right(texts / "misread.tsv"),
-        "mispronounced.tsv": sounds_right(data, "mispronounced.tsv"),
     }
     print_table(
         ("test", "cases", "right, %"),
@@ -76,6 +79,28 @@ def main() -> None:
     )
     print()
     print_table(("text, read for the first time", "µs a word"), timed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command")
+    write = commands.add_parser("write", help="write a sheet", description=reading_sheet.__doc__)
+    write.add_argument("texts", type=Path, help="has a folder of .txt files for each kind of text")
+    write.add_argument("sheet", type=Path)
+    write.add_argument("--words", type=int, default=3000, help="of each kind; default: 3000")
+    commands.add_parser("count", help="count a marked sheet").add_argument("sheet", type=Path)
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)  # some sentences quote other scripts
+    if options.command == "write":
+        print(reading_sheet.write(options.texts, options.sheet, options.words), "rows need a mark")
+    elif options.command == "count":
+        rates = reading_sheet.rates(options.sheet)
+        print_table(
+            ("kind", "words", "misread per 1,000"),
+            ((r.kind, r.words, f"{r.per_thousand:.1f} ± {r.margin:.1f}") for r in rates),
+        )
+    else:
+        score_tables()
 
 
 if __name__ == "__main__":
