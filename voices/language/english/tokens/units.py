@@ -138,7 +138,7 @@ def describes_a_noun(earlier: str, later: str) -> bool:
     if not determiner:  # "4 x 150 g fillets"
         is_noun = wc.classes(word[1])[:1] in (wc.NOUN, wc.PLURAL, wc.VERB)
         return is_noun and bool(re.search(r"\d ?[x×] ?$", earlier))
-    is_noun = wc.classes(word[1].lower())[:1] in (wc.NOUN, wc.PLURAL, wc.ADJECTIVE)
+    is_noun = wc.classes(word[1])[:1] in (wc.NOUN, wc.PLURAL, wc.ADJECTIVE)  # a name is none
     return bool(determiner[1]) or (is_noun and not re.match(_STAPLES, later))
 
 
