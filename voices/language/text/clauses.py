@@ -38,6 +38,8 @@ _NARROW = str.maketrans("．：，،", ".:,,")
 _BESIDE_UNSPACED = re.compile(
     rf"(?<=[{UNSPACED}])(?:[,;:?!]|\.(?![A-Za-z]))|[,.;:?!](?=[{UNSPACED}“「])"
 )
+# With no pause, "2,5-5" would sound like 2,55. Two times, as in "9.30-10.15", need none.
+_DECIMAL_RANGE = re.compile(r"(?<![\w.,])(?!\d\d?\.\d\d.\d\d?\.\d\d)(\d+[.,]\d\d?)[-–](?=\d)")
 _IN_A_NUMBER = re.compile(r"(?<=\d)(?:[．：](?=\d)|[，،](?=000))")
 
 
@@ -56,7 +58,8 @@ class Clause(NamedTuple):
 
 
 def with_usual_marks(text: str) -> str:
-    """Give Chinese and Japanese their wide marks, and numbers their narrow ones. Nothing moves."""
+    """Give Chinese and Japanese their wide marks, and numbers their usual ones. Nothing moves."""
+    text = _DECIMAL_RANGE.sub(r"\1—", text)
     if not re.search(f"[{UNSPACED}．：，،]", text):
         return text
     text = _BESIDE_UNSPACED.sub(lambda mark: mark[0].translate(_WIDE), text)

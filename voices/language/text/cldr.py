@@ -40,6 +40,11 @@ _KINDS = {
 }
 _UNITS = [f"{kind}-{name}" for kind, names in _KINDS.items() for name in names.split()]
 PERCENT = "concentr-percent"
+HOUR = "duration-hour"
+_PERIODS = [f"duration-{name}" for name in "second minute hour day week month year".split()]
+# CLDR has only the kilowatt-hour. These are named as it is, with another power for the kilowatt.
+_KILOWATT_HOUR, _KILOWATT = "energy-kilowatt-hour", "power-kilowatt"
+_POWERS = {f"energy-{name}-hour": f"power-{name}" for name in ("watt", "megawatt", "gigawatt")}
 # CLDR has only the sign for these, and eSpeak NG has no word either.
 _PERCENT_PATTERNS = {
     "ar": "{0} بالمئة",
@@ -93,19 +98,17 @@ class LocaleData:
         forms = self._forms(number)
         return forms.get("spellout-cardinal") or forms.get("")
 
-    def masculine(self, number: int) -> str | None:
-        """Return a number's form before most units, if it is another than that for counting.
+    def agreeing(self, number: int, gender: str) -> str | None:
+        """Return a number's form before a noun, if it is another than that for counting.
 
-        Babel does not have the units' genders. A language that counts in the neuter, as Greek does,
-        has many neuter units, so it is left alone.
+        A language that counts in the neuter, as Greek does, has many neuter units, so it gets
+        no masculine form.
         """
         forms = self._forms(number)
-        masculine = forms.get("spellout-cardinal-masculine")
-        return (
-            None
-            if forms.get("") in (masculine, forms.get("spellout-cardinal-neuter"))
-            else masculine
-        )
+        form = forms.get(f"spellout-cardinal-{gender}")
+        if gender == "masculine" and forms.get("") == forms.get("spellout-cardinal-neuter"):
+            return None
+        return None if form == forms.get("") else form
 
     def ordinal(self, number: int, rules: str) -> str:
         assert self._speller
@@ -149,15 +152,29 @@ class LocaleData:
         return self._forms(Decimal(f"{whole}.{places}")).get("")
 
     @cached_property
-    def scales(self) -> frozenset[str]:
-        """Such words as "million" and "Mio"."""
-        patterns = (
-            pattern.pattern
-            for by_plural in self._locale.compact_decimal_formats.values()
-            for by_size in by_plural.values()
-            for pattern in by_size.values()
-        )
-        return frozenset(re.sub(r"[0\s'.]", "", pattern) for pattern in patterns) - {""}
+    def scales(self) -> dict[str, str]:
+        """Such words as "million" and "Mio", each with the size that it stands for, in digits."""
+        return self._scales("short") | self._scales("long")
+
+    def _scales(self, length: str) -> dict[str, str]:
+        return {
+            _scale_word(pattern.pattern): size
+            for by_size in self._locale.compact_decimal_formats[length].values()
+            for size, pattern in by_size.items()
+            if pattern.pattern.count("0") <= 1 and _scale_word(pattern.pattern)
+        }
+
+    def scale_in_full(self, scale: str, amount: Decimal) -> str:
+        """
+        >>> data_for("de").scale_in_full("Mio", Decimal(5))
+        'Millionen'
+        """
+        by_plural = self._locale.compact_decimal_formats["long"]
+        for plural in (self._locale.plural_form(amount), "other"):
+            pattern = by_plural.get(plural, {}).get(self.scales[scale])
+            if pattern and scale not in self._scales("long"):
+                return _scale_word(pattern.pattern) or scale
+        return scale
 
     @cached_property
     def months(self) -> frozenset[str]:
@@ -178,6 +195,10 @@ class LocaleData:
         """
         if unit == PERCENT and self._base in _PERCENT_PATTERNS:
             return _PERCENT_PATTERNS[self._base]
+        if unit in _POWERS:
+            kilowatt, power = (self._name_of(each) for each in (_KILOWATT, _POWERS[unit]))
+            like = self.pattern(_KILOWATT_HOUR, amount) or ""
+            return like.replace(kilowatt, power) if kilowatt in like else None
         if unit.isupper():
             name = babel_numbers.get_currency_name(unit, amount, self._locale)
             order = babel_numbers.get_currency_unit_pattern(unit, amount, self._locale)
@@ -189,6 +210,13 @@ class LocaleData:
             pattern = _unit_pattern(unit, _MANY, "long", self._locale)
         is_only_a_symbol = _key(pattern.replace("{0}", "")) in _international_symbols()
         return None if is_only_a_symbol else pattern
+
+    def _name_of(self, unit: str) -> str:
+        return _unit_pattern(unit, Decimal(1), "long", self._locale).replace("{0}", "").strip()
+
+    def period_of(self, word: str) -> str | None:
+        """Return CLDR's name for the word after the slash in "km/ora" or "€/Monat"."""
+        return next((unit for unit in _PERIODS if self._name_of(unit) == word), None)
 
     def per(self, pattern: str, unit: str) -> str:
         return format_compound_unit(pattern, None, 1, unit, locale=self._locale) or pattern
@@ -218,7 +246,11 @@ class LocaleData:
 @cache
 def _international_symbols() -> dict[str, str]:
     symbols = _symbols_of(_UNITS, Locale("root"))
-    in_lower_case = {symbol.lower(): unit for symbol, unit in symbols.items() if len(symbol) > 2}
+    in_lower_case = {
+        symbol.lower(): unit
+        for symbol, unit in symbols.items()
+        if len(symbol) > 2 and unit not in _POWERS  # "mwh" may be milli or mega
+    }
     return in_lower_case | symbols | {"L": "volume-liter", "mph": "speed-mile-per-hour"}
 
 
@@ -229,6 +261,12 @@ def _symbols_of(units: list[str], locale: Locale) -> dict[str, str]:
         for unit in units
         for amount in (1, 5)
     }
+    if _KILOWATT_HOUR in units:
+        by_unit = {unit: symbol for symbol, unit in symbols.items()}
+        kilowatt, like = by_unit.get(_KILOWATT), by_unit.get(_KILOWATT_HOUR, "")
+        for energy, power in _POWERS.items():
+            if kilowatt and kilowatt in like and power in by_unit:
+                symbols.setdefault(like.replace(kilowatt, by_unit[power]), energy)
     return {s: unit for s, unit in symbols.items() if s and not re.search(_EAST_ASIAN, s)}
 
 
@@ -238,6 +276,10 @@ _EAST_ASIAN = f"[{UNSPACED}{HANGUL}]"
 def _unit_pattern(unit: str, amount: Decimal, length: str, locale: Locale) -> str:
     written = format_unit(amount, unit, "long" if length == "long" else "short", "0", locale)
     return re.sub("[0-9]+", "{0}", written, count=1)
+
+
+def _scale_word(pattern: str) -> str:
+    return " ".join(re.sub(r"[0'.]", "", pattern).split())
 
 
 def _key(symbol: str) -> str:

@@ -11,6 +11,7 @@ _MARKED = re.compile(r"\d+(?:[.,'’٫٬]\d+)*|(?<![\w.)\]])\.\d+(?![.,]?\d)")
 _SPACED = re.compile(rf"\d{{1,3}}(?:[{_BLANKS}]\d{{3}})+(?:[.,٫]\d+)?(?![.,:]?\d)")
 _GROUPS = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")  # the second is India's
 _IN_A_PHONE_NUMBER = re.compile(r"(?:\+\d+|(?<![\d:.,])0\d+)\)?(?:\s\d+)*\s$")
+_PHONE_ENDING = re.compile(r"-\d\d-\d\d")  # +7 495 123-45-67
 _IN_A_CODE = re.compile(rf"(?:[^\W\d{UNSPACED}]|\d[:/])$")  # Q3, 14:30, 1/2
 _LOOK_BACK = 30
 
@@ -38,9 +39,9 @@ def numbers_in(text: str, decimal_mark: str) -> Iterator[re.Match[str]]:
 
 def _is_one_number(spaced: re.Match[str], decimal_mark: str) -> bool:
     before = spaced.string[max(spaced.start() - _LOOK_BACK, 0) : spaced.start()]
-    after = spaced.string[spaced.end() : spaced.end() + 2]
+    after = spaced.string[spaced.end() : spaced.end() + 6]
     first, *others = ascii_digits(spaced[0]).split()
-    if first[0] == "0" or _IN_A_PHONE_NUMBER.search(before):
+    if first[0] == "0" or _IN_A_PHONE_NUMBER.search(before) or _PHONE_ENDING.match(after):
         return False
     if before.endswith("+") and len(others) > 2 and "000" not in others:  # +34 612 345 678
         return False

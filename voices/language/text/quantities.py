@@ -12,26 +12,33 @@ from typing import NamedTuple
 
 from voices.language.codes import base_code
 from voices.language.text.clauses import Piece
-from voices.language.text.cldr import PERCENT, data_for
+from voices.language.text.cldr import HOUR, PERCENT, data_for
 from voices.language.text.full_stops import BEFORE_ORDINAL_IN_EN
+from voices.language.text.genders import gender_of
 from voices.language.text.numerals import Numeral, ascii_digits, numbers_in, parsed
 from voices.language.text.scripts import HANGUL, HYPHENS, UNSPACED
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"  # one that would be part of the same word
 _SIGN = re.compile(rf"(?:−\s?|(?<![^\W{UNSPACED}])(?<![%°)])[{HYPHENS}])$")
-_RANGE_START = re.compile(rf"(?<![\d.,:−{HYPHENS}])(\d{{1,9}})(?:\s|[{UNSPACED}]{{1,3}})$")
+_RANGE_START = re.compile(rf"(?<![\d.,:−{HYPHENS}])(\d{{1,9}})(?:[.,]\d+)?\s?([^\s\d]{{0,4}})\s?$")
 _SYMBOL_BEFORE = re.compile(rf"(?<![^\W{UNSPACED}])({_LETTER}{{0,3}}[^\w\s{HYPHENS}−]?)\s?$")
 _SYMBOL_AFTER = re.compile(
     rf"\s?((?:[°º] ?)?[^\s\d{UNSPACED}{HANGUL}][^\s{UNSPACED}{HANGUL}]{{0,11}})"
 )
-_NEXT_WORD = re.compile(r"\s([^\W\d]+)\.?")
-_CLOCK = r"([01]?\d|2[0-4])[:.]([0-5]\d)(?![.,:]?\d)"
-_TIME = re.compile(rf"{_CLOCK}(?:\s(Uhr|uur|Auer)\b)?")
-_BEFORE_A_TIME = re.compile(r"(?i)\b(?:kl\.?|klo|kello|klokk(?:en|a)|klockan|ore|pukul)\s$")
+_WORD = re.compile(r"[^\W\d]+")
+_CLOCK = r"([01]?\d|2[0-4])([:.h])([0-5]\d)(?![.,:]?\d)"
+_O_CLOCK = r"\s(Uhr|uur|Auer)\b"
+_TIME = re.compile(rf"{_CLOCK}(?:{_O_CLOCK})?")
+_AFTER_A_TIME = re.compile(rf"\s?[ap]\.?m\b|(?:[-–]|\s\w{{2,3}}\s){_CLOCK}{_O_CLOCK}")
+# Words after which "14.30" is a time, in the languages that write it so.
+_AT = {"de": "um|gegen", "es": "las", "it": "alle|dalle|le", "nl": "om", "pl": r"godz\.|godzin\w+"}
+_AT |= {"pt": "às", "ru": "в"}
+_AT_ANYWHERE = r"kl\.?|klo|kello|klokk(?:en|a)|klockan|ore|pukul"
+_AT_OR_BY = ("de", "ru")  # "um 1.25 Grad" and "в 1.25 раза" are amounts
+_BEFORE_A_VERSION = re.compile(r"(?i)\b(?:[vw]ers[ijzã]|верс[иі])\w{1,3}\s$")
 _OFTEN_WORDS = ("duration-second", "electric-ampere")  # in one letter: "5 s mlékem", "5 A"
+_S_IS_A_WORD = ("bg", "bs", "cs", "hr", "hu", "ru", "sk", "sl", "sr")
 _DEGREE_MARKS_ORDINALS = ("it", "es", "pt")  # "1° piano"
-_MOSTLY_FEMININE = ("duration-", "energy-kilo", "speed-mile")
-_MASCULINE_MONEY = ("EUR", "USD", "CHF")
 _LONGEST_AMOUNT = 10  # digits; a longer run with no groups is a phone number or the like
 _MOST_DIGITS = 30
 _LOOK_BACK = 20
@@ -106,18 +113,44 @@ class Quantities:
                 done = edits[-1].end
 
     def _time(self, number: re.Match[str]) -> list[_Edit]:
-        """Read "14:30 Uhr" and "kl. 14.30". Other times have a colon, which the front end reads."""
-        before = _before(number.string, number.start())
-        if not (time := _TIME.match(number.string, number.start())) or before.endswith(":"):
+        """Read "14:30 Uhr", "14h30" and "kl. 14.30". The front end reads a plain "14:30"."""
+        clause, start = number.string, number.start()
+        if not (time := _TIME.match(clause, start)) or _before(clause, start).endswith(":"):
             return []
-        hour, minute = str(int(time[1])), int(time[2])
-        if time[3]:
-            parts = [self._before_noun(hour), time[3], self._whole(str(minute)) if minute else ""]
-        elif _BEFORE_A_TIME.search(before) and "." in time[0]:
-            parts = [self._whole(hour), self._whole(ascii_digits(time[2]))]
+        hour, minute, end = str(int(time[1])), ascii_digits(time[3]), time.end()
+        minutes = self._whole(str(int(minute))) if int(minute) else ""
+        unit = self._symbol_at(clause, end)
+        if time[4]:
+            parts = [self._before_noun(hour, "masculine"), time[4], minutes]
+        elif time[2] == "h" and not any(
+            map(_goes_on, clause[start - 1 : start] + clause[end : end + 1])
+        ):
+            parts = [self._hours(hour), minutes]
+        elif time[2] != "." or not self._is_a_time(time):
+            return []
+        elif unit and unit.name == HOUR:  # "a las 14.30 h"
+            parts, end = [self._hours(hour), minutes], unit.end
+        elif unit and unit.name not in _OFTEN_WORDS:
+            return []
         else:
-            return []
-        return [_Edit(*time.span(), _joined(parts))]
+            parts = [self._whole(hour), self._whole(minute)]
+        return [_Edit(start, end, _joined(parts))]
+
+    def _is_a_time(self, time: re.Match[str]) -> bool:
+        """Do the words around "14.30" show that it is no decimal?"""
+        if _AFTER_A_TIME.match(time.string, time.end()):
+            return True
+        at = _AT.get(self._language, _AT_ANYWHERE)
+        before = _before(time.string, time.start())
+        is_round = len(time[1]) == 2 and int(time[3]) % 5 == 0
+        is_last = time.end() == len(time.string)
+        if self._language in _AT_OR_BY and not (is_round or is_last):
+            return False
+        return bool(re.search(rf"(?i)\b(?:{at}|{_AT_ANYWHERE})\s(?:{_CLOCK}[-–])?$", before))
+
+    def _hours(self, hour: str) -> str | None:
+        amount = self._before_noun(hour, gender_of(HOUR, self._language))
+        return amount and (self._data.pattern(HOUR, Decimal(hour)) or "{0} h").format(amount)
 
     def _number(self, number: re.Match[str], done: int, has_full_stop: bool) -> list[_Edit]:
         """Read a number with its sign and unit. What lies before `done` has been read."""
@@ -133,15 +166,18 @@ class Quantities:
         if not numeral or (sign is None and self._is_no_amount(clause, start, end)):
             return [_Edit(*number.span(), self._runs(number[0]))]
 
-        scale = ""
-        if unit and (word := _NEXT_WORD.match(clause, end)) and word[1] in self._data.scales:
-            scale, end = word[0], word.end()  # as in "$5 million"
+        scale, scale_end = self._scale_at(clause, end, numeral)
+        money = unit or self._symbol_at(clause, scale_end)
+        if scale and money and money.name.isupper():  # as in "$5 million" and "5 Mio. €"
+            unit, end = money, scale_end
+        else:
+            scale = ""
         is_exact = sign is not None or bool(numeral.places)
         unit = unit or self._unit_after(clause, end, numeral, is_exact, has_full_stop)
         pattern = self._pattern(unit, Numeral("1000000") if scale else numeral) if unit else None
         if not (amount := self._amount(numeral, unit if pattern and not scale else None)):
             return [_Edit(start, end, None)]
-        if sign is not None and not _is_range(clause, sign, numeral):
+        if sign is not None and not self._is_range(number, sign, numeral, unit):
             amount = (self._data.minus or "minus {0}").format(amount)
         if not unit:
             return [_Edit(start, end, amount)]
@@ -149,10 +185,40 @@ class Quantities:
         before, _, after = pattern.partition("{0}")
         if unit.start > end and after.strip():  # each stays a word of its own
             return [
-                _Edit(start, end, f"{before} {amount}".strip()),
+                _Edit(start, end, f"{before} {amount}{scale}".strip()),
                 _Edit(unit.start, unit.end, after),
             ]
         return [_Edit(start, max(end, unit.end), f"{before} {amount}{scale} {after}")]
+
+    def _scale_at(self, clause: str, position: int, numeral: Numeral) -> tuple[str, int]:
+        """Return the words for any "Mio." or "mil millones" here, and where that ends."""
+        start = position + clause[position : position + 1].isspace()
+        for scale in sorted(self._data.scales, key=len, reverse=True):
+            end = start + len(scale)
+            following = clause[end : end + 1]
+            if clause[start:end].lower() != scale.lower() or _goes_on(following):
+                continue
+            if scale.isascii() and len(scale) == 1 and start > position and following in "-'’":
+                continue  # "£5 t-shirt"
+            amount = Decimal(f"{numeral.whole[-_LONGEST_AMOUNT:]}.{numeral.places[:3]}")
+            return " " + self._data.scale_in_full(scale, amount), end + (following == ".")
+        return "", position
+
+    def _is_range(
+        self, number: re.Match[str], sign: int, numeral: Numeral, unit: _Unit | None
+    ) -> bool:
+        """In "10 -15", "5 km -8 km" and "5度-10度", a hyphen leads to a greater number.
+
+        A temperature keeps its sign, since "Sensor 1 -5 °C" is likelier than such a range.
+        """
+        clause = number.string
+        lower = _RANGE_START.search(_before(clause, sign))
+        is_temperature = unit and unit.name.startswith(("temperature", "angle"))
+        if not lower or clause[sign] == "−" or is_temperature:
+            return False
+        following = clause[number.end() : number.end() + _LOOK_BACK].lstrip()
+        is_alike = following.startswith(lower[2])
+        return is_alike and int(lower[1]) < int(numeral.whole[:_MOST_DIGITS])
 
     def _is_no_amount(self, clause: str, start: int, end: int) -> bool:
         """Is this a part of a name, a time, a fraction or a date: v1.2, 14:30, 1/2 or "3.4."?"""
@@ -160,6 +226,8 @@ class Quantities:
         is_date = self._language == "de" and re.fullmatch(r"\d\d?\.\d\d?", clause[start:end])
         if is_date and BEFORE_ORDINAL_IN_EN.fullmatch("".join(before.split()[-1:])):
             return clause[end : end + 1] in ("", ".")
+        if "." in clause[start:end] and _BEFORE_A_VERSION.search(before):
+            return self._data.says_fractions  # which would make 3.10 "three and a tenth"
         is_joined = re.search(rf"(?:(?![{HANGUL}x]){_LETTER}|(?<![\d.,])\d+[:/])$", before)
         return bool(is_joined or re.match(r"\.(?:\s|$)", clause[end : end + 2]))
 
@@ -193,11 +261,21 @@ class Quantities:
             below = self._symbol_at(clause, unit.end + 1)
             if below and not below.name.isupper():
                 return unit._replace(end=below.end, per=below.name)
+            word = _WORD.match(clause, unit.end + 1)
+            if word and (period := self._data.period_of(word[0])):
+                return unit._replace(end=word.end(), per=period)
         if re.match(r"\.(?:\s|$)", rest):  # of an abbreviation
             unit = unit._replace(end=unit.end + 1)
         if unit.name.isupper() and unit.start > position and rest[:1].isdigit():
             return None  # it is the next number's, as in "5 $20 notes"
-        if len(symbol) > 1 or is_exact:
+        if len(symbol) > 1:
+            return unit
+        if symbol.isalpha() and re.match(r"['’]|-[A-ZÄÖÜ]" if symbol.isupper() else "['’]", rest):
+            return None  # "5 l'an", "3 W-Fragen"
+        if unit.start == position and symbol in self._data.scales:
+            return None  # Britain's "5m people"
+        is_a_word = unit.name == "duration-second" and self._language in _S_IS_A_WORD
+        if is_exact and not (is_a_word and unit.start > position and rest):
             return unit
         if unit.name in _OFTEN_WORDS:
             return unit if symbol.islower() and unit.start > position and not rest else None
@@ -205,8 +283,7 @@ class Quantities:
             return None
         is_dotted = rest.startswith(".") or (has_full_stop and not rest)
         may_be_a_year = is_dotted or (len(numeral.whole) == 4 and not numeral.is_grouped)
-        is_elided = symbol.isalpha() and rest.startswith(("'", "’"))  # "5 l'an"
-        return None if is_elided or (may_be_a_year and self._data.is_also_a_year(symbol)) else unit
+        return None if may_be_a_year and self._data.is_also_a_year(symbol) else unit
 
     def _symbol_at(self, clause: str, position: int) -> _Unit | None:
         """Find the longest symbol here that is not the start of a word."""
@@ -237,9 +314,7 @@ class Quantities:
         if not unit:
             is_code = len(whole) > _LONGEST_AMOUNT and not (is_grouped or whole.endswith("000"))
             return self._digits(whole) if is_code else self._whole(whole)
-        is_masculine = not (unit.name.isupper() or unit.name.startswith(_MOSTLY_FEMININE))
-        is_masculine = is_masculine or unit.name in _MASCULINE_MONEY
-        return self._before_noun(whole) if is_masculine else self._whole(whole)
+        return self._before_noun(whole, gender_of(unit.name, self._language))
 
     def _decimal(self, whole: str, places: str) -> str | None:
         if self._data.says_fractions and (fraction := self._data.as_fraction(whole, places)):
@@ -252,9 +327,10 @@ class Quantities:
             before + (f" {point} " if point else self._own_point(self._data.decimal_mark)) + after
         )
 
-    def _before_noun(self, digits: str) -> str | None:
-        is_inflected = len(digits) < _LONGEST_AMOUNT and digits[0] != "0" and digits[-1] in "12"
-        return (is_inflected and self._data.masculine(int(digits))) or self._whole(digits)
+    def _before_noun(self, digits: str, gender: str | None) -> str | None:
+        if gender and len(digits) < _LONGEST_AMOUNT and digits[0] != "0" and digits[-1] in "12":
+            return self._data.agreeing(int(digits), gender) or self._whole(digits)
+        return self._whole(digits)
 
     def _whole(self, digits: str) -> str | None:
         if len(digits) > _MOST_DIGITS or (digits[0] == "0" and len(digits) > 1):
@@ -281,12 +357,6 @@ def _sign_before(clause: str, position: int) -> int | None:
     """Return where a minus starts. A hyphen that is joined to a word or a number is none."""
     sign = _SIGN.search(clause, max(position - 2, 0), position)
     return sign.start() if sign else None
-
-
-def _is_range(clause: str, sign: int, numeral: Numeral) -> bool:
-    """In "10 -15" and in "5度-10度", a hyphen leads from a number to a greater one."""
-    lower = _RANGE_START.search(_before(clause, sign))
-    return bool(clause[sign] != "−" and lower and int(lower[1]) < int(numeral.whole[:_MOST_DIGITS]))
 
 
 def _goes_on(character: str) -> bool:

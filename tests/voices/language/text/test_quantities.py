@@ -38,6 +38,28 @@ de | Q3 120 | Q drei einhundertzwanzig
 de | 030 200 100 | null drei null zweihundert einhundert
 de | 1.2.3 | eins zwei drei
 de | TOP 10 | TOP zehn
+de | 1 kWh, 1 Wh, 2 MWh | eine Kilowattstunde eine Wattstunde zwei Megawattstunden
+ru | 2 мин, 1 ч, 5 Вт·ч | две минуты один час пять ватт-часов
+es | 1 h y 1 min | una hora y un minuto
+fr | 14h30, 1h05, 9h00 | quatorze heures trente une heure cinq neuf heures
+it | alle 7.55 | alle sette cinquantacinque
+es | a las 14.30 h | a las catorce horas treinta
+de | 9.30-10.15 Uhr | neun dreißig zehn Uhr fünfzehn
+de | um 1.25 Grad | um eins Komma zwei fünf Grad
+de | um 12.50 € | um zwölf Komma fünf null Euro
+ru | в 14.30 | в четырнадцать тридцать
+ru | версия 3.10 | версия три десять
+en-gb | at 5.30pm | at five thirty pm
+ru | 2,5 с лишним | две целых пять десятых с лишним
+fr | 1,5 l'an | un virgule cinq l'an
+de | 3 W-Fragen | drei W-Fragen
+de | Sensor 1 -5 °C | Sensor eins minus fünf Grad Celsius
+de | 5 km -8 km | fünf Kilometer acht Kilometer
+ru | 495 123-45-67 | четыреста девяносто пять сто двадцать три сорок пять шестьдесят семь
+en-gb | £5m for 5m people | five million British pounds for five m people
+es | $5 mil millones | cinco mil millones dólares estadounidenses
+de | 5 Mio. € | fünf Millionen Euro
+de | 9 €/Monat | neun Euro pro Monat
 tr | %50 | yüzde elli
 hi | 2,00,000 | दो लाख
 en-gb | 3 100 in the 80s | three one hundred in the eighty s
@@ -61,6 +83,11 @@ def test_a_number_is_one_word_with_a_true_span():
     assert [text[slice(*span)] for span in spans] == [
         *("Bei", "-12 500,5", "km", "und", "€ 3", "um", "14:30 Uhr")
     ]
+
+
+def test_a_pause_keeps_a_decimal_apart_from_the_end_of_its_range():
+    words = words_of("2,5-5 cm", language="letters:de")
+    assert [(word.text, word.punctuation) for word in words[:2]] == [("2,5", ","), ("5", "")]
 
 
 def test_a_sign_is_not_said_without_its_number(caplog):
