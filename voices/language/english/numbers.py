@@ -1,7 +1,5 @@
 """Numbers as US English words. Each function takes the digits as they were written."""
 
-import re
-
 from voices.language.english.tables import table
 
 #: Patterns. Commas may group thousands, or lakhs as in India.
@@ -30,9 +28,6 @@ _ODD_ORDINALS = table(
     " twelve = twelfth"
 )
 _MOST_DIGITS = 15
-_ROMAN_LETTERS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
-#: A well-formed Roman numeral, or nothing.
-ROMAN_NUMERAL = re.compile("M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})")
 
 
 def digits(written: str) -> str:
@@ -81,17 +76,6 @@ def second_pair(number: int) -> str:
     if number == 0:
         return ""
     return f"oh {_words(number)}" if number < 10 else _words(number)
-
-
-def from_roman(numeral: str) -> str:
-    """Return the digits of a Roman numeral in capitals. A letter before a greater one is taken off.
-
-    >>> from_roman("MCMXIV")
-    '1914'
-    """
-    values = [_ROMAN_LETTERS[letter] for letter in numeral]
-    following = [*values[1:], 0]
-    return str(sum(-a if a < b else a for a, b in zip(values, following, strict=True)))
 
 
 def plural(words: str) -> str:

@@ -11,6 +11,7 @@ from voices.language.english.scanning import pronounce, scan
 from voices.language.english.tables import table
 from voices.language.english.tokens import addresses, dates, quantities, times, units
 from voices.language.front_end import SPELLING_KINDS, UserLexicon
+from voices.language.text.roman_numerals import from_roman
 from voices.language.utterance import Word
 
 _ROLES = {
@@ -59,7 +60,7 @@ def _telephone(text: str, _: str) -> str:
 
 
 def _roman_as_digits(text: str) -> str:
-    return numbers.from_roman(text) if re.fullmatch("[IVXLCDM]{1,15}", text) else text
+    return from_roman(text) if re.fullmatch("[IVXLCDM]{1,15}", text) else text
 
 
 def _cardinal(text: str, _: str) -> str | None:

@@ -16,6 +16,7 @@ from voices.language.english.tokens.rules import (
     word_after,
     word_before,
 )
+from voices.language.text.roman_numerals import ROMAN_NUMERAL, from_roman
 
 rule = Rules()
 # Any numeral may follow these.
@@ -48,7 +49,7 @@ _SMALL = [
 @rule(_SMALL, r"(?:(?<=^\()|(?<=[\s)]\())([ivx]{1,7})(?=\))")
 def _list_item(match: Match) -> str | None:
     is_numeral = match[1] in _SMALL and match[1] != "x"
-    return numbers.cardinal(numbers.from_roman(match[1].upper())) if is_numeral else None
+    return numbers.cardinal(from_roman(match[1].upper())) if is_numeral else None
 
 
 @rule(
@@ -59,9 +60,9 @@ def _roman(match: Match) -> str | None:
     is_lone = len(numeral) == 1
     if is_lone and name.lower() not in _PARTS and name.lower() not in _RANKS and not name.istitle():
         return None
-    if not numbers.ROMAN_NUMERAL.fullmatch(numeral):
+    if not ROMAN_NUMERAL.fullmatch(numeral):
         return None
-    value, ending = numbers.from_roman(numeral), "'s" if match[2] else ""
+    value, ending = from_roman(numeral), "'s" if match[2] else ""
     if _numbers_a_part(match, name):
         return numbers.cardinal(value) + ending
     if numeral.lower() in _SMALL and _numbers_a_person(match, name):
