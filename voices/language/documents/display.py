@@ -7,6 +7,12 @@ from collections.abc import Iterator
 from voices.language.documents.tree import Element, Text
 
 _KANA_OR_HANGUL = re.compile(r"[ぁ-ゖゝゞァ-ヺー-ヾ가-힣][ぁ-ゖゝゞァ-ヾ가-힣 ]*")
+_UNMARKED = re.compile(r"(?i)list-style(?:-type)?\s*:\s*none")
+_SMALL_FRACTION = re.compile(r"[1-7][/⁄][2-8]")
+_MEASURE = re.compile(
+    r"[\s-](?:cup|(?:tea|table)spoon|tsp|tbsp|ounce|oz|pound|lb|pint|quart|gallon|inch|inche|foot"
+    r"|feet|yard|mile|acre|minute|hour|day|week|month|year|per ?cent)s?\b"
+)
 
 
 def without_ruby(ruby: Element) -> tuple[Element, int]:
@@ -39,6 +45,8 @@ def without_ruby(ruby: Element) -> tuple[Element, int]:
 
 def item_labels(numbered: Element) -> dict[Element, str]:
     """Return the number or letter that a browser shows before each item of a list."""
+    if _UNMARKED.search(numbered.get("style")):
+        return {}
     items = [child for child in numbered.elements() if child.tag == "li"]
     step = -1 if "reversed" in numbered.attributes else 1
     number = _integer(numbered.get("start"), len(items) if step < 0 else 1)
@@ -64,6 +72,12 @@ def chosen_case(switch: Element) -> Element:
     return Element("span")
 
 
+def _is_part_of_amount(raised: Element, after: list[Element | Text]) -> bool:
+    """The fraction of "3<sup>1/2</sup> cups" is no power."""
+    text = "".join(node.text if isinstance(node, Text) else "|" for node in after)
+    return bool(_MEASURE.match(text) and _SMALL_FRACTION.fullmatch(raised.short_text() or ""))
+
+
 def with_fractions(nodes: list[Element | Text]) -> Iterator[Element | Text]:
     """Yield the nodes, with MathML in the place of such as <sup>3</sup>/<sub>4</sub>."""
     at = 0
@@ -75,6 +89,9 @@ def with_fractions(nodes: list[Element | Text]) -> Iterator[Element | Text]:
                 fraction.children += [Element("mtext", children=x.children) for x in (top, bottom)]
                 yield Element("math", source=source, children=[fraction])
                 at += 3
+            case [Element("sup") as raised, *after] if _is_part_of_amount(raised, after):
+                yield from (Text(" ", raised.source, 0), *raised.children)
+                at += 1
             case _:
                 yield nodes[at]
                 at += 1

@@ -99,6 +99,10 @@ class PageReader:
         part = None if context.in_apparatus else roles.apparatus(element)
         if roles.is_silent(element) or element in self._marks:
             self._note_place(element, self.length)
+            # A page's number may stand inside a word, but two numbers must not become one.
+            after_digit = self._builder.ending[-1:].isdigit()
+            if element in self._marks or (after_digit and roles.is_label(element)):
+                self._builder.end_word()
         elif part and self._leaves_out(part):
             self._words_left_out[part] += len(element.text().split())
             for inner in (element, *element.find_all()):
@@ -238,10 +242,13 @@ class PageReader:
             and not _INTEGER.fullmatch(text)
         ):
             pieces = [node for node in element.descendants() if isinstance(node, Text)]
+            start = self.length
             self._builder.add(Text("^(", pieces[0].source, 0))
             for piece in pieces:
                 self._builder.add(piece._replace(text=piece.text.replace(" ", "\u200b")))
             self._builder.add(Text(")", pieces[-1].source + len(pieces[-1].text), 0))
+            if not context.has_reading:
+                self._builder.readings.append(Reading(start, self.length, "formula", ""))
             return
         is_shifted = bool(_INTEGER.fullmatch(text))
         if not is_shifted and (element.tag == "sub" or text[:1].isdigit()):

@@ -25,6 +25,10 @@ _UNIT_OR_FUNCTION = re.compile(
     r"|feet|foot|yards?|miles?|(?:kilo|centi|milli)?met(?:er|re)s?|seconds?)"
     r"|\d ?(?:in|ft|yd|mi|cm)\.?)$"
 )
+_ARITHMETIC = re.compile(
+    r"(?:[=+×·−] ?\w+|\d[.,]\d+|\b(?:1000|1024|2048)|\([^()]*[=+×·−][^()]*\)"
+    r"|/ ?(?:height|length|radius|distance|time))$"
+)
 _PROSE = re.compile(
     r"(?:[^\W\d_]{3}[)\]]?|[.,;:!?…%\"”’»。、，][)\]]?|[\u3040-\u9fff]"
     r"|\b(?:[Ii][st]|us|[bhmw]e|[dgnst]o|up|o[fn])|\b(?:1\d|20)\d\d\)?)$"
@@ -93,8 +97,10 @@ def _is_mark(element: Element, text: str, before: str) -> bool:
     is_raised = any(map(_is_raised, parts))
     if address := "".join(part.get("href") for part in parts):
         to_a_note = _NOTE_ADDRESS.search(address)
-        if is_raised or (_PLAIN_MARK.fullmatch(text) and ("#" in address or to_a_note)):
+        if is_raised:
             return True
+        if _PLAIN_MARK.fullmatch(text) and ("#" in address or to_a_note):
+            return not _NAMES_A_REFERENCE.search(before)  # "as shown in [2]"
         # A plain number must cling to a word, since "see note 3" is part of its sentence.
         clings = bool(re.search(r"[^\W\d_]{2}$|\D[.,;:!?”]$", before)) and text[0].isdigit()
         in_brackets = text[0] in "({" and not _NAMES_A_REFERENCE.search(before)
@@ -105,7 +111,7 @@ def _is_mark(element: Element, text: str, before: str) -> bool:
         return True
     if _UNIT_OR_FUNCTION.search(before) and text in ("2", "3", "4"):
         return False
-    if not _PROSE.search(before):
+    if (text.isdigit() and _ARITHMETIC.search(before)) or not _PROSE.search(before):
         return False
     if text.isalpha():  # more often the end of an abbreviation
         return text in ("a", "b", "c", "d") and bool(re.search(r"\b[a-z]{4,}\W{0,2}$", before))

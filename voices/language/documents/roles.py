@@ -50,11 +50,16 @@ def is_silent(element: Element) -> bool:
         return "mwe-math-mathml-a11y" not in own  # Wikipedia shows a picture of each formula
     if "katex-html" in own:  # a second copy of a formula
         return True
-    if own & _ASIDE_CLASSES or types(element) & _ASIDE_TYPES:
+    if is_label(element):
         return (text := element.short_text()) is not None and len(text) <= _LONGEST_ASIDE
     return any(map(_LINE_NUMBER.fullmatch, own)) and bool(
         re.fullmatch(r"\W*\d+\w?\W*", element.short_text() or "")
     )
+
+
+def is_label(element: Element) -> bool:
+    """Is it marked as a page's number, or as a link that only leads back?"""
+    return bool(classes(element) & _ASIDE_CLASSES or types(element) & _ASIDE_TYPES)
 
 
 def unreadable(element: Element) -> tuple[str, str] | None:
