@@ -14,7 +14,7 @@ from voices.language.context import contexts
 from voices.language.documents import Layout
 from voices.language.front_end import UserLexicon
 from voices.language.ssml import scan_ssml
-from voices.language.ssml.in_documents import with_readings
+from voices.language.ssml.in_documents import with_arriving_numerals, with_readings
 from voices.language.text.arriving import scan_pieces
 from voices.language.text.cues import MOST_SEMITONES, SPEEDS
 from voices.language.text.identification import warning_of_other_languages
@@ -71,6 +71,7 @@ class Reader:
             read = self._from_whole(layout.with_item_ends(tokens), len(layout.text))
         else:
             tokens = scan_pieces(layout.text, self._lexicon)
+            tokens = with_arriving_numerals(tokens, layout.numerals, self._lexicon)
             read = sentences(layout.with_item_ends(tokens), language, required=True)
             read = warning_of_other_languages(read, self._voice.inventory, is_whole=False)
         return layout.apply(read)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -90,7 +91,40 @@ def test_in_another_language_a_formula_has_no_english_and_its_numbers_stay_apart
     tokens = list(with_readings(lexicon.language.scan(page, lexicon), page, lexicon))
     assert "," in [token.said for token in tokens]
     assert "over" not in [getattr(token.said, "text", "") for token in tokens]
-    assert "sign by sign" in caplog.text
+    assert "left out a formula's /" in caplog.text
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs eSpeak NG")
+@pytest.mark.parametrize(
+    ("language", "page", "words"),
+    [
+        ("de", "<math><mfrac><mn>5</mn><mn>17</mn></mfrac></math>", "5 geteilt durch 17"),
+        ("de", "<math><msup><mn>2</mn><mn>8</mn></msup></math>", "2 Zirkumflex 8"),
+        ("de", "2<sup>n</sup>", "2 Zirkumflex Klammer auf n Klammer zu"),
+        ("fr", "<math><mn>7</mn><mo>-</mo><mn>3</mn></math>", "7 moins 3"),
+        ("es", "<math><mn>5</mn><mo>&lt;</mo><mn>7</mn></math>", "5 menor que 7"),
+    ],
+)
+def test_a_formula_keeps_its_signs_in_other_languages(unisel, tmp_path, language, page, words):
+    def sounds(text):
+        phones = said(unisel, tmp_path, text, "--phones", "--language", language)
+        return [phone.rstrip("012") for phone in phones.split() if phone != "|"]
+
+    assert sounds(page) == sounds(words)
+
+
+def test_a_word_with_phonemes_is_not_guessed(unisel, tmp_path):
+    page = "<i ssml:ph=ˈtu>Zorblott</i> met Snarbly"
+    listed = said(unisel, tmp_path, page, "--guessed")
+    assert "Snarbly" in listed and "Zorblott" not in listed
+
+
+def test_roman_headings_are_numbers_in_a_string_and_in_pieces(tts):
+    text = "I\n\nI ran.\n\nIV\n\nGo.\n\nChapter XL\n\nGo.\n\nLIV.\n\nGo.\n"
+    for given in (text, iter(text), iter([text])):
+        words = " ".join(word.text for sentence in tts.read(given) for word in sentence.words)
+        assert words == "one i ran four go chapter forty go fifty four go"
+    assert [word.text for word in next(iter(tts.read("I\n"))).words] == ["i"]
 
 
 @pytest.mark.parametrize(
@@ -100,6 +134,7 @@ def test_in_another_language_a_formula_has_no_english_and_its_numbers_stay_apart
         ("I. Up|II. On|I, Robot", "one up two on i robot"),
         ("Stave I|Stave II", "stave one stave two"),
         ("B|C|D|H|I|J", "b c d h i j"),
+        ("A|C|I|M", "a c i m"),
         ("Malcolm X|Henry VII|Henry VIII", "malcolm x henry the seventh henry the eighth"),
     ],
 )
@@ -128,6 +163,7 @@ def test_marked_numerals_and_phonemes_are_obeyed(unisel, tmp_path):
         ("Buy these:\nApples\nBrown bread\nTea", [3, 2, 1]),
         ("milk\neggs\ntea", [1, 1, 1]),
         ("He wrote:\nWe shall come to\nthe mill.", [8]),
+        ("He wrote:\nWe went to the\nMill", [7]),
         ("We went to see the sights of New\nYork\nCity.", [10]),
     ],
 )

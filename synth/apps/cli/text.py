@@ -7,6 +7,7 @@ from costs.common.errors import UniselError
 from synth.apps.cli import common
 from synth.reading import ANY_HERTZ
 from voices.language import Language, find_language
+from voices.language.documents import Layout
 from voices.language.front_end import UserLexicon
 from voices.language.languages import ENGLISH
 from voices.language.ssml import scan_ssml
@@ -55,14 +56,19 @@ def _run(options: common.Options) -> None:
         if options.lines:
             rows = (_words(scan(line, lexicon), language) for line in lines)
         else:
-            rows = _words_by_line(
-                with_readings(scan(text, lexicon), text, lexicon), lines, language
-            )
+            rows = _words_by_line(_scan_whole(text, lexicon), lines, language)
     for words in rows:
         if options.phones:
             print(" | ".join(" ".join(word.phones) for word in words))
         else:
             print(" ".join(word.text for word in words))
+
+
+def _scan_whole(text: str, lexicon: UserLexicon) -> Iterable[Token]:
+    """Scan as `say` does, with the readings of formulas, headings' numerals and `ssml:ph`."""
+    whole = Layout(text).text
+    assert isinstance(whole, str)
+    return with_readings(lexicon.language.scan(whole, lexicon), whole, lexicon)
 
 
 def _print_guessed(texts: list[str], lexicon: UserLexicon, options: common.Options) -> None:
@@ -74,7 +80,7 @@ def _print_guessed(texts: list[str], lexicon: UserLexicon, options: common.Optio
             f"--guessed is only for English: the front end of {language.name} does not tell what"
             " it guesses. --phones shows how each word is said"
         )
-    scan = partial(scan_ssml, usual_hertz=ANY_HERTZ) if options.ssml else language.scan
+    scan = partial(scan_ssml, usual_hertz=ANY_HERTZ) if options.ssml else _scan_whole
     require_words((token for text in texts for token in scan(text, lexicon)), language=language)
     for line in guessed_lexicon(texts, scan, lexicon):
         print(line)

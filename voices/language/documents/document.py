@@ -36,7 +36,7 @@ class Reading(NamedTuple):
     start: int
     end: int
     kind: Literal["phonemes", "numeral", "formula"]
-    value: str  # the phonemes; a Roman numeral's digits; or the formula in English words
+    value: str  # the phonemes; a Roman numeral's digits; or any English words for the formula
     alphabet: str = ""  # of the phonemes
 
 

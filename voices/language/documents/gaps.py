@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from voices.language.documents.document import Block, Document, Kind
+from voices.language.documents.numerals import with_numerals
 from voices.language.documents.plain import BlockFinder
 from voices.language.text.cues import Cue
 from voices.language.text.reading import Sentence
@@ -28,12 +29,15 @@ class Layout:
         self._blocks: deque[Block]  # the block that is being read, and those after it
         finder = BlockFinder()
         self._items = finder.items
+        self.numerals = finder.numerals.found  # for text in pieces; whole text has `readings`
         self._blocks = deque(text.blocks) if isinstance(text, Document) else finder.blocks
         if not isinstance(text, str):
             self.text = _fed(finder, text)
         elif not (isinstance(text, Document) and text.source_map):  # markup shows its own lists
             finder.feed(text)
             finder.end()
+            if not isinstance(text, Document):
+                self.text = with_numerals(Document(text, list(finder.blocks)))
 
     def with_item_ends(self, tokens: Iterable[Token]) -> Iterator[Token]:
         """End a sentence after each item of a list that has no bullets or punctuation."""

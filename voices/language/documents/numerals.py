@@ -5,13 +5,13 @@ that count along with them.
 """
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from voices.language.documents.document import Document, Reading
+from voices.language.text.roman_numerals import ROMAN_NUMERAL, from_roman
 
-_NUMERAL = re.compile(r"M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
-_VALUES = dict(zip("IVXLCDM", (1, 5, 10, 50, 100, 500, 1000), strict=True))
+_REMEMBERED = 30  # labels of one series, in text that is still arriving
 _ALSO_WORDS = ("LI", "XC", "XL", "XX", "XXX")
 _DIVISION_WORDS = "chapter part book volume act scene canto kapitel teil chapitre capítulo глава"
 # The second word of a heading, or else its first, if it could be a numeral or a letter.
@@ -27,10 +27,8 @@ def value_of(numeral: str) -> int:
     >>> value_of("liv"), value_of("MILD")
     (54, 0)
     """
-    if not _NUMERAL.fullmatch(numeral.upper()):
-        return 0
-    values = [_VALUES[letter] for letter in numeral.upper()]
-    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=False))
+    capitals = numeral.upper()
+    return int(from_roman(capitals)) if ROMAN_NUMERAL.fullmatch(capitals) else 0
 
 
 def with_numerals(document: Document) -> Document:
@@ -40,13 +38,11 @@ def with_numerals(document: Document) -> Document:
 
 
 def _in_headings(document: Document) -> Iterator[Reading]:
-    # Headings are of one series if they have the same word before the label, and mark after it.
     series: defaultdict[tuple[str, str], list[re.Match[str]]] = defaultdict(list)
     for block, end in document.headings():
         line_end = document.find("\n", block.start, end)
         if match := _LABEL.match(document, block.start, end if line_end < 0 else line_end):
-            after = match["after"] if match.end() < match.endpos else ""
-            series[(match["word"] or "").lower(), after].append(match)
+            series[_series_of(match)].append(match)
     for (word, after), matches in series.items():
         labels = {match["label"] for match in matches}
         numerals = _numerals_among(labels, word, after)
@@ -55,12 +51,40 @@ def _in_headings(document: Document) -> Iterator[Reading]:
                 yield Reading(*match.span("label"), "numeral", str(value_of(match["label"])))
 
 
+def _series_of(heading: re.Match[str]) -> tuple[str, str]:
+    """Headings are of one series if they have the same word before the label, and mark after it."""
+    after = heading["after"] if heading.end() < heading.endpos else ""
+    return (heading["word"] or "").lower(), after
+
+
+class ArrivingNumerals:
+    """Finds the numerals of text that is still arriving, where only earlier headings are known."""
+
+    def __init__(self) -> None:
+        self.found: deque[tuple[Reading, str]] = deque()  # each with the numeral as it is written
+        self._series: dict[tuple[str, str], deque[str]] = {}
+
+    def add_heading(self, start: int, line: str) -> None:
+        if not (match := _LABEL.match(line)):
+            return
+        (word, after), label = _series_of(match), match["label"]
+        if word and word not in _DIVISION_WORDS.split():  # it may be a name, as in "Henry VIII"
+            return
+        labels = self._series.setdefault((word, after), deque(maxlen=_REMEMBERED))
+        labels.append(label)
+        if label in _numerals_among(set(labels), word, after):
+            first, last = (start + place for place in match.span("label"))
+            self.found.append((Reading(first, last, "numeral", str(value_of(label))), label))
+
+
 def _numerals_among(labels: set[str], word: str, after: str) -> set[str]:
     values = {label: value for label in labels if (value := value_of(label))}
     counted = set(values.values())
     found = {label for label, value in values.items() if counted & {value - 1, value + 1}}
     if after == " " or (word and word not in _DIVISION_WORDS.split()):
         return found  # "IV Fluids" and "Malcolm X" are not numbered
+    if not found and any(len(label) == 1 and label.upper() not in "IVXL" for label in labels):
+        return set()  # the series is lettered, though it may skip some letters
     small = {label for label, value in values.items() if value < 100 and label.isupper()}
     found |= {label for label in small if len(label) > 1 and label not in _ALSO_WORDS}
     if not (found or word):

@@ -4,13 +4,14 @@ import re
 from collections import deque
 
 from voices.language.documents.document import Block, Document, Kind
-from voices.language.documents.numerals import with_numerals
+from voices.language.documents.numerals import ArrivingNumerals, with_numerals
 
 _LONGEST_HEADING = 80  # characters
 _LONGEST_WRAPPED = 160  # a line longer than this is a whole paragraph
 _LONGEST_ITEM = 40  # of a list with no bullets; wrapped lines are longer
 _MOST_WORDS, _MOST_WORDS_AFTER_COLON = 3, 6  # in such an item
 _FEWEST_ITEMS = 3  # if no colon announces them
+_UNFINISHED = re.compile(r"\b(?:the|an?|of|to|and|or|for|with|Mrs?|Dr)$")  # so it is no item
 _KEPT = 200  # characters from each end of a line
 
 _PIECE_OF_LINE = re.compile(r"[^\n\f\u2029]+|[\n\f\u2029]")
@@ -63,6 +64,7 @@ class BlockFinder:
     def __init__(self) -> None:
         self.blocks: deque[Block] = deque()
         self.items: deque[int] = deque()  # where a line follows an item of a list with no bullets
+        self.numerals = ArrivingNumerals()
         self._position = 0
         self._head = self._tail = ""  # the two ends of this line, without its indent
         self._length = self._indent = 0
@@ -118,13 +120,13 @@ class BlockFinder:
         if not line:
             self._end_block()
         elif _UNDERLINE.fullmatch(line) and len(self._lines) == 1 and _is_title(self._lines[0]):
-            self._make_heading(1 if line[0] == "=" else 2)
+            self._make_heading(self._lines[0], 1 if line[0] == "=" else 2)
         elif SCENE_BREAK.fullmatch(line):
             self._lines, self._next = [], Kind.SCENE
         elif level := self._level_on_its_own(line):
             if self._lines:
                 self._start_block(Kind.PARAGRAPH)
-            self._make_heading(level)
+            self._make_heading(line, level)
         elif len(self._lines) < 3:
             self._lines.append(line)
         if self._length > _LONGEST_WRAPPED and _TWO_SENTENCES.search(f"{self._head} {self._tail}"):
@@ -142,12 +144,13 @@ class BlockFinder:
     def _end_block(self) -> None:
         if len(self._lines) == 1:
             if _BARE_NUMBER.fullmatch(self._lines[0]):
-                self._make_heading(_CHAPTER_LEVEL)
+                self._make_heading(self._lines[0], _CHAPTER_LEVEL)
             elif _is_title(self._lines[0]):
-                self._make_heading(GUESSED_LEVEL)
+                self._make_heading(self._lines[0], GUESSED_LEVEL)
         self._lines, self._next = [], self._next or Kind.PARAGRAPH
 
-    def _make_heading(self, level: int) -> None:
+    def _make_heading(self, line: str, level: int) -> None:
+        self.numerals.add_heading(self.blocks[-1].start, line)
         self.blocks[-1] = Block(self.blocks[-1].start, Kind.HEADING, level)
         self._lines, self._next = [], Kind.PARAGRAPH
 
@@ -175,7 +178,8 @@ class _ListFinder:
     def end_line(self, line: str, tail: str) -> None:
         most_words = _MOST_WORDS_AFTER_COLON if self._after_colon else _MOST_WORDS
         is_short = len(line) <= _LONGEST_ITEM and len(line.split()) <= most_words
-        if self._may_start and is_short and (line[-1:].isalnum() or line.endswith((")", "%"))):
+        is_bare = line[-1:].isalnum() or line.endswith((")", "%"))
+        if self._may_start and is_short and is_bare and not _UNFINISHED.search(line):
             self._last, self._count = line, self._count + 1
             if self._count >= _FEWEST_ITEMS:
                 self._confirm()

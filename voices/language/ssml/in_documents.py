@@ -16,7 +16,7 @@ from voices.language.utterance import Word
 
 _MOST_WARNINGS = 10
 _VARIABLE = re.compile(r"\b([A-Za-z])\b")
-_BEFORE_A_NUMBER = re.compile(r"(?<=\d)(?= [^\w,]*\d)")
+_SIGN = re.compile(r"([^\w\s.,;%°'’-])")
 _AFTER_A_NAME = re.compile(r"\b[A-Z]\w+ $")
 
 
@@ -25,6 +25,30 @@ def with_readings(tokens: Iterable[Token], text: str, lexicon: UserLexicon) -> I
     if isinstance(text, Document) and text.readings:
         return _Replacer(text, lexicon).replace(tokens)
     return tokens
+
+
+def with_arriving_numerals(
+    tokens: Iterable[Token], numerals: deque[tuple[Reading, str]], lexicon: UserLexicon
+) -> Iterator[Token]:
+    """Say the Roman numerals of headings as numbers. `numerals` fills as the text arrives."""
+    replaced = None  # the last numeral, which may have been spelled as several words
+    for token in tokens:
+        start, end = token.cue.span
+        while numerals and numerals[0][0].end <= start:
+            numerals.popleft()
+        if not (numerals and isinstance(token.said, Word)):
+            yield token
+            continue
+        numeral, written = numerals[0]
+        is_inside = numeral.start <= start and end <= numeral.end + 1  # with any full stop
+        if not is_inside or lexicon.said_for(written):
+            yield token
+        elif numeral == replaced:
+            yield token._replace(said="")
+        else:
+            replaced = numeral
+            for at, said in enumerate(readings.as_usual(numeral.value, lexicon)):
+                yield Token(said, token.cue._replace(written="") if at else token.cue)
 
 
 class _Replacer:
@@ -71,8 +95,12 @@ class _Replacer:
         before, after = self._text[start : reading.start], self._text[reading.end : end]
         if self._lexicon.said_for(own):  # the user has the last word
             return None
-        if reading.kind == "formula":
-            said = self._formula(own, reading.value)
+        if reading.kind == "formula" and self._lexicon.language.base_code != ENGLISH:
+            said = self._sign_by_sign(own)
+        elif reading.kind == "formula":
+            if not reading.value:
+                return None
+            said = self._in_english(reading.value)
         elif reading.kind == "numeral":
             if re.search(r"\w", before + after) or self._is_read_after_name(reading, usual):
                 return None
@@ -96,13 +124,27 @@ class _Replacer:
         name = _AFTER_A_NAME.search(self._text, max(numeral.start - 40, 0), numeral.start)
         return bool(name) and int(numeral.value) < 40 and not is_spelled
 
-    def _formula(self, signs: str, english: str) -> list[Word | str]:
+    def _sign_by_sign(self, formula: str) -> list[Word | str]:
+        said: list[Word | str] = []
+        for piece in _SIGN.split(formula):
+            said += self._sign(piece) if _SIGN.fullmatch(piece) else self._as_usual(piece)
+        return said
+
+    def _sign(self, sign: str) -> list[Word | str]:
+        """Say a sign as the language reads it in a sum, or else by its name."""
+        from voices.language.text.cldr import data_for  # slow to import
+
         language = self._lexicon.language
-        if language.code.partition("-")[0] != ENGLISH:
-            if not signs.isalnum():
-                self._warn(f"formulas are read sign by sign in {language.name}; some may be silent")
-            # A pause keeps two numbers apart, even if the sign between them is silent.
-            return self._as_usual(_BEFORE_A_NUMBER.sub(",", signs))
+        # A slash is silent in text, and eSpeak often says a minus in English.
+        usual = {"/": "÷", "−": (data_for(language.code).minus or "−").format("")}.get(sign, sign)
+        for said in (self._as_usual(usual), language.say_as("characters", "", sign, self._lexicon)):
+            if words := [item for item in said or () if isinstance(item, Word)]:
+                return [*words]
+        self._warn(f"left out a formula's {sign}, since {language.name} has no word for it")
+        return [","]  # which keeps two numbers apart
+
+    def _in_english(self, english: str) -> list[Word | str]:
+        language = self._lexicon.language
         said: list[Word | str] = []
         for piece in _VARIABLE.split(english):  # "a" is no article here, and "m" no unit
             name = _VARIABLE.fullmatch(piece) and language.say_as(
