@@ -15,8 +15,9 @@ import numpy as np
 from costs.common.arrays import Array
 from costs.kernel import kernel
 from voices.language.english.letter_to_sound import LETTERS, MODEL, predict
-from voices.language.english.lexicon import CMUDICT, look_up
+from voices.language.english.lexicon import CMUDICT
 from voices.language.english.phones import PHONE_IDS, PHONES
+from voices.language.english.sorted_lines import entries
 from voices.language.utterance import without_stress
 
 WIDTH = 256  # of each LSTM
@@ -44,16 +45,18 @@ def word_accuracy(words: list[str]) -> float:
     def bare(phones: tuple[str, ...]) -> list[str]:
         return [without_stress(phone) for phone in phones]
 
-    return sum(bare(predict(word)) in map(bare, look_up(word)) for word in words) / len(words)
+    return sum(bare(predict(word)) in map(bare, entries(CMUDICT, word)) for word in words) / len(
+        words
+    )
 
 
 def align(words: list[str]) -> dict[str, list[str]]:
     """Give each letter its sound, by Viterbi training of P(sound | letter)."""
-    entries = [(word, look_up(word)[0]) for word in words]
-    entries = [(word, phones) for word, phones in entries if len(phones) <= 2 * len(word)]
+    pairs = [(word, entries(CMUDICT, word)[0]) for word in words]
+    pairs = [(word, phones) for word, phones in pairs if len(phones) <= 2 * len(word)]
     coded = [
         (np.array([LETTERS.index(c) for c in word]), np.array([PHONE_IDS[p] for p in phones]))
-        for word, phones in entries
+        for word, phones in pairs
     ]
     counts = np.full((len(LETTERS), NONE + 1, NONE + 1), 0.01)
     for letters, phones in coded:
@@ -66,7 +69,7 @@ def align(words: list[str]) -> dict[str, list[str]]:
         ends = [_best_split(letters, phones, scores, counts) for letters, phones in coded]
     return {
         word: [" ".join(phones[a:b]) for a, b in zip([0, *end], end, strict=False)]
-        for (word, phones), end in zip(entries, ends, strict=True)
+        for (word, phones), end in zip(pairs, ends, strict=True)
     }
 
 

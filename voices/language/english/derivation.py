@@ -23,14 +23,20 @@ _PREFIXES = table(
     " mega = M EH2 G AH0, ultra = AH2 L T R AH0, poly = P AA2 L IY0, pseudo = S UW2 D OW0,"
     " cyber = S AY2 B ER0, neuro = N UH2 R OW0, mono = M AA2 N OW0, milli = M IH2 L AH0,"
     " kilo = K IH2 L AH0, giga = G IH2 G AH0, tera = T EH2 R AH0, hecto = HH EH2 K T OW0,"
-    " pico = P IY2 K OW0, crypto = K R IH2 P T OW0"
+    " pico = P IY2 K OW0, crypto = K R IH2 P T OW0, photo = F OW2 T OW0, radio = R EY2 D IY0 OW0,"
+    " psycho = S AY2 K OW0, thermo = TH ER2 M OW0, electro = IH0 L EH2 K T R OW0,"
+    " hydro = HH AY2 D R OW0, retro = R EH2 T R OW0, post = P OW2 S T, extra = EH2 K S T R AH0,"
+    " counter = K AW2 N T ER0, trans = T R AE2 N Z, out = AW2 T"
 )
+# The other prefixes take the main stress from a short noun: a "subtree", but "subglacial".
+_WEAK_PREFIXES = listed("un non re pre mis de dis inter intra electro trans")
 # Parts that are no everyday words, but that programmers run together with them.
 _JARGON = listed(
     "admin app auth blog bot byte config db def"
     " demo dev dir doc docs env func git hub info init js lib"
     " lint max meta min py repo spec stat stats sync tech up util utils var wiki"
 )
+_NO_PARTS = listed("the she her was his pas mas")  # or "theist" and "Herriot" would split
 # These are words, but at the end of another they are more often a suffix or part of a name.
 _NO_TAILS = listed(
     "able age ally and ant are ash ass ate den ding ever ford her his ice ion king land led less"
@@ -71,7 +77,10 @@ def inflected(word: str, find: Find) -> Pronunciation | None:
         return (*stem, "L", "IY0") if stem else None
     for ending, sound in _INFLECTIONS.items():
         if word.endswith(ending) and (phones := first_found(find, _stems(word, ending))):
-            return _joined(phones, sound(phones[-1]) if callable(sound) else tuple(sound.split()))
+            added = sound(phones[-1]) if callable(sound) else tuple(sound.split())
+            if re.search("[bcdfgkptz]l(?:ing|er)$", word) and phones[-2:] == ("AH0", "L"):
+                return (*phones[:-2], "L", *added)  # "tickling" has two syllables
+            return _joined(phones, added)
     return None
 
 
@@ -80,6 +89,9 @@ def prefixed(word: str, find: Find) -> Pronunciation | None:
     for prefix, sound in _PREFIXES.items():
         stem = word.removeprefix(prefix)
         if stem != word and len(stem) > _SHORTEST_STEM and (phones := find(stem)):
+            is_a_noun = word_classes.classes(stem)[:1] in (word_classes.NOUN, word_classes.PLURAL)
+            if is_a_noun and prefix not in _WEAK_PREFIXES and sum(map(is_vowel, phones)) <= 2:
+                return (*sound.replace("2", "1").split(), *weakened(phones))
             return (*sound.split(), *phones)
     return None
 
@@ -88,6 +100,8 @@ def suffixed(word: str, find: Find) -> Pronunciation | None:
     """Say a word such as "clickable"."""
     for ending, sound in _SUFFIXES.items():
         if word.endswith(ending) and (phones := first_found(find, _stems(word, ending))):
+            if word.endswith("ic" + ending) and ending[0] == "i":  # as in "criticism"
+                phones = (*phones[:-1], "S")
             return _joined(weakened(phones) if "1" in sound else phones, tuple(sound.split()))
     return None
 
@@ -104,7 +118,7 @@ def is_a_part(word: str) -> bool:
     """May words be built from this one? Not from a name, or nearly any word would split."""
     if word in _JARGON:
         return True
-    if len(word) < _SHORTEST_STEM or not word_classes.classes(word):
+    if len(word) < _SHORTEST_STEM or word in _NO_PARTS or not word_classes.classes(word):
         return False
     return word_classes.uses(word) >= _FEWEST_USES.get(len(word), 0)
 
@@ -129,8 +143,9 @@ def _splits(word: str, find: Find, most: int) -> Iterator[tuple[str, ...]]:
                 yield from ((head, *parts) for parts in _splits(tail, find, most - 1))
 
 
-def _likelihood(parts: tuple[str, ...]) -> tuple[int, int, int]:
-    return -len(parts), min(map(word_classes.uses, parts)), min(map(len, parts))
+def _likelihood(parts: tuple[str, ...]) -> tuple[int, int, int, int]:
+    plurals = sum(part.endswith("s") for part in parts[:-1])  # "air show", and not "airs how"
+    return -len(parts), -plurals, min(map(word_classes.uses, parts)), min(map(len, parts))
 
 
 def _stems(word: str, ending: str) -> list[str]:
@@ -140,7 +155,12 @@ def _stems(word: str, ending: str) -> list[str]:
         return []
     if ending == "es" and not stem.endswith(("s", "x", "z", "ch", "sh", "o", "i")):
         return []
-    stems = [stem[:-1] + "y", stem] if stem.endswith("i") and ending[0] != "i" else [stem]
+    if ending == "s" and stem.endswith("s"):
+        return []
+    was_y = stem.endswith("i") and ending[0] != "i" and ending != "s"
+    stems = [stem[:-1] + "y", stem] if was_y else [stem]
+    if ending == "ly" and stem.endswith("b"):  # crumbly is from crumble
+        stems.insert(0, stem + "le")
     if ending[0] in "aeioy" and ending != "es":  # hoped is from hope, and hopped from hop
         one_consonant = re.search("[^aeiou][aeiouy][^aeiouwxy]$|[cgsuvz]$", stem)
         stems.insert(0 if one_consonant else len(stems), stem + "e")

@@ -76,6 +76,7 @@ def senses(word: str) -> list[Sense]:
 @lru_cache(maxsize=20_000)
 def item(text: str, written: str, *, first: bool) -> Item:
     """Describe a word, given how it was written and whether it starts its sentence."""
+    text = wc.WITH_APOSTROPHE.get(text, text)
     start, kind = next(filter(str.isalnum, written), ""), wc.classes(text)
     if start.isdigit():
         kind = "number"
@@ -89,6 +90,11 @@ def item(text: str, written: str, *, first: bool) -> Item:
 def choose(items: Sequence[Item], at: int) -> Pronunciation:
     """Return the phones of the homograph `items[at]` in its sentence."""
     model, (one, other) = _model(), senses(items[at].text)
+    # A step's number is no part of its sentence: "2. Combine the flour and salt".
+    start = next(i for i, seen in enumerate(items) if seen.kind != "number" or i == at)
+    if 0 < start < at and items[start].kind == "mark":
+        first = items[start + 1]
+        items, at = [item(first.text, first.text, first=True), *items[start + 2 :]], at - start - 1
     odds = model.trust * role_odds(model.roles, items, at)
     odds += float(model.senses.total(sense_features(items, at)))
     return (other if odds > 0 else one).phones

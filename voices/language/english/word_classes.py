@@ -47,6 +47,13 @@ _CLOSED = {
     "there": "there here",
 }
 CLOSED_CLASSES = {word: name for name, words in _CLOSED.items() for word in words.split()}
+#: Contractions as people type them in haste, unless that is another word, as "well" is.
+WITH_APOSTROPHE = {
+    bare: word
+    for word in CLOSED_CLASSES
+    if (bare := word.replace("'", "")) != word
+    and bare not in "its were well ill id hell shell wed shed lets".split()
+}
 _VERY_COMMON = 1000
 
 

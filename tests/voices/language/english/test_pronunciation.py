@@ -43,6 +43,10 @@ def test_most_homographs_in_everyday_sentences_are_right():
         ("We résumé it.", "resume", "R EH1 Z AH0 M EY2"),
         ("A glass of rose\u0301.", "rose", "R OW0 Z EY1"),
         ("Your PIN is invalid.", "invalid", "IH2 N V AE1 L IH0 D"),
+        ("2. Combine rice and beans.", "combine", "K AH0 M B AY1 N"),
+        ("The one youve read.", "read", "R EH1 D"),
+        ("It wasnt me.", "wasnt", "W AA1 Z AH0 N T"),
+        ("Tanzania's coast.", "tanzania's", "T AE2 N Z AH0 N IY1 AH0 Z"),
         ("A slab of concrete.", "concrete", "K AA1 N K R IY0 T"),
     ],
 )
@@ -57,14 +61,15 @@ def test_each_homograph_has_two_sounds_of_known_phones():
         assert {*one.phones, *other.phones} <= PHONE_IDS.keys()
 
 
-@pytest.mark.parametrize("path", [lexicon.ADDITIONS, word_classes.TABLE])
+@pytest.mark.parametrize("path", [lexicon.ADDITIONS, lexicon.NAMES, word_classes.TABLE])
 def test_bisection_finds_every_line(path):
     for word, *fields in map(str.split, path.read_text().splitlines()):
         assert entries(path, word) == (tuple(fields),)
 
 
-def test_each_addition_has_known_phones_and_a_main_stress():
-    for word, *phones in map(str.split, lexicon.ADDITIONS.read_text().splitlines()):
+@pytest.mark.parametrize("path", [lexicon.ADDITIONS, lexicon.NAMES])
+def test_each_addition_has_known_phones_and_a_main_stress(path):
+    for word, *phones in map(str.split, path.read_text().splitlines()):
         assert set(phones) <= PHONE_IDS.keys()
         assert "1" in "".join(phones) or not any(map(is_vowel, phones)), word
 
@@ -83,6 +88,16 @@ def test_each_addition_has_known_phones_and_a_main_stress():
         ("vapour", "V EY1 P ER0"),
         ("toolchains", "T UW1 L CH EY2 N Z"),
         ("xterm", "EH1 K S T ER2 M"),
+        ("labelling", "L EY1 B AH0 L IH0 NG"),
+        ("publicised", "P AH1 B L IH0 S AY2 Z D"),
+        ("wriggling", "R IH1 G L IH0 NG"),
+        ("smokin", "S M OW1 K IH0 N"),
+        ("oxfordshire", "AA1 K S F ER0 D SH ER0"),
+        ("subtree", "S AH1 B T R IY2"),
+        ("airshow", "EH1 R SH OW2"),
+        ("windproof", "W IH1 N D P R UW2 F"),
+        ("eclecticism", "IH0 K L EH1 K T IH0 S IH2 Z AH0 M"),
+        ("worht", "W ER1 TH"),
         ("unmuffled", "AH0 N M AH1 F AH0 L D"),
     ],
 )
