@@ -1,4 +1,4 @@
-"""List the parts of speech of CMUdict's words: python -m recipes.word_classes WORDNET_FOLDER"""
+"""List the parts of speech of known words: python -m recipes.word_classes WORDNET_FOLDER"""
 
 import sys
 from collections import Counter, defaultdict
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recipes.wordnet import WordNet
 from voices.language.english import lexicon
+from voices.language.english.sorted_lines import entries
 from voices.language.english.word_classes import TABLE
 
 RAREST_SHARE = 0.04  # of a word's uses, for a second part of speech to be listed
@@ -25,7 +26,9 @@ def main(folder: Path) -> None:
             counts[form][word_class] += wordnet.counts[lemma, part] + 1
     lines = []
     for word, count in sorted(counts.items()):
-        if word.isalpha() and lexicon.look_up(word):
+        # A short word that CMUdict lacks is likelier to be initials, as VAR is.
+        known = lexicon.look_up(word) if len(word) > 3 else entries(lexicon.CMUDICT, word)
+        if word.isalpha() and known:
             likely = [name for name, n in count.most_common(2) if n >= RAREST_SHARE * count.total()]
             lines.append(f"{word} {''.join(likely)} {count.total() - len(count)}\n")
     TABLE.write_text("".join(lines))

@@ -70,7 +70,8 @@ def split_line(line: str) -> tuple[str, str]:
     """
     if arrowed := _WITH_ARROW.fullmatch(line):
         return arrowed[1].strip('" '), arrowed[2]
-    for separator in _SEPARATORS[not line.startswith('"') :]:
+    quotes_a_later_cell = re.match(r'[^"]+[\t,;] ?"', line)
+    for separator in _SEPARATORS[1:] if quotes_a_later_cell else _SEPARATORS:
         written, said, *_ = (
             *(part.strip('" \t') for part in re.split(separator, line, maxsplit=1)),
             "",

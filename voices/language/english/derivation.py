@@ -29,7 +29,7 @@ _PREFIXES = table(
     " counter = K AW2 N T ER0, trans = T R AE2 N Z, out = AW2 T"
 )
 # The other prefixes take the main stress from a short noun: a "subtree", but "subglacial".
-_WEAK_PREFIXES = listed("un non re pre mis de dis inter intra electro trans")
+_WEAK_PREFIXES = listed("un non re pre mis de dis inter intra electro geo trans")
 # Parts that are no everyday words, but that programmers run together with them.
 _JARGON = listed(
     "admin app auth blog bot byte config db def"

@@ -12,7 +12,7 @@ from voices.language.utterance import Pronunciation
 CMUDICT = DATA / "cmudict.txt"
 #: Model-written lines of the same form, for words that CMUdict lacks or gives a rare sound first.
 ADDITIONS = DATA / "additions.txt"
-#: Likewise for names, initials and contractions without their apostrophe. No word is built on these.
+#: Likewise for names, loanwords, slang and common misspellings. No compound is made of these.
 NAMES = DATA / "names.txt"
 _MOST_INITIALS = 4
 # English starts no word so, but other languages do, so these are no initials.
@@ -45,7 +45,7 @@ def pronunciations(word: str) -> tuple[Pronunciation, ...]:
 
 @lru_cache(maxsize=20_000)
 def built(word: str) -> Pronunciation | None:
-    """Say a word that the dictionary lacks by words that it has or by its origin, if that can be done."""
+    """Say a word that the dictionary lacks by words that it has, or by its origin, if possible."""
     return (
         _regular(word)
         or derivation.first_found(_derived, [word, *spelling.american(word)])
@@ -116,7 +116,7 @@ def _of_a_name(word: str) -> Pronunciation | None:
 
 
 def _mistyped(word: str) -> Pronunciation | None:
-    """Say "worht" as "worth": it cannot be sounded, and a swap of two letters makes a common word."""
+    """Say "worht" as "worth": it cannot be sounded, and a swap of letters makes a common word."""
     if len(word) < _SHORTEST_TYPO or not _VOWEL.search(word) or spelling.is_pronounceable(word):
         return None
     swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 1))

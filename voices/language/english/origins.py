@@ -11,7 +11,7 @@ from typing import NamedTuple
 from voices.language.english import letter_to_sound
 from voices.language.english.phones import VOWELS
 from voices.language.english.tables import any_of, table
-from voices.language.utterance import Pronunciation, is_nucleus, without_stress
+from voices.language.utterance import Pronunciation, is_nucleus
 
 # Most languages that are written in Latin letters give them these values.
 _USUAL = table(
@@ -49,7 +49,7 @@ _ORIGINS = (
     ),
     _Origin(  # Japanese
         f"[aiou]?(?:{_KANA}){{3,}}",
-        "(?:sh[io]|tsu).*(?:e$|g[ei]|j)|(?:[aou]k|[ao]g|um|k[aou].|o)e$|[aiu]gi|ju|[kr]y[ou]",
+        "(?:sh[io]|tsu).*(?:e$|g[ei]|j)|(?:[aou]k|um|k[aou].|o)e$|[aiu]gi|ju|[kr]y[ou]",
         "ts = T S, ou = OW",
         2,
     ),
