@@ -11,11 +11,10 @@ from voices.language.replacements import IPA_SIGN, may_start_with_a_phrase
 from voices.language.utterance import Pronunciation
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")
-_WORD_TITLE = "(?:word|spelling|term|name|grapheme)s?"
-_PHONES_TITLE = (
-    "(?:(?:phone|phoneme|pronunciation|arpabet|ipa|respelling|replacement)s?"
-    "|alias|sounds like|say(?: as)?)"
-)
+# A column with one of the usual titles wins over one with another.
+_USUAL_TITLES = "(?:word|spelling)s?", "(?:phone|phoneme|pronunciation|arpabet|ipa)s?"
+_WORD_TITLE = f"(?:{_USUAL_TITLES[0]}|(?:term|name|grapheme)s?)"
+_PHONES_TITLE = f"(?:{_USUAL_TITLES[1]}|respellings?|replacements?|alias|sounds like|say(?: as)?)"
 _HEADER = re.compile(rf"(?i)\W*{_WORD_TITLE}\W+{_PHONES_TITLE}\W*")
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")  # as in read(2)
 # What may stand between a word and its phones, surest first. A colon needs a blank after it, since
@@ -40,7 +39,8 @@ class Entry(NamedTuple):
 
 def read_entries(path: Path, read_line: Callable[[str], Entry]) -> Iterator[Entry]:
     """Yield a file's entries. `read_line` raises `ValueError` for a bad one."""
-    lines = as_pairs(read_unicode(path).split("\n"), _WORD_TITLE, _PHONES_TITLE)
+    lines = as_pairs(read_unicode(path).split("\n"), *_USUAL_TITLES)
+    lines = as_pairs(lines, _WORD_TITLE, _PHONES_TITLE)
     lines = [_COMMENT.sub("", line).strip().strip(",; \t") for line in lines]
     header = next((n for n, line in enumerate(lines, start=1) if _HEADER.fullmatch(line)), 0)
     has_warned = False

@@ -5,7 +5,6 @@ Where that is in doubt, the user is asked for an arrow, as in "FAQ -> F A Q".
 
 import re
 from collections.abc import Callable
-from difflib import SequenceMatcher
 
 #: Letters of the IPA that few languages' spellings have.
 IPA_SIGN = re.compile("[æðθŋ\u0250-\u02afˈˌː]")
@@ -36,6 +35,8 @@ def may_start_with_a_phrase(line: str) -> bool:
     >>> may_start_with_a_phrase("faux pas foh PAH"), may_start_with_a_phrase("nginx engine x")
     (True, False)
     """
+    from difflib import SequenceMatcher  # not needed without a lexicon
+
     words = line.split()
     first, second = words[:2]
     if len(words) == 2 or first.lower() == "".join(word[0] for word in words[1:]).lower():
@@ -46,9 +47,8 @@ def may_start_with_a_phrase(line: str) -> bool:
 
     def likeness(cut: int) -> float:
         """A word and its respelling have many letters in common."""
-        return SequenceMatcher(
-            None, *("".join(w).lower() for w in (words[:cut], words[cut:]))
-        ).ratio()
+        written, said = "".join(words[:cut]).lower(), "".join(words[cut:]).lower()
+        return SequenceMatcher(None, written, said).ratio()
 
     best = max(range(1, min(len(words), 6)), key=likeness)
     return best > 1 if likeness(best) >= 0.4 else first.istitle() and starts_a_name

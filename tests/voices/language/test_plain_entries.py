@@ -103,6 +103,8 @@ def test_a_written_respelling_reads_back_as_its_sounds():
         ("doz,dozen,a note", "a doz", "a dozen."),
         ('NB,"note well, please",Latin', "NB this", "note well, please this."),
         ("gross -> 144", "gross", "one hundred forty four."),
+        ("name,word,respelling,phones\nx,cat,DOG,K AE1 T", "x cat", "x cat."),
+        ("note,term,replacement\nx,cat,dog", "cat", "dog."),
         ("cat dog\ndog cat", "cat dog", "dog cat."),
         ("My words\nword,replacement\ncat,dog", "my cat", "my dog."),
     ],

@@ -5,15 +5,7 @@ from contextlib import suppress
 from types import MappingProxyType
 
 from costs.phones import Phone
-from voices.language.english import (
-    alphabets,
-    lexicon,
-    neighbours,
-    phrasing,
-    respelling,
-    scanning,
-    word_classes,
-)
+from voices.language.english import alphabets, lexicon, neighbours, phrasing, scanning, word_classes
 from voices.language.english.phones import ONSET_CLUSTERS, PHONE_IDS, PHONES
 from voices.language.english.say_as import say_as
 from voices.language.english.tables import table
@@ -91,6 +83,8 @@ class English(Language):
         """Give an entry its phones, if its words are a respelling."""
         if entry.phones:
             return entry
+        from voices.language.english import respelling  # not needed without a lexicon
+
         word = self.spelling(entry.written).lower()
         said = first_pronunciation(word, entry.words, lambda _: False)
         is_initials = " " in word and said.isupper() and said.isalpha()
@@ -124,6 +118,8 @@ class English(Language):
 
 def _require_a_plain_split(line: str, entry: Entry) -> None:
     """Refuse "Roylott ROY-lot, a name", which parts at the comma, and a line like "New York"."""
+    from voices.language.english import respelling
+
     written, words = entry.written, entry.words
     if any(
         re.search("[a-z]-[A-Z]{3}|[A-Z]{3}-[a-z]", w) and respelling.is_respelling(w)

@@ -23,7 +23,6 @@ def test_origins_get_far_more_names_right_than_the_network_alone():
     assert not any(map(lexicon.look_up, names))
     alone = sum(outline(letter_to_sound.predict(name)) == names[name] for name in names)
     together = sum(outline(lexicon.pronunciations(name)[0]) == names[name] for name in names)
-    print("NAMES", len(names), alone, together)
     assert together > 1.5 * alone
 
 
