@@ -15,19 +15,17 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")
 _USUAL_TITLES = "(?:word|spelling)s?", "(?:phone|phoneme|pronunciation|arpabet|ipa)s?"
 _WORD_TITLE = f"(?:{_USUAL_TITLES[0]}|(?:term|name|grapheme)s?)"
 _PHONES_TITLE = f"(?:{_USUAL_TITLES[1]}|respellings?|replacements?|alias|sounds like|say(?: as)?)"
-_HEADER = re.compile(rf"(?i)\W*{_WORD_TITLE}\W+{_PHONES_TITLE}\W*")
+_HEADER = rf"(?i)\W*{_WORD_TITLE}\W+{_PHONES_TITLE}\W*"
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")  # as in read(2)
 # What may stand between a word and its phones, surest first. A colon needs a blank after it, since
 # people also type one for the IPA's mark of length.
 _SEPARATORS = (r'(?<=")[\s,;:=]+', r"\s*(?:[\t;=]|:\s)\s*", r",\s*", r"\s+(?=[/\[])|\s\s+", r"\s")
 #: Says that other words follow, and no phones.
 ARROW = re.compile(r"(?:->|=>|→)\s*")
-_WITH_ARROW = re.compile(rf'("[^"]+"|[^"\t]+?)[\s,;]*\s({ARROW.pattern}\S.*)')
-_HAS_PHONES = re.compile(r"\s(?:/\S.*/|.*[ˈˌː])")  # after its first word
-_FIELD_END = re.compile(
-    r'\s*[\t;"~]\s*|,\s+|\s+(?:or\s|\()|(?<=\S[/\]])\s*,|(?<=\S[/\]])\s+(?![/\[])'
-)
-_STRESS_MARK = re.compile("[ˈ'’]")
+_WITH_ARROW = rf'("[^"]+"|[^"\t]+?)[\s,;]*\s({ARROW.pattern}\S.*)'
+_HAS_PHONES = r"\s(?:/\S.*/|.*[ˈˌː])"  # after its first word
+_FIELD_END = r'\s*[\t;"~]\s*|,\s+|\s+(?:or\s|\()|(?<=\S[/\]])\s*,|(?<=\S[/\]])\s+(?![/\[])'
+_STRESS_MARK = "[ˈ'’]"
 
 
 class Entry(NamedTuple):
@@ -42,10 +40,10 @@ def read_entries(path: Path, read_line: Callable[[str], Entry]) -> Iterator[Entr
     lines = as_pairs(read_unicode(path).split("\n"), *_USUAL_TITLES)
     lines = as_pairs(lines, _WORD_TITLE, _PHONES_TITLE)
     lines = [_COMMENT.sub("", line).strip().strip(",; \t") for line in lines]
-    header = next((n for n, line in enumerate(lines, start=1) if _HEADER.fullmatch(line)), 0)
+    header = next((n for n, line in enumerate(lines, start=1) if re.fullmatch(_HEADER, line)), 0)
     has_warned = False
     for number, line in enumerate(lines, start=1):
-        if not line or _HEADER.fullmatch(line):
+        if not line or re.fullmatch(_HEADER, line):
             continue
         may_be_a_title = number < header
         try:
@@ -68,7 +66,7 @@ def split_line(line: str) -> tuple[str, str]:
     >>> split_line("San José, saŋ xose"), split_line("Nguyen ŋ w i n")
     (('San José', 'saŋ xose'), ('Nguyen', 'ŋ w i n'))
     """
-    if arrowed := _WITH_ARROW.fullmatch(line):
+    if arrowed := re.fullmatch(_WITH_ARROW, line):
         return arrowed[1].strip('" '), arrowed[2]
     quotes_a_later_cell = re.match(r'[^"]+[\t,;] ?"', line)
     for separator in _SEPARATORS[1:] if quotes_a_later_cell else _SEPARATORS:
@@ -76,7 +74,7 @@ def split_line(line: str) -> tuple[str, str]:
             *(part.strip('" \t') for part in re.split(separator, line, maxsplit=1)),
             "",
         )
-        if written and said and not _HAS_PHONES.search(written):
+        if written and said and not re.search(_HAS_PHONES, written):
             return written, said
     raise ValueError("it needs a word and how to say it, with a tab or a comma between them")
 
@@ -90,15 +88,15 @@ def first_pronunciation(written: str, said: str, is_phone: Callable[[str], bool]
     cells = re.findall(r'[^\t,;"]*[^\s,;"][^\t,;"]*', said)
     if said[0] not in "/[" and 2 * sum(is_phone(cell.strip()) for cell in cells) > len(cells):
         return said  # a spreadsheet with a phone in each cell
-    first = _FIELD_END.split(said)[0]
+    first = re.split(_FIELD_END, said)[0]
     enclosed = re.match(r"([/\[][^/\]]+[/\]])\s+[/\[]", first)
     if enclosed and written.isalpha() and written[1:].islower() and not is_phone(enclosed[1]):
         return enclosed[1]
     for comma in re.finditer(r"(?<=[^\s/\[]),", first):
         before, after = first[: comma.start()], first[comma.end() :]
         # People who cannot type the marks of stress use an apostrophe and a comma.
-        one_stress = bool(_STRESS_MARK.search(before)) != bool(_STRESS_MARK.search(after))
-        if not (one_stress and ("ˈ" not in before or IPA_SIGN.search(after))):
+        one_stress = bool(re.search(_STRESS_MARK, before)) != bool(re.search(_STRESS_MARK, after))
+        if not (one_stress and ("ˈ" not in before or re.search(IPA_SIGN, after))):
             return before
     return first
 

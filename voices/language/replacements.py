@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 
 #: Letters of the IPA that few languages' spellings have.
-IPA_SIGN = re.compile("[æðθŋ\u0250-\u02afˈˌː]")
+IPA_SIGN = "[æðθŋ\u0250-\u02afˈˌː]"
 # Slashes around phones, and the digits and signs of ARPAbet and SAMPA.
-_PHONETIC = re.compile(r"^[/\[]|[^\W\d][\d@:{][^\W\d]|\b[^\W\d]{1,3}\d(?!\d)|[^\W\d][012@]\b")
+_PHONETIC = r"^[/\[]|[^\W\d][\d@:{][^\W\d]|\b[^\W\d]{1,3}\d(?!\d)|[^\W\d][012@]\b"
 _LONGEST_PHONE = 3  # letters
 
 
@@ -17,7 +17,7 @@ def are_words(written: str, said: str, is_phone: Callable[[str], bool]) -> bool:
     """Is `said`, which is no pronunciation, plainly meant as words or as a respelling?"""
     if re.search("[A-Z]{2}|[A-Z]-|-[A-Z]", said):  # Wikipedia's respellings have a schwa
         said = said.replace("ə", "uh")
-    if _PHONETIC.search(said) or (IPA_SIGN.search(said) and re.search("[a-z]", said)):
+    if re.search(_PHONETIC, said) or (re.search(IPA_SIGN, said) and re.search("[a-z]", said)):
         return False
     if not (parts := re.findall(r"[^\W\d_]+", said)):
         return False

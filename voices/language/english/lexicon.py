@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from voices.language.english import derivation, letter_to_sound, origins, spelling, word_classes
+from voices.language.english import derivation, letter_to_sound, spelling, word_classes
 from voices.language.english.derivation import inflected, s_ending
 from voices.language.english.sorted_lines import DATA, entries
 from voices.language.utterance import Pronunciation
@@ -46,6 +46,8 @@ def pronunciations(word: str) -> tuple[Pronunciation, ...]:
 @lru_cache(maxsize=20_000)
 def built(word: str) -> Pronunciation | None:
     """Say a word that the dictionary lacks by words that it has, or by its origin, if possible."""
+    from voices.language.english import origins  # most texts have no such word
+
     return (
         _regular(word)
         or derivation.first_found(_derived, [word, *spelling.american(word)])
