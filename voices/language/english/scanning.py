@@ -20,7 +20,11 @@ from voices.language.utterance import PUNCTUATION, Pronunciation, Word
 _BLANKS = re.compile(r"[^\S\n\f\u2029]*")
 _PLAIN_WORD = re.compile(r" ?([A-Za-z][a-z]{1,30})(?=[,.;:!?]?(?:\s|$))")
 _CLOSERS = re.compile(r"[\"'”’)]*")
-_TWO_NUMBERS = re.compile(r"\d \d")
+_TWO_NUMBERS = re.compile(r"\d(?:[_\\]| [\"'“‘.]?)\d")  # with nothing between them that is said
+# The comma of 50,000, at which no token may end. That of 12:30:45,123 is another kind.
+_THOUSANDS_COMMA = re.compile(
+    r"(?:(?<=[^\d.,]\d)|(?<=[^\d.,]\d\d)|(?<=[^\d.,]\d{3}))(?<!:\d\d:\d\d),\d{3}(?!\d)"
+)
 _OPEN_ENDED = ("ty", "hundred", "thousand", "illion")  # how numbers end that others can go on from
 _FIRST_WORD = re.compile(r"\S{1,60}")
 _NEXT_WORD = re.compile(r"[^\S\n\f\u2029]{1,9}\S{1,60}")
@@ -83,7 +87,9 @@ def _by_rule(
 ) -> _Reading | None:
     for rule in rules:
         match = rule.pattern.match(text, start)
-        if match and (expansion := rule.expansion(match)) is not None:
+        if not match or _THOUSANDS_COMMA.match(text, match.end()):
+            continue
+        if (expansion := rule.expansion(match)) is not None:
             words, end = expansion.split(), match.end()
             if words and words[0] in SENTENCE_ENDS:
                 end = _after(_CLOSERS, text, end)

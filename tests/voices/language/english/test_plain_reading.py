@@ -41,6 +41,17 @@ def test_two_numbers_stay_two(label, first, second):
     assert f" {one}{pause} {other} shops" in said(f"In {label}{first} {second} shops closed.")
 
 
+@pytest.mark.parametrize("start", ["1:", "5'", "3/", "May ", "A", "room ", "2^", "10-", "+"])
+@pytest.mark.parametrize("thousands", ["1", "10", "25", "250"])
+def test_no_rule_cuts_a_number_at_its_comma(start, thousands):
+    assert f"{numbers.cardinal(thousands)} thousand" in said(f"It is {start}{thousands},000 now.")
+
+
+@pytest.mark.parametrize("text", ['20 "5 stars"', "20_5", "20 .5"])
+def test_a_silent_mark_does_not_join_two_numbers(text):
+    assert said(text).startswith("twenty, ")
+
+
 @pytest.mark.parametrize("word", "help worth think would about thing place there just".split())
 def test_swapping_two_letters_makes_no_initialism(word):
     for i in range(len(word) - 1):

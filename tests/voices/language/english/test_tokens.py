@@ -19,7 +19,7 @@ the 1990 elections => the nineteen ninety elections
 1914–18 and the '80s => nineteen fourteen to eighteen and the eighties
 2 1/2 cups and 1½ hours => two and a half cups and one and a half hours
 2/3 of 5/8 => two thirds of five eighths
-open 24/7 on 3/4 => open twenty four seven on march fourth
+open 24/7 on 3/5 => open twenty four seven on march fifth
 10-15% => ten to fifteen percent
 9am-5pm => nine A M to five P M
 5 - 3 = 2 => five minus three equals two

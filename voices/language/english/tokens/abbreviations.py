@@ -137,8 +137,10 @@ def _with_a_stop(match: Match) -> str | None:
 
 
 @rule(_BEFORE_A_YEAR, rf"(?<![\w.])({any_of(_BEFORE_A_YEAR)})\. ?(?=\d{{3,4}}\b|(?<=c\.)\d)")
-def _before_a_year(match: Match) -> str:
-    return _BEFORE_A_YEAR[match[1]]
+def _before_a_year(match: Match) -> str | None:
+    """After a word, only "c." is likely: "plan b. 100 people came" has none."""
+    ends_a_sentence = match[1] != "c" and word_before(match).islower()
+    return None if ends_a_sentence else _BEFORE_A_YEAR[match[1]]
 
 
 @rule(["Co"], rf"Co(?=\.)(?:\.(['’]s)|(?<=[a-z,] Co)(?<!and Co)(\.)(?= [A-Z])|{GOES_ON})")
@@ -155,7 +157,7 @@ def _with_marks(match: Match) -> str:
 
 
 rule.say(["ea"], rf"(?<=[\d¢] )ea\b{GOES_ON}", "each")
-rule.say(["MM"], r"(?<!\d )(?<!\d)MM\.(?= [A-Z][a-z])", "messieurs")
+rule.say(["yo"], r"(?<=\d)yo\b", "year old")
 
 
 @rule("v", r"(?<=[\w.] )v\.?(?= [A-Z])")

@@ -107,7 +107,8 @@ def _number_with_letters(match: Match) -> str:
 )
 def _grouped_digits(match: Match) -> str:
     is_tally = re.fullmatch(r"(?:[1-9]?\d-)+[1-9]?\d", match[0])  # wins, losses and ties
-    say = numbers.cardinal if is_tally else numbers.digits
+    are_amounts = re.fullmatch(r"(?:[1-9]\d*0-)+[1-9]\d*0", match[0]) and measures(after(match))
+    say = numbers.cardinal if is_tally or are_amounts else numbers.digits
     groups = " , ".join(map(say, re.findall(r"\d+", match[0])))
     return f"plus {groups}" if match[0].startswith("+") else groups
 
@@ -147,9 +148,12 @@ def _pixels(match: Match) -> str | None:
     return f"{numbers.paired(match[1])} by {numbers.paired(match[2])}"
 
 
-@rule(Start.DIGIT, r"(?:(?<=[A-Za-z])|(?<=[A-Z]-))(?<!\dx)(\d+)(s\b)?(?![.,]?\d)")
+@rule(
+    Start.DIGIT,
+    r"(?:(?<=[A-Za-z])|(?<=[A-Z]-)|(?<=\b[A-Z]\.)(?=\d{3}\b))" r"(?<!\dx)(\d+)(s\b)?(?![.,]?\d)",
+)
 def _after_letters(match: Match) -> str | None:
-    """The number in a name such as A320 or F-16s."""
+    """The number in a name such as A320, F-16s or H.264."""
     digits = match[1]
     if match[2]:
         return numbers.plural(numbers.paired(digits))

@@ -18,6 +18,7 @@ from voices.language.english.tokens.rules import (
     Rules,
     Start,
     after,
+    before,
     follows,
     preceded,
     word_after,
@@ -47,6 +48,8 @@ _BEFORE_A_YEAR = listed(
     "in since until till during year circa fiscal early late mid spring summer autumn winter"
 ) | set(_NUMBERS)
 _OFTEN_BEFORE_A_YEAR = listed("the by of from before after its his her their our")
+_EVERYDAY_FRACTIONS = listed("1/2 1/3 2/3 1/4 3/4")
+_BEFORE_A_COUNT = BEFORE_AN_AMOUNT | listed("has have had are were")
 _SEVERAL = listed("several many few both all")
 _BEFORE_SECONDS = listed("took takes after every for in wait waited within under than another")
 
@@ -100,6 +103,14 @@ def _month_and_year(match: Match) -> str:
     return f"{_MONTHS[int(match[1]) - 1]} {numbers.year(match[2])}"
 
 
+@rule(Start.DIGIT, r"(0?[1-9]|1[0-2])/([2-9]\d)(?![\w/]|[.,]\d)")
+def _expiry(match: Match) -> str | None:
+    """27 is a year on a card and a day on a coupon. "August twenty seven" is right for both."""
+    if not preceded(match, r"(?i)\b(?:exp(?:ir\w+)?\.?(?: date| on| in)?(?: is|:)?|valid thru) "):
+        return None
+    return f"{_MONTHS[int(match[1]) - 1]} {numbers.cardinal(match[2])}"
+
+
 @rule(Start.DIGIT, r"(?<![\w/])(\d\d?)/(\d\d?)(?![\w/]|[.,]\d)")
 def _month_and_day(match: Match) -> str | None:
     """3/4 is a fraction and 12/15 may be a score, unless they stand where only a date can."""
@@ -110,6 +121,8 @@ def _month_and_day(match: Match) -> str | None:
     weekday = rf"{any_of(_WEEKDAYS.values())}|{_WEEKDAY}\.?"
     if "0" in (match[1][0], match[2][0]):
         is_date = True
+    elif match[0] in _EVERYDAY_FRACTIONS and follows(match, ("on", "until", "till")):
+        is_date = False  # "the tank is on 3/4"
     elif preceded(
         match, rf"(?i)\b(?:on|due|until|till|since|dated|expires|{weekday}),? {from_a_day}"
     ):
@@ -180,6 +193,8 @@ def _weekday(match: Match) -> str | None:
     short, later = match[1], after(match)
     link = r"\.?(?: ?[-–/&] ?|, | and | or | to | thru | through )"
     in_a_list = re.match(rf"{link}{_WEEKDAY}\b", later) or preceded(match, rf"\b{_WEEKDAY}{link}")
+    two_words = r"\b(?:wed|sat), (?:sat|sun) [a-z]"  # "we sat, sun in our faces"
+    in_a_list = in_a_list and not re.search(two_words, before(match)[-5:] + match[0] + later[:8])
     if short.lower() not in ("mon", "wed", "weds", "sat", "sun") or in_a_list:
         return _WEEKDAYS[short.lower()]
     if not short.istitle() or follows(match, ("the",)):
@@ -242,11 +257,5 @@ def _is_a_year(match: Match) -> bool:
     if previous in _OFTEN_BEFORE_A_YEAR or preceded(match, "['’]s "):
         return year >= 1700 or word_before(match).istitle()
     is_an_object = wc.classes(previous)[:1] in (wc.VERB, wc.VERB_WITH_S, wc.PAST)
-    is_an_amount = is_an_object or previous in BEFORE_AN_AMOUNT | {
-        "has",
-        "have",
-        "had",
-        "are",
-        "were",
-    }
+    is_an_amount = is_an_object or previous in _BEFORE_A_COUNT
     return 1950 <= year < 2040 and not is_an_amount and word_after(match) != "people"

@@ -33,7 +33,9 @@ def unwrapped(text: str) -> str:
 
 @rule(
     "#-*+•‣◦>=_`~",
-    r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |[-=*_]{3,}|(?:```|~~~)[\w+#-]*|\*(?: \*){2,}",
+    r"#{1,6} |[-*+•‣◦>](?: \[[ xX]\])? |(?:```|~~~)[\w+#-]*"
+    # A row of marks is tried at its start only, or a long one would take quadratic time.
+    r"|(?<![-=*_])[-=*_]{3,}|(?<!\* )\*(?: \*){2,}",
 )
 def _line_mark(match: Match) -> str | None:
     return "" if _starts_line(match) else None

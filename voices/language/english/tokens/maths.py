@@ -103,13 +103,8 @@ def _brace(match: Match) -> str | None:
 def _formula_edge(match: Match) -> str | None:
     opens = re.match(r"[\\A-Za-z][^$\n]*\S\$(?!\w)|[A-Za-z]\$", after(match))
     closes = re.search(r"\$[\\A-Za-z][^$\n]*(?<!\s)$", before(match))
-    return (
-        ""
-        if opens
-        or closes
-        or (match[0] == "$$" and re.search(r"[\\^_=]", before(match) + after(match)))
-        else None
-    )
+    is_displayed = match[0] == "$$" and re.search(r"[\\^_=]", before(match) + after(match))
+    return "" if opens or closes or is_displayed else None
 
 
 rule.say("\\", r"\\[()\[\]]", "")

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 from voices.language.english import numbers
-from voices.language.english import word_classes as wc
 from voices.language.english.numbers import NUMBER, SCALES, SPACED, VULGAR, WHOLE
 from voices.language.english.tables import listed
 from voices.language.english.tokens.counting import counts, measures
@@ -16,7 +15,6 @@ from voices.language.english.tokens.rules import (
     follows,
     preceded,
     word_after,
-    word_before,
 )
 from voices.language.english.tokens.units import named
 
@@ -78,6 +76,8 @@ def _pair(match: Match) -> str | None:
 def _slash(match: Match, one: int, other: int, *, is_split: bool) -> str | None:
     """Return the words for a slash between two numbers, or None if they are a fraction."""
     later = after(match)
+    if preceded(match, r"(?i)\bodds(?: of| are| were|:)? "):
+        return "to"
     if 1 < one < other != 10 and re.match(_NOT_IN_FRACTIONS, later):
         return "slash"
     if one < other and (later.startswith(" of ") or (measures(later) and other in HALVINGS)):
@@ -135,7 +135,9 @@ def _scaled(match: Match) -> str | None:
         scales = counts(later) or len(match[1]) > 1
     elif letter in "kK":
         is_large = re.fullmatch(r"[5-9]\d|\d{3}|\d+\.\d", match[1]) and not is_named
-        is_counted = counts(later) and not re.fullmatch(r"[48]|\d{4}", match[1])
+        is_a_rate = re.match(r" (?:a|per) (?:year|month)\b", later)
+        has_a_noun = counts(later) or word_after(match) in ("likes", "reads", "saves", "follows")
+        is_counted = (has_a_noun or is_a_rate) and not re.fullmatch(r"[48]|\d{4}", match[1])
         scales = bool(is_large or is_counted)
     else:
         scales = True
@@ -148,13 +150,10 @@ def _scaled(match: Match) -> str | None:
     rf"(?:({SPACED})|[1-9]\d{{0,2}} \d{{3}})(\.\d\d?)?(?! ?\d|[-/]|[.,]\d)",
 )
 def _spaced_thousands(match: Match) -> str | None:
-    """ "2 500" may be two numbers. After "about" it is one, and so is "12 500" after a verb."""
-    previous = wc.classes(word_before(match).lower())
-    is_an_object = previous in ("have", "be", "of") or previous[:1] in (wc.VERB_WITH_S, wc.PAST)
-    is_likely = is_an_object and match[0][1] != " " and not follows(match, ("aged",))
+    """ "2 500" may be two numbers. After a word such as "about", it is one."""
     is_a_size = re.match(r" ?(?:g|ml|mg|times)\b", after(match))  # "about 2 400 g tins"
     is_an_amount = counts(after(match)) or not word_after(match)
-    is_placed = is_likely or follows(match, BEFORE_AN_AMOUNT)
+    is_placed = follows(match, BEFORE_AN_AMOUNT)
     if not (match[1] or (is_placed and is_an_amount and not is_a_size)):
         return None
     return numbers.decimal(re.sub(r"[\s']", "", match[0]))

@@ -40,11 +40,22 @@ def _range(match: Match) -> str | None:
         return "to"
     high = _HIGH.match(later)
     low = high and re.search(r"[\d¼-¾⅐-⅞]", before(match)[-8:]) and preceded(match, _LOW)
-    if not (low and high) or re.match(EQUATION, later):
+    if not (low and high) or subtracts(match):
         return None
     if low[3] and low[3].strip() != high[3].strip() and low[3] not in ("k", "m", "M"):
         return None  # 5kg-10kg is a range, and 7B-2 a name
     return "to" if _joins(match, low, high) else None
+
+
+def subtracts(dash: Match) -> bool:
+    """Is a dash between numbers a minus, as in "5-1=4", "2^15 - 1" and "x = 5 - 1"?"""
+    later = after(dash)
+    if preceded(dash, r"\d ?") and re.match(EQUATION, later):
+        return True
+    if not (second := re.match(r" ?(\d+)(?![\d^])", later)):
+        return False
+    first = preceded(dash, r" [=+*×] (\d+) ")
+    return bool(preceded(dash, r"\^\d+ ?") or (first and int(first[1]) > int(second[1])))
 
 
 def _joins(match: Match, low: Match, high: Match) -> bool:

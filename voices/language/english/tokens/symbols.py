@@ -7,7 +7,7 @@ from voices.language.english.character_names import character_name
 from voices.language.english.numbers import VULGAR
 from voices.language.english.tables import any_of, listed, table
 from voices.language.english.tokens.money import CURRENCIES
-from voices.language.english.tokens.ranges import EQUATION
+from voices.language.english.tokens.ranges import EQUATION, subtracts
 from voices.language.english.tokens.rules import Match, Rules, after, before, follows, preceded
 from voices.language.english.tokens.units import named
 from voices.language.english.word_classes import CLOSED_CLASSES, classes
@@ -55,7 +55,6 @@ def _quoted_sign(match: Match) -> str:
 rule.say(">", r"(?<=[a-z]{3} )>(?= [A-Z][a-z]{2})", ",")  # Settings > General
 rule.say("(", r"(?<=\b[fgh])\((?=\w\))", "of")
 rule.say("-", r"(?:(?<=\ba [B-D])|(?<=\ban A))-(?=[,.]| [a-z]|$)", "minus")  # a grade
-rule.say("!", r"(?<=\[)!(?=[A-Z])", "")  # [!NOTE]
 rule.say("!?？", r"!{0,9}[?？][?!]*", "?")
 rule.say("!！", r"[!！]+(?!=)", "!")
 rule.say("(", r"(?<=[a-z])\(\)", "")  # print()
@@ -133,7 +132,7 @@ def _dash(match: Match) -> str | None:
         is_term = preceded(match, r"(?<![\w'’-])[knxyz] ?|[²³] ") and not re.match(
             r"\d+-|\w\w", later
         )
-        if is_term or (earlier.rstrip()[-1:].isdigit() and re.match(EQUATION, later)):
+        if is_term or subtracts(match):
             return "minus"
     joins_names = not spaced and later[:1].isupper()  # Bose–Einstein
     return "," if spaced or (match[0] == "–" and not joins_names) else ""

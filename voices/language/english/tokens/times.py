@@ -42,7 +42,10 @@ _LEVELS = (
     r"|steady|stable|unchanged|flat|capped|sold|sells?|remain(?:s|ed)?|higher|lower) at $"
     r"|\b(?:rose|rises?|fell|falls?|up|down|grew|(?:in|de)creased?|dropped|multipl\w+|divided?"
     r"|rang(?:es?|ed|ing))(?: \S+)? (?:by|from) $"
+    r"|\b(?i:prices?|shares|stock|index|rates?|yields?|dollar|euro)"
+    r" (?:(?:clos|open|end|finish|settl)\w+|is|was|are|were) at $"
 )
+_AFTER_A_PRICE = r" (?:each(?! \w)|apiece|per|a share)\b"
 _QUARTER_HOUR = r"(?:0?[5-9]|1\d|2[0-3])\.(?:00|15|30|45)"
 _LINK = r"(?: ?[-–] ?|, | to | and | or | until | till )"
 _TIME = (
@@ -66,7 +69,7 @@ def _with_letters(match: Match) -> str | None:
     if match[5]:
         return duration((match[5], "hour"), (match[6], "minute"))
     parts = [(amount, _SPANS[unit]) for amount, unit in re.findall(_SPAN, match[0])]
-    order = ["day hour minute second".index(unit) for _, unit in parts]
+    order = [("day", "hour", "minute", "second").index(unit) for _, unit in parts]
     is_decade = match[0].endswith("0s") and parts[-2][1] != "minute"  # "2d 80s games"
     return duration(*parts) if order == sorted(set(order)) and not is_decade else None
 
@@ -124,7 +127,8 @@ def _with_a_point(match: Match) -> str | None:
     is_marked = re.match(_AFTER_A_TIME, later) or (
         previous == "the" and re.match(" to [A-Z]", later)
     )
-    if re.search(_LEVELS, earlier) or (measures(later) and not is_marked):
+    is_a_level = re.search(_LEVELS, earlier) or re.match(_AFTER_A_PRICE, later)
+    if is_a_level or (measures(later) and not is_marked):
         is_time = False
     elif match[1][0] == "0" or re.search(_TIMETABLED, earlier):
         is_time = True

@@ -199,7 +199,8 @@ def _is_more_than_a_letter(match: Match, number: Match) -> bool:
     letter, later = match[2], after(match)
     is_apart = bool(number[2]) or "." in number[1]
     in_a_name = re.match(rf"-\d+\b(?! ?{letter}\b|\.\d)", later)
-    if number[2] == "-" or in_a_name or preceded(match, _LABELLED):
+    starts_a_word = re.match(r"-(?!long|high|tall|wide|deep|thick)[A-Za-z]", later)  # 20 t-shirts
+    if number[2] == "-" or in_a_name or starts_a_word or preceded(match, _LABELLED):
         return False
     if letter == "t" and len(number[1]) < 2:  # it may be a teaspoon
         return False
@@ -217,7 +218,7 @@ def _rate(match: Match) -> str | None:
     amount = re.search(r"\d[%€$]? ?(?:[^\W\d]{1,12}[²³]?(?:/\w{1,4})? ?)?$", earlier)
     unit = re.search(r"[^\W\d]{2,}$", earlier)
     if not (amount or (unit and unit[0] in _UNITS)) or (
-        match[2] in _ALSO_LABELS + "d" and unit and unit[0] not in _UNITS
+        match[2] in (*_ALSO_LABELS, "d") and unit and unit[0] not in _UNITS
     ):
         return None
     return _per(_PERIODS[match[2]], _POWERS.get(match[1] or (match[3] or " ")[-1], ""))

@@ -98,7 +98,7 @@ def _clipped(match: Match) -> str | None:
     )
 
 
-@rule(["id", "ill"], r"(?i)(id|ill)(?= ([a-z]+))")
+@rule(["id", "ill"], r"(?!ID [a-z])(?i:(id|ill)(?= ([a-z]+)))")
 def _without_an_apostrophe(match: Match) -> str | None:
     """These are "I'd" and "I'll" between the start of a clause and a verb."""
     following = match[2].lower()
