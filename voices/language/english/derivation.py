@@ -20,6 +20,7 @@ _PREFIXES = table(
     " intra = IH2 N T R AH0, over = OW2 V ER0, eco = IY2 K OW0, under = AH2 N D ER0,"
     " super = S UW2 P ER0, hyper = HH AY2 P ER0, geo = JH IY2 OW0, micro = M AY2 K R OW0,"
     " macro = M AE2 K R OW0, nano = N AE2 N OW0, neo = N IY2 OW0, meta = M EH2 T AH0,"
+    " para = P EH2 R AH0, vari = V EH2 R IH0, peri = P EH2 R IH0, tele = T EH2 L AH0,"
     " mega = M EH2 G AH0, ultra = AH2 L T R AH0, poly = P AA2 L IY0, pseudo = S UW2 D OW0,"
     " cyber = S AY2 B ER0, neuro = N UH2 R OW0, mono = M AA2 N OW0, milli = M IH2 L AH0,"
     " kilo = K IH2 L AH0, giga = G IH2 G AH0, tera = T EH2 R AH0, hecto = HH EH2 K T OW0,"

@@ -19,6 +19,7 @@ _MOST_INITIALS = 4
 _FOREIGN_STARTS = tuple("mc sch ts gw bh dh dj hs sv vl vr zw kv kw hv hr".split())
 _SHORTEST_TYPO, _FEWEST_USES = 4, 10  # in letters; and of the word that was meant
 _VOWEL = re.compile("[aeiouy]")
+_THRICE = re.compile(r"(.)\1{2,}")
 
 
 def look_up(word: str) -> list[Pronunciation]:
@@ -50,6 +51,7 @@ def built(word: str) -> Pronunciation | None:
 
     return (
         _regular(word)
+        or _drawn_out(word)
         or derivation.first_found(_derived, [word, *spelling.american(word)])
         or origins.by_origin(word)
         or _mistyped(word)
@@ -115,6 +117,14 @@ def _of_a_name(word: str) -> Pronunciation | None:
     if word.endswith("shire") and (town := find(word.removesuffix("shire"))):
         return (*town, "SH", "ER0")
     return inflected(word, find)
+
+
+def _drawn_out(word: str) -> Pronunciation | None:
+    """Say "sooooo" or "coooool" as the commonest word that has fewer of the repeated letters."""
+    if not _THRICE.search(word):
+        return None
+    meant = max((_THRICE.sub(kept, word) for kept in (r"\1", r"\1\1")), key=word_classes.uses)
+    return pronunciations(meant)[0]
 
 
 def _mistyped(word: str) -> Pronunciation | None:

@@ -104,3 +104,10 @@ def test_each_addition_has_known_phones_and_a_main_stress(path):
 def test_forms_and_compounds_of_known_words(word, phones):
     assert not lexicon.look_up(word)
     assert " ".join(lexicon.pronunciations(word)[0]) == phones
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("sooooo", "so"), ("coooool", "cool"), ("pleeease", "please")]
+)
+def test_a_word_with_drawn_out_letters_is_the_word(typed, meant):
+    assert lexicon.pronunciations(typed)[0] == lexicon.pronunciations(meant)[0]
