@@ -192,9 +192,9 @@ def _weekday(match: Match) -> str | None:
     """Sat, Sun, Wed and Mon are also words, so they need another day, a date or a time."""
     short, later = match[1], after(match)
     link = r"\.?(?: ?[-–/&] ?|, | and | or | to | thru | through )"
-    in_a_list = re.match(rf"{link}{_WEEKDAY}\b", later) or preceded(match, rf"\b{_WEEKDAY}{link}")
+    by_a_day = re.match(rf"{link}{_WEEKDAY}\b", later) or preceded(match, rf"\b{_WEEKDAY}{link}")
     two_words = r"\b(?:wed|sat), (?:sat|sun) [a-z]"  # "we sat, sun in our faces"
-    in_a_list = in_a_list and not re.search(two_words, before(match)[-5:] + match[0] + later[:8])
+    in_a_list = by_a_day and not re.search(two_words, before(match)[-5:] + match[0] + later[:8])
     if short.lower() not in ("mon", "wed", "weds", "sat", "sun") or in_a_list:
         return _WEEKDAYS[short.lower()]
     if not short.istitle() or follows(match, ("the",)):
