@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from voices.language.english import numbers
+from voices.language.english import word_classes as wc
 from voices.language.english.numbers import NUMBER, SCALES, SPACED, VULGAR, WHOLE
 from voices.language.english.tables import listed
 from voices.language.english.tokens.counting import counts, measures
@@ -15,6 +16,7 @@ from voices.language.english.tokens.rules import (
     follows,
     preceded,
     word_after,
+    word_before,
 )
 from voices.language.english.tokens.units import named
 
@@ -150,10 +152,15 @@ def _scaled(match: Match) -> str | None:
     rf"(?:({SPACED})|[1-9]\d{{0,2}} \d{{3}})(\.\d\d?)?(?! ?\d|[-/]|[.,]\d)",
 )
 def _spaced_thousands(match: Match) -> str | None:
-    """ "2 500" may be two numbers. After a word such as "about", it is one."""
+    """ "2 500" may be two numbers. After "about" it is one, and so is "12 500" after a verb."""
+    previous = wc.classes(word_before(match).lower())
+    is_an_object = previous in ("have", "be", "of") or previous[:1] in (wc.VERB_WITH_S, wc.PAST)
+    noun = word_after(match)  # in "12 200 word essays", it is no plural
+    is_plural = noun == "people" or wc.PLURAL in wc.classes(noun)
+    is_likely = is_an_object and is_plural and match[0][1] != " " and not follows(match, ("aged",))
     is_a_size = re.match(r" ?(?:g|ml|mg|times)\b", after(match))  # "about 2 400 g tins"
-    is_an_amount = counts(after(match)) or not word_after(match)
-    is_placed = follows(match, BEFORE_AN_AMOUNT)
+    is_an_amount = counts(after(match)) or not noun
+    is_placed = is_likely or follows(match, BEFORE_AN_AMOUNT)
     if not (match[1] or (is_placed and is_an_amount and not is_a_size)):
         return None
     return numbers.decimal(re.sub(r"[\s']", "", match[0]))
