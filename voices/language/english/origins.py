@@ -121,8 +121,9 @@ def _classical(word: str) -> Pronunciation | None:
 
 
 def _is_a_plural(word: str) -> bool:
-    """Chemists' words end so too: "peroxides", "monosaccharides"."""
-    return bool(re.search("(?:ox|chlor|char|cer|sul(?:f|ph)|am|pt|ot|os|ic|an|hydr)ides$", word))
+    """English plurals end so too: "peroxides", "biocides", "cannonades", "denticles"."""
+    chemical = "(?:ox|chlor|char|cer|sul(?:f|ph)|am|pt|ot|os|an|hydr|[io]c|az|fluor|brom)ides$"
+    return bool(re.search(f"{chemical}|[dnrs]ades$|[dst]icles$", word))
 
 
 def _respelled(word: str) -> Pronunciation | None:

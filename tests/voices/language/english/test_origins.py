@@ -31,6 +31,9 @@ def test_few_words_of_cmudict_are_taken_for_foreign():
     assert sum(bool(by_origin(word)) for word in held_out) < 0.003 * len(held_out)
 
 
-@pytest.mark.parametrize("word", ["quanto", "tanzanite", "homeware", "glycerides", "sarsaparilla"])
+@pytest.mark.parametrize(
+    "word",
+    "quanto tanzanite homeware glycerides sarsaparilla biocides tapenades denticles".split(),
+)
 def test_a_word_that_only_looks_alike_is_left_alone(word):
     assert by_origin(word) is None
