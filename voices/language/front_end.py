@@ -1,6 +1,5 @@
 """The interface between the engine and a language."""
 
-import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from types import MappingProxyType
 from costs.phones import CLASSES, Phone, PhoneSet
 from voices.language import codes, ipa
 from voices.language.lexicon_file import ARROW, Entry, first_pronunciation, split_line, words_in
-from voices.language.replacements import are_words
+from voices.language.replacements import are_words, is_plain_spelling, is_surely_spelling
 from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word, is_nucleus
 
@@ -136,27 +135,22 @@ class Language(ABC):
             ) from None
         if not phones:
             raise ValueError("it needs a word and its phones")
-        return Entry(written, phones, doubt=self._doubt(written, first))
+        reads_ipa = type(self).phones_from is Language.phones_from
+        if not (reads_ipa and is_plain_spelling(first, self._is_phone)):
+            return Entry(written, phones)
+        if is_surely_spelling(written, first):
+            return Entry(written, (), said)
+        doubt = (
+            f"{first!r} is read as IPA. If it is words, write {written} -> {first};"
+            " if it is IPA, put it between slashes"
+        )
+        return Entry(written, phones, doubt=doubt)
 
     def _is_phone(self, written: str) -> bool:
         try:
             return len(self.phones_from(written)) == 1
         except ValueError:
             return False
-
-    def _doubt(self, written: str, said: str) -> str:
-        """Small letters are all symbols of the IPA, so words in them are taken for phones."""
-        is_ipa = type(self).phones_from is Language.phones_from
-        if (
-            is_ipa
-            and re.fullmatch("[a-zà-ÿœ -]+", said)
-            and not all(map(self._is_phone, said.split()))
-        ):
-            return (
-                f"{said!r} is read as IPA. If it is words, write {written} -> {said};"
-                " if it is IPA, put it between slashes"
-            )
-        return ""
 
     def spelling(self, written: str) -> str:
         """Return the form under which a lexicon keeps a word or phrase."""

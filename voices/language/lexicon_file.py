@@ -11,11 +11,20 @@ from voices.language.replacements import IPA_SIGN, may_start_with_a_phrase
 from voices.language.utterance import Pronunciation
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|;;;).*")
-# A column with one of the usual titles wins over one with another.
+_LONGEST_LINE = 2000  # characters
+# The titles of a spreadsheet's two columns. A usual one wins over any other in its row.
 _USUAL_TITLES = "(?:word|spelling)s?", "(?:phone|phoneme|pronunciation|arpabet|ipa)s?"
-_WORD_TITLE = f"(?:{_USUAL_TITLES[0]}|(?:term|name|grapheme)s?)"
-_PHONES_TITLE = f"(?:{_USUAL_TITLES[1]}|respellings?|replacements?|alias|sounds like|say(?: as)?)"
+_WORD_TITLE = (
+    f"(?:{_USUAL_TITLES[0]}|(?:term|name|grapheme|palabra|palavra|mot)s?|written|original"
+    "|wort|wörter|begriff|parol[ae]|woord|słowo|слово)"
+)
+_PHONES_TITLE = (
+    f"(?:{_USUAL_TITLES[1]}|respellings?|replacements?|replace with|alias|sounds like|spoken"
+    "|(?:how to )?(?:say|read|pronounce)(?: it)?(?: as| like)?|pronounced"
+    "|aussprache|pronunciaci[oó]n|prononciation|pron[uú]ncia|uitspraak|wymowa|произношение)"
+)
 _HEADER = rf"(?i)\W*{_WORD_TITLE}\W+{_PHONES_TITLE}\W*"
+_LEFT_OUT = "this is taken for a title and left out. If it is an entry, put -> after its word"
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")  # as in read(2)
 # What may stand between a word and its phones, surest first. A colon needs a blank after it, since
 # people also type one for the IPA's mark of length.
@@ -24,7 +33,11 @@ _SEPARATORS = (r'(?<=")[\s,;:=]+', r"\s*(?:[\t;=]|:\s)\s*", r",\s*", r"\s+(?=[/\
 ARROW = re.compile(r"(?:->|=>|→)\s*")
 _WITH_ARROW = rf'("[^"]+"|[^"\t]+?)[\s,;]*\s({ARROW.pattern}\S.*)'
 _HAS_PHONES = r"\s(?:/\S.*/|.*[ˈˌː])"  # after its first word
-_FIELD_END = r'\s*[\t;"~]\s*|,\s+|\s+(?:or\s|\()|(?<=\S[/\]])\s*,|(?<=\S[/\]])\s+(?![/\[])'
+_PRONUNCIATION_END = (
+    r'\s*[\t;"~]\s*|,\s+'  # the next column, or another pronunciation
+    r"|\s+(?:or\s|\()"  # "or ...", or a note in brackets
+    r"|(?<=\S[/\]])(?:\s*,|\s+(?![/\[]))"  # after a closing slash, anything but more phones
+)
 _STRESS_MARK = "[ˈ'’]"
 
 
@@ -40,24 +53,38 @@ def read_entries(path: Path, read_line: Callable[[str], Entry]) -> Iterator[Entr
     lines = as_pairs(read_unicode(path).split("\n"), *_USUAL_TITLES)
     lines = as_pairs(lines, _WORD_TITLE, _PHONES_TITLE)
     lines = [_COMMENT.sub("", line).strip().strip(",; \t") for line in lines]
-    header = next((n for n, line in enumerate(lines, start=1) if re.fullmatch(_HEADER, line)), 0)
-    has_warned = False
-    for number, line in enumerate(lines, start=1):
-        if not line or re.fullmatch(_HEADER, line):
+    rows = {number: line for number, line in enumerate(lines, start=1) if line}
+    headers = {number for number, line in rows.items() if re.fullmatch(_HEADER, line)}
+    first_row, first_header = min(rows, default=0), min(headers, default=0)
+    doubts, titles = [], []
+    for number, line in rows.items():
+        if number in headers:
             continue
-        may_be_a_title = number < header
+        is_above_header = number < first_header  # where a sheet has its name
         try:
+            if len(line) > _LONGEST_LINE:
+                raise ValueError(f"it has over {_LONGEST_LINE} characters: put one entry on a line")
             entry = read_line(line)
         except ValueError as error:
-            if may_be_a_title:
+            if is_above_header:
                 continue
             raise UniselError(f"line {number} of {path}: {error}") from None
-        if may_be_a_title and entry.words:
+        is_title = (is_above_header and entry.words) or (number == first_row and _is_titles(entry))
+        if is_title and not ARROW.search(line):
+            titles.append((number, _LEFT_OUT))
             continue
-        if entry.doubt and not has_warned:
-            log.warning("line %d of %s: %s", number, path, entry.doubt)
-            has_warned = True
+        if entry.doubt:
+            doubts.append((number, entry.doubt))
         yield entry._replace(written=_VARIANT.sub("", entry.written))
+    for number, warning in titles[:1] + doubts[:1]:
+        log.warning("line %d of %s: %s", number, path, warning)
+
+
+def _is_titles(entry: Entry) -> bool:
+    """Is this a row such as "Word, What I want", in which only one title is a known one?"""
+    if re.fullmatch(_PHONES_TITLE, entry.words, re.I):
+        return True
+    return not entry.phones and bool(re.fullmatch(_WORD_TITLE, entry.written, re.I))
 
 
 def split_line(line: str) -> tuple[str, str]:
@@ -68,12 +95,14 @@ def split_line(line: str) -> tuple[str, str]:
     """
     if arrowed := re.fullmatch(_WITH_ARROW, line):
         return arrowed[1].strip('" '), arrowed[2]
+    # A quotation mark ends the word, unless it opens a later cell, as in: NB,"note well"
     quotes_a_later_cell = re.match(r'[^"]+[\t,;] ?"', line)
     for separator in _SEPARATORS[1:] if quotes_a_later_cell else _SEPARATORS:
-        written, said, *_ = (
-            *(part.strip('" \t') for part in re.split(separator, line, maxsplit=1)),
-            "",
-        )
+        parts = re.split(separator, line, maxsplit=1)
+        if len(parts) < 2:
+            continue
+        written, said = (part.strip('" \t') for part in parts)
+        # In "basil /ˈbeɪzəl/, /ˈbæzəl/" the comma comes too late: try the next separator.
         if written and said and not re.search(_HAS_PHONES, written):
             return written, said
     raise ValueError("it needs a word and how to say it, with a tab or a comma between them")
@@ -88,17 +117,24 @@ def first_pronunciation(written: str, said: str, is_phone: Callable[[str], bool]
     cells = re.findall(r'[^\t,;"]*[^\s,;"][^\t,;"]*', said)
     if said[0] not in "/[" and 2 * sum(is_phone(cell.strip()) for cell in cells) > len(cells):
         return said  # a spreadsheet with a phone in each cell
-    first = re.split(_FIELD_END, said)[0]
+    first = re.split(_PRONUNCIATION_END, said)[0]
+    # "/a/ /b/" is two pronunciations of a plain word, but may be the parts of a phrase or initials.
+    is_one_word = written.isalpha() and written[1:].islower()
     enclosed = re.match(r"([/\[][^/\]]+[/\]])\s+[/\[]", first)
-    if enclosed and written.isalpha() and written[1:].islower() and not is_phone(enclosed[1]):
+    if enclosed and is_one_word and not is_phone(enclosed[1]):
         return enclosed[1]
     for comma in re.finditer(r"(?<=[^\s/\[]),", first):
         before, after = first[: comma.start()], first[comma.end() :]
-        # People who cannot type the marks of stress use an apostrophe and a comma.
-        one_stress = bool(re.search(_STRESS_MARK, before)) != bool(re.search(_STRESS_MARK, after))
-        if not (one_stress and ("ˈ" not in before or re.search(IPA_SIGN, after))):
+        if not _comma_marks_stress(before, after):
             return before
     return first
+
+
+def _comma_marks_stress(before: str, after: str) -> bool:
+    """People who cannot type the marks of stress use an apostrophe and a comma: 'foʊtə,græf."""
+    one_main_stress = bool(re.search(_STRESS_MARK, before)) != bool(re.search(_STRESS_MARK, after))
+    is_a_note = "ˈ" in before and not re.search(IPA_SIGN, after)  # ˈbeɪzəl,noun
+    return one_main_stress and not is_a_note
 
 
 def words_in(line: str, written: str, said: str) -> str:
@@ -114,4 +150,6 @@ def words_in(line: str, written: str, said: str) -> str:
         )
     if "," in separator and ", " in words:
         raise ValueError(f"{words!r} may be one column or several: put quotation marks around it")
-    return re.split(separator.strip('" '), words)[0] if re.search("[,;]", separator) else words
+    if between_columns := re.search("[,;]", separator):
+        return words.partition(between_columns[0])[0]
+    return words

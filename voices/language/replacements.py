@@ -1,16 +1,23 @@
-"""Telling an entry that is in ordinary words from one whose phones have a mistake.
+"""Telling an entry that is in ordinary words from one that is in phones, right or wrong.
 
 Where that is in doubt, the user is asked for an arrow, as in "FAQ -> F A Q".
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 #: Letters of the IPA that few languages' spellings have.
 IPA_SIGN = "[æðθŋ\u0250-\u02afˈˌː]"
-# Slashes around phones, and the digits and signs of ARPAbet and SAMPA.
-_PHONETIC = r"^[/\[]|[^\W\d][\d@:{][^\W\d]|\b[^\W\d]{1,3}\d(?!\d)|[^\W\d][012@]\b"
+_PHONETIC = (
+    r"^[/\[]"  # /kat/ or [kat]
+    r"|[^\W\d][\d@:{][^\W\d]"  # a digit or a sign of SAMPA between letters: KAE1T, k{t
+    r"|\b[^\W\d]{1,3}\d(?!\d)|[^\W\d][012@]\b"  # or after them: AE1, sofa@
+)
+# Grave, acute, circumflex and diaeresis, and the tilde of ñ. On a vowel, a tilde is IPA.
+_ACCENT = "[\u0300-\u0302\u0308]|n\u0303"
 _LONGEST_PHONE = 3  # letters
+_ALIKE = 0.5  # the share of letters that a word and its respelling have in common, at the least
 
 
 def are_words(written: str, said: str, is_phone: Callable[[str], bool]) -> bool:
@@ -21,12 +28,30 @@ def are_words(written: str, said: str, is_phone: Callable[[str], bool]) -> bool:
         return False
     if not (parts := re.findall(r"[^\W\d_]+", said)):
         return False
-    if "".join(parts) == written.upper() and len(parts) == len(written):  # FBI F B I
+    if parts == list(written.upper()):  # "FBI F B I" is spelled out, but "cat C A T" is bad phones
         return written.isupper() or not re.search("[aeiou]", written[1:-1])
-    if any(map(str.isupper, parts)) and any(part.islower() and part[1:] for part in parts):
-        return len(parts) < 4 or sum(map(is_phone, parts)) < len(parts) - 1  # AY-uh
-    share = sum(map(is_phone, parts)) / len(parts)
-    return share < 0.5 or (share == 0.5 and max(map(len, parts)) > _LONGEST_PHONE)
+
+    phones = sum(map(is_phone, parts))
+    has_small_letters = any(part.islower() and len(part) > 1 for part in parts)
+    if has_small_letters and any(map(str.isupper, parts)):
+        # "AY-uh" is a respelling, but "K AE T noun" is phones and a note.
+        return len(parts) < 4 or phones < len(parts) - 1
+    if 2 * phones == len(parts):  # "engine x" is words, but "HH AI" is bad phones
+        return max(map(len, parts)) > _LONGEST_PHONE
+    return 2 * phones < len(parts)
+
+
+def is_plain_spelling(said: str, is_phone: Callable[[str], bool]) -> bool:
+    """Might `said`, which reads as IPA, be words? All small letters are symbols of the IPA."""
+    said = unicodedata.normalize("NFC", said)
+    is_in_letters = re.fullmatch("[a-zà-ÿĀ-ž -]+", said) and not re.search(IPA_SIGN, said)
+    return bool(is_in_letters) and not all(map(is_phone, said.split()))
+
+
+def is_surely_spelling(written: str, said: str) -> bool:
+    """A plain spelling is words if it has an accent (gúguel), or is for a short form (bzw.)."""
+    has_an_accent = bool(re.search(_ACCENT, unicodedata.normalize("NFD", said)))
+    return has_an_accent or (written.endswith(".") and said.isascii())
 
 
 def may_start_with_a_phrase(line: str) -> bool:
@@ -37,18 +62,12 @@ def may_start_with_a_phrase(line: str) -> bool:
     """
     from difflib import SequenceMatcher  # not needed without a lexicon
 
-    words = line.split()
-    first, second = words[:2]
-    if len(words) == 2 or first.lower() == "".join(word[0] for word in words[1:]).lower():
+    first, *rest = line.split()
+    initials = "".join(word[0] for word in rest)
+    if len(rest) == 1 or first.lower() == initials.lower():  # "btw by the way"
         return False
-    starts_a_name = second.istitle() and len(second) > 1
-    if not (first.isalpha() and first[1:].islower()):  # a short form, such as WHO or k8s
-        return starts_a_name and second[0].lower() != first[0].lower()
-
-    def likeness(cut: int) -> float:
-        """A word and its respelling have many letters in common."""
-        written, said = "".join(words[:cut]).lower(), "".join(words[cut:]).lower()
-        return SequenceMatcher(None, written, said).ratio()
-
-    best = max(range(1, min(len(words), 6)), key=likeness)
-    return best > 1 if likeness(best) >= 0.4 else first.istitle() and starts_a_name
+    continues_a_name = rest[0].istitle() and len(rest[0]) > 1
+    if not (first.isalpha() and first[1:].islower()):  # a short form, such as US or k8s
+        return continues_a_name and initials[0].lower() != first[0].lower()  # "US Open ..."
+    is_respelled = SequenceMatcher(None, first.lower(), "".join(rest).lower()).ratio() >= _ALIKE
+    return continues_a_name or not is_respelled

@@ -138,6 +138,9 @@ def test_a_replacement_has_the_lexicons_phones_and_its_words_span(read):
         ("faux pas foh PAH", "or for a phrase"),
         ("St John sin jin", "or for a phrase"),
         ("US Open you ess open", "or for a phrase"),
+        ("ice cream gelato", "or for a phrase"),
+        ("machine learning ML", "or for a phrase"),
+        pytest.param("cat" + " " * 3000 + "dog", "one entry on a line", id="long"),
         ("My words", "a title or a phrase"),
         ("Roylott ROY-lot, a name", "seems to hold a respelling"),
         ("Roylott ROY-lot!", "only letters and hyphens"),
@@ -181,6 +184,8 @@ def test_a_comma_may_still_mark_a_lesser_stress(read):
     ("language", "line", "words"),
     [
         ("de", "usw. -> und so weiter", "und so weiter"),
+        ("de", "bzw. beziehungsweise", "beziehungsweise"),
+        ("es", "Google gúguel", "gúguel"),
         ("de", "EU Europäische Union", "Europäische Union"),
         ("ru", "РФ Российская Федерация", "Российская Федерация"),
         ("letters:yo", "3 -> mẹta gan", "mẹta gan"),
@@ -190,6 +195,36 @@ def test_a_replacement_in_another_language(read, caplog, language, line, words):
     mine = read(line, language)
     said = words_of(line.split()[0], mine, language)
     assert said == words_of(words, language=language) and not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("language", "titles", "warns"),
+    [
+        ("en", "Word,Say it as", False),
+        ("en", "Word,What I want", True),
+        ("en", "Character,Pronunciation", True),
+        ("es", "palabra;pronunciación", False),
+        ("de", "Wort;Aussprache;Notiz", False),
+    ],
+)
+def test_a_row_of_titles_is_no_entry(read, caplog, language, titles, warns):
+    mine = read(f"{titles}\nzorb{';' if ';' in titles else ','}/zɔb/", language)
+    assert list(mine) == ["zorb"] and not mine.replacements
+    assert ("taken for a title" in caplog.text) == warns
+
+
+@pytest.mark.parametrize("line", ["word,W ER1 D", "word,WURD", "word -> dog"])
+def test_a_title_can_have_an_entry(read, line):
+    assert read(line).said_for("word")
+
+
+def test_no_entry_above_the_titles_is_left_out_in_silence(read, caplog):
+    mine = read("cat -> dog\nRoylott ROY-lot\nword,phones")
+    assert mine.said_for("cat") and "line 2" in caplog.text
+
+
+def test_a_nasal_vowel_and_an_accent_between_slashes_are_ipa(read):
+    assert list(read("bom bõ\nba /bá/", "pt")) == ["bom", "ba"]
 
 
 def test_small_letters_are_still_ipa_but_get_a_warning(read, caplog):
