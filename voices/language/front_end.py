@@ -214,6 +214,7 @@ class UserLexicon(dict[str, Pronunciation]):
     def __init__(self, language: Language) -> None:
         self.language = language
         self.replacements: dict[str, list[Word | str]] = {}
+        self.searched_lengths: dict[str, set[int]] = {}  # see `text.entries`
 
     def __bool__(self) -> bool:
         return bool(len(self) or self.replacements)

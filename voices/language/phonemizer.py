@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from abc import abstractmethod
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,13 +13,14 @@ from voices.language.front_end import Language, UserLexicon
 from voices.language.text import stress_marks
 from voices.language.text.clauses import Piece, clauses, with_usual_marks
 from voices.language.text.cues import Cue
+from voices.language.text.entries import cut_at_entries, entries_in, with_marks_hidden
 from voices.language.text.token import Token, Unspoken
 from voices.language.utterance import Pronunciation, Word
 
 if TYPE_CHECKING:
     from voices.language.text.quantities import Quantities
 
-_DIGIT = re.compile(r"\d")
+_NUMERAL = re.compile(r"\d|\b[IVX]+(?:[IVX]|er?|ème)\b")
 _INVISIBLE = re.compile("[\u00ad\u200e\u200f\u2060\ufeff]")
 
 
@@ -69,20 +71,30 @@ class Phonemizer(Language):
         text, source_map = without_markup(text, is_start=offset == 0)
         position = source_map.position_of(position) if source_map else position
         marked = with_usual_marks(text)
+        entries = list(entries_in(text, position, user_lexicon))
         for words, mark in clauses(
-            marked, position, language=self.base_code, dotted_ordinals=self.dotted_ordinals
+            with_marks_hidden(marked, entries),
+            position,
+            language=self.base_code,
+            dotted_ordinals=self.dotted_ordinals,
         ):
-            if words and _DIGIT.search(marked, words[0].start, words[-1].end) and self._quantities:
+            if words and entries:
+                first = bisect_right(entries, words[0].start, key=lambda entry: entry.end)
+                last = bisect_left(entries, words[-1].end, key=lambda entry: entry.start)
+                words = cut_at_entries(marked, words, entries[first:last])
+            if (
+                words
+                and _NUMERAL.search(marked, words[0].start, words[-1].end)
+                and self._quantities
+            ):
                 words = self._quantities.in_words(marked, words)
-            if words and text.startswith(".", words[-1].end):  # an abbreviation may end a sentence
-                dotted = words[-1]._replace(text=words[-1].text + ".")
-                words[-1] = dotted if dotted.text in user_lexicon.replacements else words[-1]
             said = list(self._said(words, user_lexicon)) if words else []
             if mark:
                 said.append((mark.text, mark))
-            for item, (_, start, end, _) in said:
+            for item, (_, start, end, spoken) in said:
                 first, last = source_map.source_span(start, end) if source_map else (start, end)
-                yield Token(item, Cue((offset + first, offset + last), text[position:end]))
+                cue = Cue((offset + first, offset + last), text[position:end])
+                yield Token(item, cue._replace(spoken=_plain(spoken).lower()) if spoken else cue)
                 position = end
 
     @cached_property
@@ -133,7 +145,7 @@ class Phonemizer(Language):
             if users:
                 yield from ((said, place) for said in users)
             elif phones := pronounced[first]:
-                yield Word(spelling.lower(), phones), place
+                yield Word(spelling.lower(), phones), place._replace(spoken=pieces[first].spoken)
             else:
                 yield Unspoken(spelling), place
             first += count

@@ -8,6 +8,7 @@ from costs.common.errors import UniselError, log
 from voices.language.front_end import Language, UserLexicon
 from voices.language.languages import ENGLISH, find_language
 from voices.language.lexicon_file import Entry, read_entries
+from voices.language.text.entries import lengths_by_initial
 from voices.language.text.token import Unspoken
 from voices.language.utterance import Word, is_nucleus
 
@@ -75,6 +76,7 @@ def _lexicon_of(entries: Iterable[Entry], language: Language) -> UserLexicon:
 
     found = UserLexicon(language)
     found.most_words = max((spelling.count(" ") + 1 for spelling in chosen), default=1)
+    found.searched_lengths = lengths_by_initial(chosen)
     found.update({spelling: entry.phones for spelling, entry in chosen.items() if entry.phones})
     # These are read while the lexicon has only phones, so no replacement is replaced again.
     found.replacements = {

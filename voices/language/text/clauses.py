@@ -23,14 +23,14 @@ _SPOKEN_SIGN = re.compile("[%％٪‰&@§°℃℉\u3380-\u33df]")
 _LONGEST_WORD = 60  # characters; a script without blanks is cut there, or after a number
 _LONGEST_CLAUSE, _LONGEST_NUMBER = 200, 40  # characters
 # These separate two words even with no blank beside them.
-_TIGHT = "？！。．｡，､、；：।॥—―…۔؟؛،։።፣፧។။၊\u037e"
+TIGHT = "？！。．｡，､、；：।॥—―…۔؟؛،։።፣፧។။၊\u037e"
 _BLANK = r"\s\x00-\x1f\x7f\ud800-\udfff\ufffc\u200b"
-_IN_A_WORD = f"[^{_BLANK}{_TIGHT}]"
+_IN_A_WORD = f"[^{_BLANK}{TIGHT}]"
 # A line's or a page's end; or a word with its punctuation; or punctuation by itself.
 _PIECE = re.compile(
     r"(?P<gap>[\n\f\u2029])(?:[ \t]*>)*"
     rf"|{_IN_A_WORD}{{1,{_LONGEST_WORD}}}(?:(?<=[\d.,−-])[\d.,%°CF]{{1,{_LONGEST_NUMBER}}})?"
-    rf"[{_TIGHT}]{{0,9}}|[{_TIGHT}]{{1,9}}"
+    rf"[{TIGHT}]{{0,9}}|[{TIGHT}]{{1,9}}"
 )
 _START_OF_A_NUMBER = re.compile(rf"(?:[{HYPHENS}]\.?|(?<![.)\]])\.)$")  # -5, .5
 _WIDE = str.maketrans(",.;:?!", "，．；：？！")
@@ -40,6 +40,9 @@ _BESIDE_UNSPACED = re.compile(
 )
 # With no pause, "2,5-5" would sound like 2,55. Two times, as in "9.30-10.15", need none.
 _DECIMAL_RANGE = re.compile(r"(?<![\w.,])(?!\d\d?\.\d\d.\d\d?\.\d\d)(\d+[.,]\d\d?)[-–](?=\d)")
+#: Stands for the dash of "5,- €", which is no pause.
+NO_CENTS = "\u2060\u2060"
+_DASH_FOR_CENTS = re.compile(r"(?<=\d),[-–—](?=[\s€.]|$)")
 _IN_A_NUMBER = re.compile(r"(?<=\d)(?:[．：](?=\d)|[，،](?=000))")
 
 
@@ -59,7 +62,7 @@ class Clause(NamedTuple):
 
 def with_usual_marks(text: str) -> str:
     """Give Chinese and Japanese their wide marks, and numbers their usual ones. Nothing moves."""
-    text = _DECIMAL_RANGE.sub(r"\1—", text)
+    text = _DECIMAL_RANGE.sub(r"\1—", _DASH_FOR_CENTS.sub(NO_CENTS, text))
     if not re.search(f"[{UNSPACED}．：，،]", text):
         return text
     text = _BESIDE_UNSPACED.sub(lambda mark: mark[0].translate(_WIDE), text)
@@ -122,7 +125,7 @@ def _split_off_punctuation(match: re.Match[str]) -> tuple[str, str, str]:
     """Return the punctuation before a word, the word, and the punctuation after it."""
     if (piece := match[0]).isalpha():
         return "", piece, ""
-    spoken = [i for i, character in enumerate(piece) if _is_spoken(character)]
+    spoken = [i for i, character in enumerate(piece) if is_spoken(character)]
     if match["gap"] or not spoken or not piece.strip("<>=+|~"):  # such as ==== or =>
         is_a_sign = piece in ("+", "=", "<") or (piece == ">" and match.start() > 0)
         return ("", piece, "") if is_a_sign else ("", "", piece)
@@ -134,7 +137,7 @@ def _split_off_punctuation(match: re.Match[str]) -> tuple[str, str, str]:
     return piece[:start], piece[start:end], piece[end:]
 
 
-def _is_spoken(character: str) -> bool:
+def is_spoken(character: str) -> bool:
     kind = unicodedata.category(character)
     is_word = kind[0] in "LMN" and character != "\ufe0f"  # U+FE0F only colours an emoji
     is_sign = kind in ("Sm", "Sc") and character != "|"  # which rules a table

@@ -54,6 +54,7 @@ class Cue(NamedTuple):
     marks: tuple[Mark, ...] = ()
     gap: float = 0  # seconds added before a sentence's first word, as a new paragraph asks
     voice: str = ""  # the installed voice that SSML asks for, if any
+    spoken: str = ""  # the words for a number or a unit whose `Word` keeps its written form
 
     @property
     def set_silence(self) -> float:
