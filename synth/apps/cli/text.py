@@ -12,7 +12,7 @@ from voices.language.front_end import UserLexicon
 from voices.language.languages import ENGLISH
 from voices.language.ssml import scan_ssml
 from voices.language.ssml.in_documents import with_readings
-from voices.language.text.reading import require_words, sentences
+from voices.language.text.reading import Sentence, require_words, sentences
 from voices.language.text.token import Token
 from voices.language.user_lexicon import read_lexicon
 from voices.language.utterance import Word
@@ -87,7 +87,12 @@ def _print_guessed(texts: list[str], lexicon: UserLexicon, options: common.Optio
 
 
 def _words(tokens: Iterable[Token], language: Language) -> list[Word]:
-    return [word for sentence in sentences(tokens, language) for word in sentence.words]
+    return [word for sentence in sentences(tokens, language) for word in _as_spoken(sentence)]
+
+
+def _as_spoken(sentence: Sentence) -> list[Word]:
+    pairs = zip(sentence.words, sentence.cues, strict=True)
+    return [word._replace(text=cue.spoken or word.text) for word, cue in pairs]
 
 
 def _words_by_line(
@@ -97,6 +102,6 @@ def _words_by_line(
     line_ends = list(accumulate(len(line) + 1 for line in lines))
     rows: list[list[Word]] = [[] for _ in lines]
     for sentence in sentences(tokens, language):
-        for word, cue in zip(sentence.words, sentence.cues, strict=True):
+        for word, cue in zip(_as_spoken(sentence), sentence.cues, strict=True):
             rows[bisect_right(line_ends, cue.span[0])].append(word)
     return rows
