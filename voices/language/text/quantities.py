@@ -11,11 +11,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from voices.language.codes import base_code
-from voices.language.text.clauses import Piece
+from voices.language.text.clauses import NO_CENTS, Piece
 from voices.language.text.cldr import HOUR, PERCENT, data_for
 from voices.language.text.full_stops import BEFORE_ORDINAL_IN_EN
 from voices.language.text.genders import gender_of
 from voices.language.text.numerals import Numeral, ascii_digits, numbers_in, parsed
+from voices.language.text.roman_numerals import ROMAN_NUMERAL, from_roman
 from voices.language.text.scripts import HANGUL, HYPHENS, UNSPACED
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"  # one that would be part of the same word
@@ -23,7 +24,7 @@ _SIGN = re.compile(rf"(?:−\s?|(?<![^\W{UNSPACED}])(?<![%°)])[{HYPHENS}])$")
 _RANGE_START = re.compile(rf"(?<![\d.,:−{HYPHENS}])(\d{{1,9}})(?:[.,]\d+)?\s?([^\s\d]{{0,4}})\s?$")
 _SYMBOL_BEFORE = re.compile(rf"(?<![^\W{UNSPACED}])({_LETTER}{{0,3}}[^\w\s{HYPHENS}−]?)\s?$")
 _SYMBOL_AFTER = re.compile(
-    rf"\s?((?:[°º] ?)?[^\s\d{UNSPACED}{HANGUL}][^\s{UNSPACED}{HANGUL}]{{0,11}})"
+    rf"(?:{NO_CENTS})?\s?((?:[°º] ?)?[^\s\d{UNSPACED}{HANGUL}][^\s{UNSPACED}{HANGUL}]{{0,11}})"
 )
 _WORD = re.compile(r"[^\W\d]+")
 _CLOCK = r"([01]?\d|2[0-4])([:.h])([0-5]\d)(?![.,:]?\d)"
@@ -39,6 +40,17 @@ _BEFORE_A_VERSION = re.compile(r"(?i)\b(?:[vw]ers[ijzã]|верс[иі])\w{1,3}\
 _OFTEN_WORDS = ("duration-second", "electric-ampere")  # in one letter: "5 s mlékem", "5 A"
 _S_IS_A_WORD = ("bg", "bs", "cs", "hr", "hu", "ru", "sk", "sl", "sr")
 _DEGREE_MARKS_ORDINALS = ("it", "es", "pt")  # "1° piano"
+_H_AFTER_A_TIME = ("ca", "es", "fr", "pt")  # "21:30 h" is said with "hours"
+_GERMAN_DATE = re.compile(r"(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])(?:\.([12]\d{3}))?")
+_FRENCH_ROMAN = re.compile(r"\b(?:([IVX]{2,})|(I(?=er)|(?!Ie)[IVX]+(?!er))(er|e|ème))\b")
+# The endings of ordinals, each with the name of CLDR's rules for it.
+_IBERIAN_ENDINGS = {".º": "masculine", ".ª": "feminine", "ª": "feminine"}
+_ORDINAL_ENDINGS = {
+    "es": _IBERIAN_ENDINGS | dict.fromkeys([".er", "er"], "masculine-adjective"),
+    "pt": _IBERIAN_ENDINGS,
+    "fr": dict.fromkeys(["e", "er", "ème"], "masculine") | dict.fromkeys(["re", "ère"], "feminine"),
+}
+_ORDINAL = re.compile(r"(?<!\w)([1-9]\d{0,2})(\.?[^\W\d]+)\b")
 _LONGEST_AMOUNT = 10  # digits; a longer run with no groups is a phone number or the like
 _MOST_DIGITS = 30
 _LOOK_BACK = 20
@@ -78,7 +90,8 @@ class Quantities:
     def in_words(self, text: str, words: list[Piece]) -> list[Piece]:
         """Give `words` what is spoken for them. Those that are one number become one."""
         first, last = words[0].start, words[-1].end
-        found = self._edits(text[first:last], text.startswith(".", last))
+        found = list(self._edits(text[first:last], text.startswith(".", last)))
+        found = sorted([*found, *self._roman(text[first:last])], key=lambda edit: edit.start)
         edits = [_Edit(first + start, first + end, spoken) for start, end, spoken in found]
         joined: list[Piece] = []
         for word in words:
@@ -126,6 +139,8 @@ class Quantities:
             map(_goes_on, clause[start - 1 : start] + clause[end : end + 1])
         ):
             parts = [self._hours(hour), minutes]
+        elif unit and unit.name == HOUR and self._language in _H_AFTER_A_TIME and time[2] == ":":
+            parts, end = [self._hours(hour), minutes], unit.end
         elif time[2] != "." or not self._is_a_time(time):
             return []
         elif unit and unit.name == HOUR:  # "a las 14.30 h"
@@ -156,7 +171,11 @@ class Quantities:
         """Read a number with its sign and unit. What lies before `done` has been read."""
         clause, (start, end) = number.string, number.span()
         numeral = parsed(number[0], self._data.decimal_mark, self._data.group_marks)
-        if ordinal := self._ordinal(number):
+        if (
+            ordinal := self._ordinal(number)
+            or self._with_ending(number)
+            or self._date(number, has_full_stop)
+        ):
             return [ordinal]
         sign = _sign_before(clause, start)
         if unit := self._unit_before(clause, start if sign is None else sign, done):
@@ -181,6 +200,8 @@ class Quantities:
             amount = (self._data.minus or "minus {0}").format(amount)
         if not unit:
             return [_Edit(start, end, amount)]
+        if self._language == "de" and re.search(r"(?<![\w.,-])\d+-$", _before(clause, start)):
+            amount = f"bis {amount}"
         pattern = pattern or "{0} " + clause[unit.start : unit.end]
         before, _, after = pattern.partition("{0}")
         if unit.start > end and after.strip():  # each stays a word of its own
@@ -239,6 +260,45 @@ class Quantities:
         if not BEFORE_ORDINAL_IN_EN.fullmatch("".join(_before(clause, start).split()[-1:])):
             return None
         return _Edit(start, end + 1, self._data.ordinal(int(number[0]), "spellout-ordinal-n"))
+
+    def _with_ending(self, number: re.Match[str]) -> _Edit | None:
+        """Read an ordinal such as "3.º", "1.ª" or "20e"."""
+        found = _ORDINAL.match(number.string, number.start())
+        if not (found and (form := _ORDINAL_ENDINGS.get(self._language, {}).get(found[2]))):
+            return None
+        # "El tercer piso", but "el tercero de ellos": a short word is seldom a noun.
+        is_before_a_noun = re.match(
+            r"\s[^\W\d]{4}|\s(?:año|día|mes)\b", number.string[found.end() :]
+        )
+        if self._language == "es" and form == "masculine" and is_before_a_noun:
+            form = "masculine-adjective"
+        return _Edit(*found.span(), self._data.ordinal(int(found[1]), f"spellout-ordinal-{form}"))
+
+    def _date(self, number: re.Match[str], has_full_stop: bool) -> _Edit | None:
+        """Read German's "3.10.2024" and "24.12." as two ordinals."""
+        clause, (start, end) = number.string, number.span()
+        if self._language != "de" or not (date := _GERMAN_DATE.fullmatch(number[0])):
+            return None
+        before = "".join(_before(clause, start).lower().split()[-1:])
+        ends_in_en = BEFORE_ORDINAL_IN_EN.fullmatch(before) or before in ("ab", "bis", "seit")
+        if not date[3]:
+            is_dotted = clause.startswith(".", end)
+            # At a sentence's end, it may as well be a decimal.
+            is_last = has_full_stop and end == len(clause) and (ends_in_en or before in ("", "der"))
+            if not (is_dotted or is_last) or _BEFORE_A_VERSION.search(_before(clause, start)):
+                return None
+            end += is_dotted
+        rules = "spellout-ordinal" + ("-n" if ends_in_en else "" if before == "der" else "-r")
+        day, month = (self._data.ordinal(int(part), rules) for part in date.group(1, 2))
+        return _Edit(start, end, _joined([day, month, self._whole(date[3]) if date[3] else ""]))
+
+    def _roman(self, clause: str) -> Iterator[_Edit]:
+        """Read French's "Louis XIV" and "XXe siècle"."""
+        for found in _FRENCH_ROMAN.finditer(clause) if self._language == "fr" else ():
+            if ROMAN_NUMERAL.fullmatch(numeral := found[1] or found[2]):
+                digits = from_roman(numeral)
+                ordinal = found[3] and self._data.ordinal(int(digits), "spellout-ordinal-masculine")
+                yield _Edit(*found.span(), ordinal or self._whole(digits))
 
     # Units.
 

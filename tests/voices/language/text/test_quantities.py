@@ -60,6 +60,14 @@ en-gb | £5m for 5m people | five million British pounds for five m people
 es | $5 mil millones | cinco mil millones dólares estadounidenses
 de | 5 Mio. € | fünf Millionen Euro
 de | 9 €/Monat | neun Euro pro Monat
+de | 10-15 km/h | zehn bis fünfzehn Kilometer pro Stunde
+de | Am 3.10.2024 | Am dritten zehnten zweitausendvierundzwanzig
+de | 24.12. | vierundzwanzigster zwölfter
+de | Es sind 19.5. | Es sind neunzehn Komma fünf
+de | 5,- € | fünf Euro
+es | el 3.º piso, la 1.ª vez, el 3.º | el tercer piso la primera vez el tercero
+es | 21:30 h. | veintiuna horas treinta
+fr | Louis XIV, Le XXe siècle, la 1re | Louis quatorze Le vingtième siècle la première
 tr | %50 | yüzde elli
 hi | 2,00,000 | दो लाख
 en-gb | 3 100 in the 80s | three one hundred in the eighty s
@@ -88,6 +96,16 @@ def test_a_number_is_one_word_with_a_true_span():
 def test_a_pause_keeps_a_decimal_apart_from_the_end_of_its_range():
     words = words_of("2,5-5 cm", language="letters:de")
     assert [(word.text, word.punctuation) for word in words[:2]] == [("2,5", ","), ("5", "")]
+
+
+def test_a_dash_for_the_cents_is_no_pause():
+    assert [word.punctuation for word in words_of("5,- €", language="letters:de")] == ["", "."]
+
+
+def test_a_cue_has_the_spoken_words_and_the_word_stays_as_written():
+    german = find_language("letters:de")
+    [(word, cue)] = german.scan("-3,5", UserLexicon(german))
+    assert (word.text, cue.spoken) == ("-3,5", "minus drei komma fünf")
 
 
 def test_a_sign_is_not_said_without_its_number(caplog):
