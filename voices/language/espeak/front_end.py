@@ -37,7 +37,7 @@ _HYPHEN_BEFORE_NUMBER = re.compile(r"(?<=\w)-(?=\d)")
 _RESPELLINGS = {
     "as": {"\u09af\u09bc": "\u09df", "\u09a1\u09bc": "\u09dc", "\u09a2\u09bc": "\u09dd"},
     "be": {"ʼ": "'", f"(?<=[{CYRILLIC}])i": "\u0456"},
-    "de": {r"\b[Pp]rof\.": "Professor", r"(?<=\d)-(?=\d)": " "},
+    "de": {r"\b[Pp]rof\.": "Professor"},
     "quc": {"ʼ": "'"},
     "si": {r"(?<=\d)\.(?=\d)": " දශම ", r"\b6\b": "හය", r"\b7\b": "හත"},  # or each is 201
     "vi": {r"\b(ki|mi|xen)(lô|li|ti)(?=\w)": r"\1 \2 "},
