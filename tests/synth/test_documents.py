@@ -132,6 +132,9 @@ def test_roman_headings_are_numbers_in_a_string_and_in_pieces(tts):
     [
         ("I|II|V|X|XL|LIV", "one two five ten forty fifty four"),
         ("I. Up|II. On|I, Robot", "one up two on i robot"),
+        ("I Am Sam|II Kings", "i am sam two kings"),
+        ("I Kings|II Kings|I Am Sam", "one kings two kings i am sam"),
+        ("I Up|II On|III Off", "one up two on three off"),
         ("Stave I|Stave II", "stave one stave two"),
         ("B|C|D|H|I|J", "b c d h i j"),
         ("A|C|I|M", "a c i m"),

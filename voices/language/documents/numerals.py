@@ -46,9 +46,23 @@ def _in_headings(document: Document) -> Iterator[Reading]:
     for (word, after), matches in series.items():
         labels = {match["label"] for match in matches}
         numerals = _numerals_among(labels, word, after)
-        for match in matches:
+        for match, following in zip(matches, [*matches[1:], None], strict=True):
+            if _may_be_pronoun(match) and not _starts_a_count(match, following, labels):
+                continue
             if match["label"] in numerals:
                 yield Reading(*match.span("label"), "numeral", str(value_of(match["label"])))
+
+
+def _may_be_pronoun(heading: re.Match[str]) -> bool:
+    return heading["label"] == "I" and _series_of(heading) == ("", " ")
+
+
+def _starts_a_count(first: re.Match[str], second: re.Match[str] | None, labels: set[str]) -> bool:
+    """Tell "I Kings" from "I Am Sam": II comes next, and has the same word or is not the last."""
+    if not second or second["label"] != "II":
+        return False
+    words = [one.string[one.end() : one.endpos].split()[:1] for one in (first, second)]
+    return "III" in labels or words[0] == words[1]
 
 
 def _series_of(heading: re.Match[str]) -> tuple[str, str]:
@@ -65,7 +79,7 @@ class ArrivingNumerals:
         self._series: dict[tuple[str, str], deque[str]] = {}
 
     def add_heading(self, start: int, line: str) -> None:
-        if not (match := _LABEL.match(line)):
+        if not (match := _LABEL.match(line)) or _may_be_pronoun(match):
             return
         (word, after), label = _series_of(match), match["label"]
         if word and word not in _DIVISION_WORDS.split():  # it may be a name, as in "Henry VIII"
