@@ -11,6 +11,7 @@ from voices.language.documents.builder import Builder
 from voices.language.documents.document import Document, Kind, Reading, Scope
 from voices.language.documents.note_marks import note_marks
 from voices.language.documents.numerals import value_of
+from voices.language.documents.pictures import Pictures
 from voices.language.documents.tree import Element, Text
 
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:\S+\.(?:jpe?g|png|gif|svg|webp)|image|cover)?\s*")
@@ -57,7 +58,7 @@ class PageReader:
         """
         start, left_out = self.length, self._words_left_out.total()
         self._anchors: dict[str, int | None] = {"": start}
-        self._marks = note_marks(page)
+        self._marks, self._pictures = note_marks(page), Pictures(page)
         self._notes: list[tuple[Element, _Context]] = []  # which wait for their sentence to end
         self._labels: dict[Element, str] = {}  # of the items of numbered lists
         for first in (self._children(page, _Context()), self._waiting_notes()):
@@ -85,6 +86,9 @@ class PageReader:
         for child in display.with_fractions(parent.children):
             if isinstance(child, Element):
                 yield self._element(child, parent, context)
+            elif child in self._pictures.with_initial:
+                for piece in self._pictures.with_initial[child]:
+                    self._builder.add(piece)
             elif context.shift:
                 self._builder.add(
                     child._replace(text=child.text.translate(tags.SHIFTS[context.shift]))
@@ -182,7 +186,7 @@ class PageReader:
                 self._break_line(context)
             case "hr":
                 self._builder.end_block(Kind.SCENE)
-            case "img":
+            case "img" if element not in self._pictures.silent:
                 self._describe(element.get("alt"), element.source)
             case "math":
                 self._formula(element, context)
@@ -253,6 +257,8 @@ class PageReader:
         is_shifted = bool(_INTEGER.fullmatch(text))
         if not is_shifted and (element.tag == "sub" or text[:1].isdigit()):
             self._builder.part(pause=base[-1:].isdigit() and text[:1].isdigit())
+        elif is_shifted and base.endswith((",", ";", ":")):  # it has no base, as in "water,¹⁴C"
+            self._builder.part()
         yield self._children(element, context._replace(shift=element.tag if is_shifted else ""))
 
 

@@ -34,6 +34,7 @@ _PROSE = re.compile(
     r"|\b(?:[Ii][st]|us|[bhmw]e|[dgnst]o|up|o[fn])|\b(?:1\d|20)\d\d\)?)$"
 )
 _NAMES_A_REFERENCE = re.compile(r"(?i)\b(?:see|notes?|eqs?|equations?|in|of|by|from|and)\.? $")
+_SENTENCE_GOES_ON = re.compile(r",? ?[a-z=+×·−/]")
 
 
 class _Raised(NamedTuple):
@@ -48,14 +49,58 @@ class _Raised(NamedTuple):
 def note_marks(page: Element) -> set[Element]:
     marks: set[Element] = set()
     raised: list[_Raised] = []
+    numbered: list[tuple[Element, int]] = []  # the marks that are one number
+    doubtful: set[Element] = set()  # those that may be squares or cubes, as in "the speed² term"
+    notes: set[int] = set()  # the raised numbers that open a block
+    following = _following_texts(page)
     for element, text, before in _candidates(page):
+        after = following.get(element, "")
+        is_bare = text.isdecimal() and _is_only_raised(element)
+        if is_bare and not before:
+            notes.add(int(text))
+        if is_bare and after[:1].isupper():  # an isotope, such as ¹⁴C
+            continue
         if _is_mark(element, text, before):
             marks.add(element)
+            numbered += [(element, int(text))] if text.isdecimal() else []
+            is_after_word = before[-1:].islower() and _SENTENCE_GOES_ON.match(after)
+            if is_bare and text in ("2", "3") and is_after_word:
+                doubtful.add(element)
         if element.tag == "sup" and re.fullmatch(r"\d{1,3}", text) and not element.find("a"):
             is_usual = text in ("2", "3") or bool(re.search(r"\b(?:10|2)$", before))
             if element in marks or before[-1:].isdigit():
                 raised.append(_Raised(element, int(text), element in marks, is_usual))
-    return marks | set(_in_sequence(raised))
+    return (marks | set(_in_sequence(raised))) - set(_powers(numbered, doubtful, notes))
+
+
+def _powers(
+    numbered: list[tuple[Element, int]], doubtful: set[Element], notes: set[int]
+) -> Iterator[Element]:
+    """Yield the doubtful marks that have no note, and do not count along with a sure mark."""
+    for at, (element, number) in enumerate(numbered):
+        if element in doubtful and number not in notes:
+            first = max(at - 2, 0)
+            near = enumerate(numbered[first : at + 3], first - at)
+            if not any(n == number + step and mark not in doubtful for step, (mark, n) in near):
+                yield element
+
+
+def _following_texts(page: Element) -> dict[Element, str]:
+    """Return the start of the text that directly follows each raised element."""
+    following = {}
+    for parent in (page, *page.find_all()):
+        for at, one in enumerate(parent.children):
+            if isinstance(one, Element) and _is_raised(one):
+                nodes = parent.children[at + 1 : at + 4]  # blanks may be texts of their own
+                text = "".join(n.text[:_LOOK_BACK] if isinstance(n, Text) else "<" for n in nodes)
+                following[one] = re.sub(r"\s+", " ", text)
+    return following
+
+
+def _is_only_raised(element: Element) -> bool:
+    """Does it have no link or name that shows it to be a mark?"""
+    parts = (element, *element.find_all())
+    return _is_raised(element) and not any(p.get("href") or _is_called_a_mark(p) for p in parts)
 
 
 def _candidates(page: Element) -> Iterator[tuple[Element, str, str]]:

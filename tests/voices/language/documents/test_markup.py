@@ -270,6 +270,10 @@ def test_entities_do_not_grow_without_bound(levels, copies, first, use):
         ("see note <a href='#note3'>3</a>, in <a href='#eq2'>(2)</a>", "see note 3, in (2)"),
         ("1024<sup>3</sup> or 3.1416<sup>2</sup>", "1024³ or 3.1416²"),
         ("(1 + rate)<sup>5</sup>, kg/height<sup>2</sup>", "(1 + rate)⁵, kg/height²"),
+        ("the speed<sup>2</sup> term, water,<sup>14</sup>C", "the speed² term, water, ¹⁴C"),
+        ("Go.<sup>1</sup> Ann<sup>2</sup> and Tom<sup>3</sup> ran", "Go. Ann and Tom ran"),
+        ("Go.<sup>7</sup> Its speed<sup>2</sup> is", "Go. Its speed² is"),
+        ("Ann<sup>2</sup> ran<p><sup>2</sup> Fast", "Ann ran\n\n² Fast"),
         ("area = side<sup>2</sup>", "area = side²"),
         ("as in <a href='#r2'>[2]</a>, it fell<a href='#r3'>[3]</a>", "as in [2], it fell"),
         ("one<sup>1</sup>two 19<a href='#n'><sup>2</sup></a>5", "one two 19, 5"),
@@ -280,6 +284,24 @@ def test_entities_do_not_grow_without_bound(levels, copies, first, use):
 )
 def test_a_notes_mark_is_silent_but_an_exponent_is_not(source, text):
     assert from_html(source) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("<div><img alt=A></div>\n<div> LICE was</div>", "ALICE was"),
+        ("<div><img alt='“T'></div><p>HE cat, he, the", "“THE cat, he, the"),
+        ("<div><img alt=A></div><p>LARGE, so large", "A LARGE, so large"),
+        ("<div><img alt=I></div><p>T was", "It was"),
+        ("<div><img alt=B></div><p>Bread", "B|Bread"),
+        ("<div><img alt=V></div><h2>STORM</h2>", "V|STORM"),
+        ("<p><img alt='A cat'> <i>A <b>Cat</b>.</i></p>Next", "A Cat.|Next"),
+        ("<img alt='A cat'><p>A cat sat.", "A cat|A cat sat."),
+        ("<img alt='A cat'><p aria-hidden=true>A cat", "A cat"),
+    ],
+)
+def test_a_drop_capital_joins_its_word_and_a_caption_is_said_once(source, text):
+    assert from_html(source).split("\n\n") == text.split("|")
 
 
 def test_what_is_seen_but_not_read_is_named(caplog):
