@@ -15,6 +15,7 @@ from synth.apps.book import chapters, covers
 from synth.apps.book.chapters import Chapter
 from synth.apps.book.covers import Cover
 from synth.apps.book.epub import Epub
+from voices.language.codes import base_code
 from voices.language.documents import Document, Scope, read_document
 from voices.language.documents.document import Block, Reading
 
@@ -55,6 +56,13 @@ class Book:
         )
 
 
+def warn_of_other_language(declared: str, spoken: str) -> None:
+    """Compare the language that a book declares with the base code of the one in use."""
+    own = base_code(declared)
+    if len(own) == 2 and own != spoken:
+        log.warning("the book's language is %s, but the voice speaks %s", own, spoken)
+
+
 def _within(items: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]:
     first, last = (bisect_left(items, place, key=attrgetter("start")) for place in (start, end))
     return items[first:last]
@@ -91,7 +99,7 @@ def open_book(
         listed = max(listed, chapters.from_headings(text), key=len)
     return Book(
         Document(text, text.blocks, readings=text.readings),
-        chapters.tidy_chapters(text, listed, title),
+        chapters.with_long_ones_divided(text, chapters.tidy_chapters(text, listed, title)),
         title,
         chapters.tidy(author or text.about.get("author", "")),
         chapters.tidy(text.about.get("language", "")),

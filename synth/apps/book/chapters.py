@@ -13,6 +13,7 @@ from voices.language.documents.plain import GUESSED_LEVEL, PART_LEVEL, division_
 _LONGEST_TITLE = 200  # characters
 _LEVELS = 2  # that always give chapters: parts and their chapters, or chapters and their sections
 _LONG_CHAPTER = 40_000  # characters, or some three quarters of an hour
+_SHORT_CHAPTER = 200  # characters; what is shorter is only a heading, or a line of contents
 _ONLY_A_NUMBER = re.compile(r"(?:\w+ )?(?:\d+|[IVXLC]+)\.?")  # such as "Chapter 4"
 _BARE_NUMBER = re.compile(r"(?:\d+|[IVXLC]+)\.?")
 _WORD = re.compile(r"[^\W_]")
@@ -137,6 +138,40 @@ def tidy_chapters(text: Document, chapters: Iterable[Chapter], title: str) -> li
     if kept and all(b.kind is Kind.HEADING for b in text.blocks if b.start < kept[0].start):
         return [Chapter(0, kept[0].title), *kept[1:]]
     return [Chapter(0, title), *kept]
+
+
+def with_long_ones_divided(text: Document, chapters: list[Chapter]) -> list[Chapter]:
+    """Divide each long chapter at its lines such as "Chapter 4", or else at its headings."""
+    divided = []
+    for chapter, end in zip(chapters, [*(c.start for c in chapters[1:]), len(text)], strict=True):
+        divided.append(chapter)
+        if end - chapter.start <= _LONG_CHAPTER:
+            continue
+        last = chapter.start
+        for heading in _dividers(text, chapter.start, end):
+            if heading.start - last > _SHORT_CHAPTER:
+                divided.append(Chapter(heading.start, heading.title))
+            elif divided[-1] != chapter:  # a part's heading opens its first chapter
+                divided[-1] = divided[-1]._replace(title=heading.title)
+            last = heading.start
+    return divided
+
+
+def _dividers(text: Document, start: int, end: int) -> list[_Heading]:
+    inside = [block for block in text.blocks if start <= block.start < end]
+    named, marked = [], []
+    for block, stop in zip(inside, [*(b.start for b in inside[1:]), end], strict=False):
+        whole = text[block.start : stop]
+        line = whole.partition("\n")[0] if block.kind is Kind.HEADING else whole
+        heading = _Heading(block.start, stop, block.level, tidy(line).lstrip("# "))
+        if block.start - start <= _SHORT_CHAPTER and block.kind is Kind.HEADING:
+            continue  # the chapter's own
+        if block.kind is not Kind.ITEM and division_level(heading.title):
+            named.append(heading)
+        elif block.kind is Kind.HEADING and block.level < GUESSED_LEVEL:
+            marked.append(heading)
+    level = _chapter_level(marked)
+    return named or [heading for heading in marked if heading.level <= level]
 
 
 def tidy(title: str) -> str:

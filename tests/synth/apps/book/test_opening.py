@@ -184,3 +184,14 @@ def test_names_and_pages_are_utf8_whatever_is_left_over_from_older_formats(write
     path = write_epub(changes)
     path.write_bytes(path.read_bytes().replace(b"cafXX", "café".encode()))
     assert open_book(path).text.startswith("It’s a café.")
+
+
+@pytest.mark.parametrize(("line", "name"), [("div", "CHAPTER {}"), ("h3", "Day {}")])
+@pytest.mark.parametrize(("words", "numbers"), [(5000, "12"), (100, "")])
+def test_only_a_long_chapter_is_divided_further(write_epub, line, name, words, numbers):
+    prose = f"<p>{'word ' * words}</p>"
+    page = "<h1>Tea</h1>" + prose.join(
+        ["", *(f"<{line}>{name.format(n)}</{line}>" for n in "12"), ""]
+    )
+    titles = [chapter.title for chapter in open_book(write_epub({"O/text/a.xhtml": page})).chapters]
+    assert titles == ["One: Tea", *map(name.format, numbers), "Two/Rain?", "Three"]
