@@ -30,11 +30,21 @@ def chapter_batch(
 
 
 def fill_folder(folder: Path, batch: Batch, book: Book, pieces: Iterable[CodedPiece]) -> None:
+    before = _mp3s_in(folder)
     with batch.writing() as draft:
         for path in write_mp3s(draft, book, pieces):
             batch.publish([Finished.of(path)])
-    if others := {path.name for path in folder.glob("*.mp3")}.difference(mp3_names(book)):
+    after = _mp3s_in(folder)
+    if deleted := ", ".join(sorted(before - after)):
+        log.warning(
+            "deleted from %s the chapters that this book no longer has: %s", folder, deleted
+        )
+    if others := after.difference(mp3_names(book)):
         log.warning("%s also holds MP3s that are not this book's, such as %s", folder, min(others))
+
+
+def _mp3s_in(folder: Path) -> set[str]:
+    return {path.name for path in folder.glob("*.mp3")}
 
 
 def _identity(path: Path, book: Book) -> tuple[str, Callable[[str], bool]]:

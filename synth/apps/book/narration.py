@@ -11,12 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from costs.common.errors import log
-from synth.apps.book.book import Book
+from synth.apps.book.book import Book, warn_of_other_language
 from synth.apps.book.mastering import mastered
 from synth.export.encoding import Encoding
 from synth.synthesizer import Synthesizer
-from voices.language.codes import base_code
 from voices.language.text.reading import Sentence
 
 PIECE_SECONDS = 125
@@ -42,9 +40,7 @@ class CodedPiece(NamedTuple):
 
 def pieces_of(book: Book, tts: Synthesizer, speed: float = 1, pitch: float = 0) -> Iterator[Piece]:
     """Read a book, no further ahead than its pieces are asked for."""
-    own, spoken = base_code(book.language), tts.language.base_code
-    if len(own) == 2 and own != spoken:
-        log.warning("the book's language is %s, but the voice speaks %s", own, spoken)
+    warn_of_other_language(book.language, tts.language.base_code)
     starts = [chapter.start for chapter in book.chapters]
     sentences = tts.read(book.text, speed=speed, pitch=pitch)
     chapters = groupby(sentences, lambda s: bisect_right(starts, s.cues[0].span[0]) - 1)

@@ -10,7 +10,10 @@ from synth.apps.cli import common
 from synth.apps.cli.workers import SpeakingPool
 from synth.export.encoding import FORMATS, Encoding
 from synth.reading import require_style
+from synth.selection.bans import listed_bans
 from synth.synthesizer import Synthesizer
+from synth.voice_choice import choose_voice
+from voices.catalogue import language_of
 
 if TYPE_CHECKING:
     from synth.apps.book.book import Book
@@ -62,10 +65,10 @@ def _open(options: common.Options) -> "Book":
     )
 
 
-def _chosen(wanted: str | None, count: int) -> list[int]:
+def chosen_chapters(wanted: str | None, count: int) -> list[int]:
     """Return the chapters that --chapters names, counted from 0.
 
-    >>> _chosen("2,4-6", 9), _chosen("8-", 9)
+    >>> chosen_chapters("2,4-6", 9), chosen_chapters("8-", 9)
     ([1, 3, 4, 5], [7, 8])
     """
     chosen: set[int] = set()
@@ -84,11 +87,16 @@ def _chosen(wanted: str | None, count: int) -> list[int]:
 
 
 def _list(options: common.Options) -> None:
+    from synth.apps.book.book import warn_of_other_language  # slow to import
+
     book = _open(options)
     if not any(map(str.isalnum, book.text)):
         raise UniselError(f"there is nothing to say: {options.file} has no text")
+    if book.language:
+        voice = choose_voice(options.voice, options.convert, listed_bans(options.ban or ()))
+        warn_of_other_language(book.language, language_of(voice).base_code)
     rows, spans = [("chapter", "words", "minutes", "title")], book.spans()
-    for number in _chosen(options.chapters, len(book.chapters)):
+    for number in chosen_chapters(options.chapters, len(book.chapters)):
         words = book.text[slice(*spans[number])].split()
         minutes = len(" ".join(words)) / _CHARACTERS_A_MINUTE / options.speed
         rows.append(
@@ -109,7 +117,7 @@ def _make(options: common.Options) -> None:
     if one_file:
         require_outputs([output], inputs)
     book = _open(options)
-    chosen = _chosen(options.chapters, len(book.chapters))
+    chosen = chosen_chapters(options.chapters, len(book.chapters))
     batch = None
     if not one_file:
         batch = chapter_batch(output, book, chosen, options.file, inputs, options.force)

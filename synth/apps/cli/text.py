@@ -1,11 +1,15 @@
+import argparse
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import partial
 from itertools import accumulate, chain
+from typing import cast
 
 from costs.common.errors import UniselError
 from synth.apps.cli import common
+from synth.apps.cli.book import chosen_chapters
 from synth.reading import ANY_HERTZ
+from voices.catalogue import language_of
 from voices.language import Language, find_language
 from voices.language.documents import Layout
 from voices.language.front_end import UserLexicon
@@ -21,24 +25,34 @@ from voices.language.utterance import Word
 def add_to(commands: common.Commands) -> None:
     parser = common.add_command(commands, "text", _run, "show the words to be spoken, line by line")
     common.add_text_options(parser)
-    common.add_language_option(parser)
+    language = parser.add_mutually_exclusive_group()
+    common.add_language_option(cast("argparse.ArgumentParser", language))
+    language.add_argument("--voice", help="read in the language of this voice")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--phones", action="store_true", help="show phones with stress instead")
     add("--guessed", action="store_true", help="list the guessed words, as a lexicon to correct")
     parser.add_argument("--everything", action="store_true", help="of an EPUB, as for `book`")
+    parser.add_argument("--chapters", metavar="2,4-6", help="only these, as for `book`")
 
 
-def _text(options: common.Options) -> str:
-    if not (options.file and options.file.suffix.lower() == ".epub") or options.ssml:
+def _text(options: common.Options, language: Language) -> str:
+    is_document = options.file and not options.ssml
+    if options.chapters is not None and not is_document:
+        raise UniselError("--chapters needs a book: give one with --file, and without --ssml")
+    if not is_document or (options.chapters is None and options.file.suffix.lower() != ".epub"):
         return common.given_text(options)
-    from synth.apps.book.book import open_book  # slow to import
+    from synth.apps.book.book import open_book, warn_of_other_language  # slow to import
 
-    return open_book(options.file, everything=options.everything).text
+    book = open_book(options.file, options.encoding, everything=options.everything)
+    warn_of_other_language(book.language, language.base_code)
+    if options.chapters is not None:
+        book = book.only(set(chosen_chapters(options.chapters, len(book.chapters))))
+    return book.text
 
 
 def _run(options: common.Options) -> None:
-    text = _text(options)
-    language = find_language(options.language)
+    language = language_of(options.voice) if options.voice else find_language(options.language)
+    text = _text(options, language)
     language.start()
     lexicon, scan = read_lexicon(options.lexicon, language), language.scan
     lines = text.removesuffix("\n").split("\n")

@@ -202,3 +202,26 @@ def test_chosen_chapters_keep_their_numbers_and_sound_and_delete_no_others(
     book(write_epub(), "-o", "a.m4b", "--chapters", "1,3")
     with av.open(tmp_path / "a.m4b") as file:
         assert [chapter["metadata"]["title"] for chapter in file.chapters()] == TITLES[::2]
+
+
+def test_text_takes_chapters_and_a_voice_and_both_warn_of_the_language(
+    book, unisel, voice, write_epub
+):
+    path = write_epub({"O/book.opf": lambda text: text.replace("en-GB", "de")})
+    code, output, errors = unisel("text", "--file", path, "--chapters", 3, "--voice", voice.folder)
+    assert (code, output.split()) == (0, "end we all went home".split())
+    assert "language is de" in errors
+    assert "language is de" in book(path, "--list")[2]
+    assert "language is" not in book(write_epub(), "--list")[2]
+    assert "needs a book" in unisel("text", "Hello", "--chapters", 1)[2]
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_chapter_is_deleted_only_if_it_is_surely_the_books_and_is_named(book, tmp_path, released):
+    book(write_tale(tmp_path / "tale.md"), "-o", out := tmp_path / "out")
+    if released:
+        forget_the_owners(out)
+    shorter = write_tale(tmp_path / "tale.md", chapters=["Chapter 1"])
+    code, _, errors = book(shorter, "-o", out, *["--force"] * released)
+    assert code == 0 and "02 Chapter 2.mp3" in errors
+    assert ("02 Chapter 2.mp3" in mp3s(out)) == released == ("deleted from" not in errors)
