@@ -89,6 +89,8 @@ class Utterance:
     sources: Sources = field(init=False, repr=False)  # where each of those was cut from
     audio: Array = field(init=False, repr=False)  # float32
     offsets: Array = field(init=False, repr=False)  # the sample where each unit starts; the total
+    # Where each phrase fades in and out. These are counted in units, so that retiming keeps them.
+    fades: Array = field(init=False, repr=False)
 
     @property
     def phones(self) -> list[str]:

@@ -8,7 +8,7 @@ from costs.audio.samples import HIGHEST_SAMPLE
 from costs.common.arrays import Array
 from costs.kernel import kernel
 from costs.pitch import HOP_SECONDS
-from synth.rendering.room_tone import pause_filling
+from synth.rendering.room_tone import add_room
 from synth.utterance import Utterance
 from voices.language.text.cues import Style
 
@@ -52,14 +52,22 @@ def at_speed(lengths: Array, utterance: Utterance) -> Array:
 
 
 def deliver(utterance: Utterance, sample_rate: int, room_tone: Array) -> None:
-    """Set the utterance's volume without clipping, and lengthen its pauses as its cues ask."""
+    """Set the volume without clipping, lengthen pauses as the cues ask, and fill them.
+
+    The room's tone comes last, so that it is the same at any speed and in every pause.
+    """
+    offsets = utterance.offsets
     gains: Array | float = 1.0
+    room_gain = 1.0
     if utterance.styles is not None:
         starts = np.arange(0, len(utterance.audio), round(HOP_SECONDS * sample_rate))
-        gains = utterance.styles.gain[utterance.offsets[1:-1].searchsorted(starts, "right")]
+        gains = utterance.styles.gain[offsets[1:-1].searchsorted(starts, "right")]
+        room_gain = min(float(utterance.styles.gain.max()), 1.0)
     amplify(utterance.audio, sample_rate, gains)
-    for silence in _set_silences(utterance):  # last, so that no stage works on long silences
-        _lengthen(utterance, sample_rate, silence, room_tone)
+    fades = np.interp(utterance.fades, np.arange(len(offsets)), offsets).round().astype(int)
+    for silence in _set_silences(utterance):  # late, so that no stage works on long silences
+        _lengthen(utterance, sample_rate, silence, fades)
+    add_room(utterance.audio, room_tone, fades, room_gain)
 
 
 def amplify(audio: Array, sample_rate: int, gains: Array | float) -> Array:
@@ -89,15 +97,13 @@ def _set_silences(utterance: Utterance) -> list[SetSilence]:
     return silences
 
 
-def _lengthen(
-    utterance: Utterance, sample_rate: int, silence: SetSilence, room_tone: Array
-) -> None:
+def _lengthen(utterance: Utterance, sample_rate: int, silence: SetSilence, fades: Array) -> None:
     offsets = utterance.offsets
     length = offsets[silence.unit + 1] - offsets[silence.unit]
     missing = max(round(silence.seconds * sample_rate) - length, 0)
-    filling = pause_filling(silence.unit, len(offsets) - 1, room_tone)
-    added = np.resize(filling, missing) * np.float32(min(silence.style.gain, 1))
-    utterance.audio = np.insert(utterance.audio, offsets[silence.far_edge], added)
+    place = offsets[silence.far_edge]
+    utterance.audio = np.insert(utterance.audio, place, np.zeros(missing, np.float32))
+    fades[fades[:, 1:3].mean(axis=1) > place] += missing  # of the phrases that come later
     offsets[silence.unit + 1 :] += missing
 
 

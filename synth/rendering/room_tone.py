@@ -4,31 +4,56 @@ import numpy as np
 
 from costs.audio.samples import to_float
 from costs.common.arrays import Array
+from costs.kernel import bare_kernel
 from costs.phones import PAUSE_ID
 from voices.store.voice import Voice
 
 _LOOP_SECONDS = 2
 _PIECE_SECONDS = 0.05
-_CLEARANCE_SECONDS = 0.02  # between a piece and any speech
+CLEARANCE_SECONDS = 0.02  # at the edge of a pause, which may hold some of the word beside it
 _MOST_PAUSES = 2000  # that are looked at
 # The pieces between these quantiles of loudness are used. Louder ones hold breaths and lip noise.
 _QUIET_SHARE = (0.1, 0.4)
-_LOUDEST = 10 ** (-45 / 20)  # RMS; a pause this loud holds something other than a room
-_SILENCE = np.zeros(1024, np.float32)
-_SILENCE.flags.writeable = False  # as the room tone is, so that one compiled kernel serves both
-
-
-def pause_filling(unit: int, unit_count: int, room_tone: Array) -> Array:
-    """Return the loop that fills a half-pause, which is this `unit` of a sentence.
-
-    A sentence's two ends are silent, since a hiss with no speech after it is just noise.
-    """
-    return _SILENCE if unit in (0, unit_count - 1) else room_tone
+_NO_ROOM = 10 ** (-35 / 20)  # RMS; a pause this loud holds something other than a room
+# A noisier room is turned down to this, 45 dB below the speech. That does not tire a listener, and
+# stays below ACX's -60 dB when a book is made louder.
+_LOUDEST = 10 ** (-65 / 20)
+_RUMBLE_HERTZ = 50  # what lies below is not heard, and must not count as loudness
+_SEAM_SECONDS = 0.001
 
 
 def room_tone(voice: Voice) -> Array:
-    """Return float32 samples that loop without a seam; zeros, if the voice's pauses are silent."""
+    """Return float32 samples that loop without a seam; zeros, if the voice's pauses are silent.
+
+    The loop starts and ends near zero, so speech that opens and closes with it does not click.
+    """
     return voice.derived("room tone", lambda: {"loop": _loop(voice)}, code=[__file__])["loop"]
+
+
+def add_room(audio: Array, loop: Array, fades: Array, gain: float) -> None:
+    """Add the room around a sentence's phrases, in place. `fades` is as `waveform.render` gives it.
+
+    A sentence opens with the loop's start and closes with its end. So any two meet with no seam,
+    though neither knows of the other.
+    """
+    edges = [0, 0, *fades.ravel().tolist(), len(audio), len(audio)]
+    for i in range(0, len(edges), 4):
+        start, risen, falling, end = edges[i : i + 4]
+        place = start - end if i + 4 == len(edges) else start
+        _add(audio[start:end], loop, place % len(loop), risen - start, end - falling, gain)
+
+
+@bare_kernel
+def _add(pause: Array, loop: Array, place: int, rise: int, fall: int, gain: float) -> None:
+    """Add the loop from `place` on. At each end, it makes up the power that the speech loses."""
+    for k in range(len(pause)):
+        speech = 0.0
+        if k < rise:
+            speech = 1 - k / rise
+        elif len(pause) - k <= fall:
+            speech = 1 - (len(pause) - 1 - k) / fall
+        pause[k] += loop[place] * (gain * np.sqrt(1 - speech**2) if speech else gain)
+        place = place + 1 if place + 1 < len(loop) else 0
 
 
 def _loop(voice: Voice) -> Array:
@@ -41,11 +66,22 @@ def _loop(voice: Voice) -> Array:
     # Random signs keep even a few pieces from repeating as a buzz.
     drawn = random.choice(pieces, count) * random.choice([-1, 1], (count, 1))
     drawn *= np.sin(np.pi * (np.arange(2 * hop) + 0.5) / (2 * hop))  # overlaps keep their power
-    return (drawn[:, :hop] + np.roll(drawn[:, hop:], 1, axis=0)).ravel().astype(np.float32)
+    spectrum = np.fft.rfft((drawn[:, :hop] + np.roll(drawn[:, hop:], 1, axis=0)).ravel())
+    spectrum[: _RUMBLE_HERTZ * _LOOP_SECONDS] = 0
+    loop = np.fft.irfft(spectrum, count * hop)
+    loop *= _LOUDEST / max(loop.std(), _LOUDEST)
+    return np.roll(loop, -_stillest(loop, voice.sample_rate)).astype(np.float32)
+
+
+def _stillest(loop: Array, sample_rate: int) -> int:
+    """Return a place where the sound crosses zero, and is as small as can be on both sides."""
+    reach = round(_SEAM_SECONDS * sample_rate)
+    weights = 1 / (1 + np.abs(np.arange(-reach, reach) + 0.5)) ** 2
+    return reach + int(np.convolve(loop**2, weights, "valid").argmin())
 
 
 def _quiet_pieces(voice: Voice, length: int) -> Array:
-    clearance = round(_CLEARANCE_SECONDS * voice.sample_rate)
+    clearance = round(CLEARANCE_SECONDS * voice.sample_rate)
     pauses = np.flatnonzero(voice.phone_ids == PAUSE_ID)
     starts = [
         start
@@ -58,7 +94,8 @@ def _quiet_pieces(voice: Voice, length: int) -> Array:
     ]
     pieces = to_float(voice.audio[np.array(starts, int)[:, None] + np.arange(length)])
     pieces = pieces[(pieces == 0).mean(axis=1) < 0.5]  # not the silence that an editor put in
+    pieces -= pieces.mean(axis=1, keepdims=True)  # each recording has an offset of its own
     levels = pieces.std(axis=1)
     first, last = (int(share * len(pieces)) for share in _QUIET_SHARE)
     quiet = np.argsort(levels, kind="stable")[first : last + 1]
-    return pieces[quiet[levels[quiet] < _LOUDEST]]
+    return pieces[quiet[levels[quiet] < _NO_ROOM]]

@@ -1,6 +1,6 @@
 """Speaking a book in pieces of a minute or two, each of which a worker levels and codes alone.
 
-A piece starts and ends in the silence between sentences, so coded pieces join with no click. That
+A piece starts and ends in the pause between sentences, so coded pieces join with no click. That
 lets even a book of one chapter use every core.
 """
 
@@ -14,12 +14,15 @@ import numpy as np
 from synth.apps.book.book import Book, warn_of_other_language
 from synth.apps.book.mastering import mastered
 from synth.export.encoding import Encoding
+from synth.rendering.room_tone import room_tone
+from synth.rendering.waveform import fade_ends
 from synth.synthesizer import Synthesizer
 from voices.language.text.reading import Sentence
 
 PIECE_SECONDS = 125
 # Added to a sentence's own pauses at a chapter's two ends, where ACX asks for 1 to 5 s.
 _OPENING_SECONDS, _CLOSING_SECONDS = 1.0, 1.2
+_FADE_SECONDS = 0.05
 
 
 class Piece(NamedTuple):
@@ -66,10 +69,13 @@ def _cut(chapter: int, sentences: Iterable[Sentence]) -> Iterator[Piece]:
 
 
 def narrate(encoding: Encoding, tts: Synthesizer, pieces: Iterable[Piece]) -> Iterator[CodedPiece]:
-    rate = tts.sample_rate
+    rate, room = tts.sample_rate, room_tone(tts.voice)
     for piece in pieces:
-        opening = np.zeros(round(_OPENING_SECONDS * rate) if piece.opens else 0, np.float32)
-        closing = np.zeros(round(_CLOSING_SECONDS * rate) if piece.closes else 0, np.float32)
+        # The loop's end leads into a sentence, and its start follows one.
+        opening = np.resize(room[::-1], round(_OPENING_SECONDS * rate) if piece.opens else 0)[::-1]
+        closing = np.resize(room, round(_CLOSING_SECONDS * rate) if piece.closes else 0)
         spoken = (speech.audio for speech in tts.speak_all(piece.sentences))
         audio = np.concatenate([opening, *spoken, closing])
+        fade = round(_FADE_SECONDS * rate)
+        fade_ends(audio, fade * piece.opens, fade * piece.closes)
         yield CodedPiece(piece.chapter, mastered(audio, rate, encoding))

@@ -6,6 +6,7 @@ import scipy.signal
 
 from costs.pitch import track_pitch
 from synth import Synthesizer, UniselError
+from synth.rendering.room_tone import room_tone
 
 TEXT = "A calm morning, with warm sunshine. Stay a while."
 
@@ -68,9 +69,9 @@ def test_a_break_lasts_as_long_as_it_says_and_marks_stand_around_it(tts, seconds
     edges = [0, one.start, one.end, two.start, two.end, len(speech.audio) / speech.sample_rate]
     assert np.diff(edges)[::2] == pytest.approx([seconds] * 3, abs=0.005)
     assert [mark.time for mark in speech.marks] == pytest.approx(edges, abs=0.005)
-    if seconds > 1:  # inside a sentence the room goes on, far below the speech
+    if seconds > 1:  # the room goes on
         level = samples(speech, one.end + 0.25, two.start - 0.25).std()
-        assert level == 0 if between == "." else 0 < level < 1e-3
+        assert level == pytest.approx(room_tone(tts.voice).std(), rel=0.1)
 
 
 def test_prosody_changes_only_its_own_words(tts):

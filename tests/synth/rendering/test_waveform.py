@@ -64,14 +64,32 @@ def test_unlike_sounds_keep_their_power_through_a_fade():
     assert np.std(fades) == pytest.approx(quiet.std(), rel=0.05)
 
 
-def test_pauses_last_as_long_as_asked_and_those_inside_hold_the_room():
+def test_pauses_last_as_long_as_asked():
     audio = NOISE.copy()
     audio[:4500] = 0  # as an editor leaves it
-    loop = np.random.default_rng(1).normal(0, 1e-3, 3000).astype(np.float32)
     spans = Spans(np.tile([0, 5000, 6000], 2), np.tile([5000, 6000, 6100], 2), np.zeros(6, bool))
-    samples, offsets = render(audio, RATE, spans, np.tile([0.25, 0, 0.5], 2), loop)
+    samples, offsets, fades = render(audio, RATE, spans, np.tile([0.25, 0, 0.5], 2), 1e-3)
     assert offsets.tolist() == [0, 4000, 5000, 13_000, 17_000, 18_000, 26_000]
     assert (samples[4000:5000] * 32768).tolist() == NOISE[5000:6000].tolist()
-    assert np.array_equal(samples[5100:16_500], np.tile(loop, 5)[1100:12_500])  # with no seam
-    assert not samples[:3500].any()
-    assert not samples[18_100:].any()
+    assert fades.tolist() == [[3360, 3680, 5050, 5100], [16_360, 16_680, 18_050, 18_100]]
+    assert not np.r_[samples[:3360], samples[5100:16_360], samples[18_100:]].any()
+
+
+@pytest.mark.parametrize(
+    ("decibels_a_second", "breath_at", "offset", "kept"),
+    [(200, None, 0, 0.2), (400, None, 0, 0.1), (400, None, 300, 0.1), (200, 0.12, 0, 0.12)],
+)
+def test_a_word_decays_until_it_meets_the_room_or_a_breath(
+    decibels_a_second, breath_at, offset, kept
+):
+    seconds = np.arange(-2000, 8000) / RATE
+    level = 1000 * 10 ** (-decibels_a_second * seconds.clip(0) / 20)
+    if breath_at:
+        level[seconds >= breath_at] = 300
+    audio = (offset + level * np.random.default_rng(0).normal(size=len(level))).astype(np.int16)
+    spans = Spans(np.array([0, 1000, 2000]), np.array([1000, 2000, 10_000]), np.zeros(3, bool))
+    samples, offsets, _ = render(audio, RATE, spans, np.array([0.1, 0, 0.3]), 10 / 32768)
+    decay = np.trim_zeros(samples[offsets[2] :], "b") * 32768
+    assert len(decay) / RATE == pytest.approx(kept, abs=0.011)
+    assert decay[:700].tolist() == audio[2000:2700].tolist()
+    assert abs(decay[-1]) < 1
