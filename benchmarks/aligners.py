@@ -35,7 +35,7 @@ def errors(found: list[Segment], entry: Entry) -> list[float]:
 
 
 def row(title: str, alignments: Sequence[list[Segment]], entries: list[Entry]) -> list[str]:
-    late = np.concatenate(list(map(errors, alignments, entries)))
+    late = np.concatenate(list(map(errors, alignments, entries, strict=True)))
     return [title, f"{np.mean(abs(late) <= NEAR):.1%}", f"{1000 * np.median(late):+.0f}"]
 
 

@@ -158,7 +158,7 @@ def crowd(lines: list[str], address: str, process: int) -> Iterator[Row]:
         """Return how it went, and the seconds that it took."""
         try:
             answer = client.speak(text, response_format="wav")
-        except (OSError, http.client.HTTPException):
+        except OSError, http.client.HTTPException:
             return "failed", 0
         samples = soundfile.read(io.BytesIO(answer.body), dtype="int16")[0]
         return "right" if checksum(samples.data) == right[text] else "wrong", answer.last_audio

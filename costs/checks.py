@@ -61,7 +61,7 @@ def _check_at(cost: JoinCost, sample_rate: int) -> None:
 
 
 def made_up_joins(
-    random: "np.random.Generator", count: int, rate: int, length: int | None = None
+    random: np.random.Generator, count: int, rate: int, length: int | None = None
 ) -> tuple[Edges, Edges]:
     """Return the two sides of a natural join in each of `count` different steady vowels.
 

@@ -78,7 +78,7 @@ class Timeline:
     def cued_sentences(self) -> Iterator[list[Cued]]:
         for sentence, times in self._timed():
             starts, ends = times[sentence.word_units].T.tolist()
-            yield list(map(Cued, sentence.words, sentence.cues, starts, ends))
+            yield list(map(Cued, sentence.words, sentence.cues, starts, ends, strict=True))
 
     def words(self) -> Iterator[SpokenWord]:
         for sentence in self.cued_sentences():
@@ -95,7 +95,7 @@ class Timeline:
         for sentence, times in self._timed():
             # The pauses at the two ends are one unit each, and every other phone is two.
             edges = np.concatenate([times[:1], times[1::HALVES], times[-1:]]).tolist()
-            yield from map(SpokenPhone, sentence.phones, edges, edges[1:])
+            yield from map(SpokenPhone, sentence.phones, edges, edges[1:], strict=False)
 
     def units(self) -> Iterator[SpokenUnit]:
         for sentence, times in self._timed():
@@ -109,6 +109,7 @@ class Timeline:
                 selection.target_costs.tolist(),
                 selection.join_costs.tolist(),
                 selection.joined.tolist(),
+                strict=True,
             )
 
     def _timed(self) -> Iterator[tuple[Utterance, Array]]:
@@ -126,5 +127,5 @@ def candidates_of(lattice: Lattice, voice: Voice) -> list[list[Candidate]]:
         order = np.argsort(costs[:size], kind="stable")
         phones = [voice.phones[phone].name for phone in voice.phone_ids[units[order] // HALVES]]
         sources = zip(*Sources(voice, units[order]), strict=True)
-        columns.append(list(map(Candidate, phones, *sources, costs[order].tolist())))
+        columns.append(list(map(Candidate, phones, *sources, costs[order].tolist(), strict=True)))
     return columns

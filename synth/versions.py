@@ -3,13 +3,11 @@
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from costs.common.errors import SystemFault, UniselError
 from costs.common.files import os_errors_as
 from voices.store.manifest import MANIFEST
 
-Fact = TypeVar("Fact")
 _MOST_REMEMBERED = 1024
 
 
@@ -23,7 +21,7 @@ def version_of(path: Path) -> Hashable:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def remembered(read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
+def remembered[Fact](read: Callable[[Path], Fact]) -> Callable[[Path], Fact | None]:
     """Read each version of a file once. A damaged one gives None, so that others can be listed."""
 
     @lru_cache(_MOST_REMEMBERED)

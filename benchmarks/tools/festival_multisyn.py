@@ -8,8 +8,6 @@ Needs Linux, numpy and Debian's festival, festlex-cmu, festlex-poslex, speech-to
 Cost weights and beams are Multisyn's defaults. Nothing here runs in parallel.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -136,7 +136,7 @@ def judge_speech(args: argparse.Namespace) -> None:
             sys.exit(f"{folder} has {len(clips)} audio files for {len(sentences)} sentences")
         figures, margins, changes, each = {}, {}, {}, {}
         for name, measure in measures.items():
-            scores, weights = np.array(list(map(measure, clips, sentences))).T
+            scores, weights = np.array(list(map(measure, clips, sentences, strict=True))).T
             figures[name], margins[name] = mean_and_margin(scores, weights)
             each[name] = scores.round(4).tolist()
             if first.setdefault(name, scores) is not scores:

@@ -87,7 +87,7 @@ def sample_rate_of(path: Path) -> int:
         return _recorded_rate(stream)
 
 
-def open_container(path: Path) -> "InputContainer":
+def open_container(path: Path) -> InputContainer:
     """Open a local file of sound with PyAV, whatever bytes its tags hold."""
     import av
 
@@ -100,7 +100,7 @@ def open_container(path: Path) -> "InputContainer":
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
+def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
     """Yield a file and its first audio stream, and turn FFmpeg's errors into messages."""
     import av
 
@@ -124,7 +124,7 @@ def _opened(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
 
 
 def _checked_seconds(
-    path: Path, container: "InputContainer", stream: "AudioStream", longest: float
+    path: Path, container: InputContainer, stream: AudioStream, longest: float
 ) -> float:
     """Add up the lengths of the packets, and refuse a file whose header promises more."""
     seconds = audio_end = any_end = 0.0
@@ -178,7 +178,7 @@ def _require_short(path: Path, seconds: float, longest: float) -> None:
         raise UniselError(f"{path.name} is longer than {longest} s: split it up")
 
 
-def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> Iterator[Array]:
+def _decoded(path: Path, container: InputContainer, stream: AudioStream) -> Iterator[Array]:
     """Yield the audio as (samples, channels) blocks of float32."""
     import av
 
@@ -201,7 +201,7 @@ def _decoded(path: Path, container: "InputContainer", stream: "AudioStream") -> 
                     )
 
 
-def _recorded_rate(stream: "AudioStream") -> int:
+def _recorded_rate(stream: AudioStream) -> int:
     """FFmpeg decodes all Opus at 48 kHz. The rate that it was recorded at is in its header."""
     header = stream.codec_context.extradata or b""
     if header.startswith(b"OpusHead") and (rate := int.from_bytes(header[12:16], "little")):

@@ -68,7 +68,7 @@ def _encoding(name: str) -> webencodings.Encoding:
     """Look up one of Python's encodings, of which there are more than the web has."""
     try:
         "".encode(name)  # refuses codecs that are not for text, too
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise UniselError(f"there is no encoding {name!r}; try cp1252 or utf-16") from None
     return webencodings.Encoding(name, codecs.lookup(name))
 

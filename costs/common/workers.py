@@ -6,18 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from costs.common.errors import SystemFault
 from costs.common.progress import Progress
 
 _WATCH_SECONDS = 0.5
 _MOST_THREADS = 8
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
-def in_threads(
+def in_threads[Job, Done](
     task: Callable[[Job], Done], jobs: Sequence[Job], progress: Progress, title: str
 ) -> Iterator[Done]:
     """Yield the task's result for each job, in order.
@@ -41,7 +39,7 @@ class TaskPool(NamedTuple):
     jobs: int  # processes, or -1 for one per core
     progress: Progress
 
-    def run(
+    def run[Done](
         self,
         task: Callable[..., Done],
         arguments: Iterable[tuple[Any, ...]],

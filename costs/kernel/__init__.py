@@ -8,18 +8,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, update_wrapper
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from costs.common.arrays import Array
 
 __all__ = ["Array", "bare_kernel", "kernel"]  # plug-ins import `Array` from here
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Enough freedom to vectorise sums, while infinity and NaN keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use and cache it on disk. It does not check bounds.
 
     It may use `costs.kernel.lanes`, and call other kernels.
@@ -27,7 +26,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, update_wrapper(_Kernel(function, makes_arrays=True), function))
 
 
-def bare_kernel(function: Function) -> Function:
+def bare_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A `kernel` that makes no array, and calls only other bare ones.
 
     So numba need not count the references to its arrays, which is slow in a loop.

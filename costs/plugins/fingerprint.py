@@ -20,7 +20,7 @@ def fingerprint(plug_in: PlugIn) -> str | None:
         digest = hashlib.sha256(buffer.getvalue())
         for path in sorted(set().union(*map(_source_files, description.modules))):
             digest.update(path.read_bytes())
-    except (pickle.PicklingError, AttributeError, KeyError, OSError, TypeError, ValueError):
+    except pickle.PicklingError, AttributeError, KeyError, OSError, TypeError, ValueError:
         return None
     return digest.hexdigest()
 

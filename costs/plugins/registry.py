@@ -11,18 +11,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from costs.builtin import combined, occ_gmm, overlap, spectral
 from costs.common.errors import SystemFault, UniselError, is_system_fault
 from costs.join_cost import JoinCost
 from costs.plugins.state import PlugIn, default_settings
 
-Kind = TypeVar("Kind", bound=PlugIn)
-
 
 @dataclass(frozen=True)
-class Registry(Generic[Kind]):
+class Registry[Kind: PlugIn]:
     """The plug-ins of one kind."""
 
     noun: str  # for messages
@@ -125,7 +123,7 @@ def _value(key: str, written: str, default: object) -> object:
         return written
     try:
         value = ast.literal_eval(written.capitalize() if isinstance(default, bool) else written)
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         value = written
     allowed = {bool: (bool, int), int: (int,), float: (int, float)}.get(type(default))
     if allowed and type(value) not in allowed:

@@ -9,7 +9,7 @@ import json
 from abc import ABC
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,9 +33,6 @@ class PlugIn(ABC):
 
     def fit(self, data: Any, /) -> Self:
         return self
-
-
-Kind = TypeVar("Kind", bound=PlugIn)
 
 
 def default_settings(kind: type[PlugIn]) -> dict[str, Any]:
@@ -70,7 +67,7 @@ def learn(plug_in: PlugIn, data: object) -> dict[str, Array]:
     return {_LAYOUT: np.array(text), **{f"learned_{i}": array for i, array in enumerate(arrays)}}
 
 
-def restore(plug_in: Kind, learned: Mapping[str, Array]) -> Kind:
+def restore[Kind: PlugIn](plug_in: Kind, learned: Mapping[str, Array]) -> Kind:
     """Return a copy of a plug-in that knows what `learn` gave."""
     restored = copy.copy(plug_in)
     arrays = (learned[f"learned_{i}"] for i in range(len(learned)))

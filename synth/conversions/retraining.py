@@ -50,7 +50,7 @@ def is_another_model(
         record = read_member(archive, _RECORD, LARGEST_MEMBER)
         with parsing():
             samples = map(dict, json.loads(record))
-        return not all(map(_has_half_of, speakers, samples))
+        return not all(map(_has_half_of, speakers, samples, strict=False))
     return True
 
 

@@ -1,14 +1,13 @@
 """The join costs that take part in a comparison."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
 
 from costs.common.errors import UniselError, log
 from costs.join_cost import JoinCost
 from costs.plugins.registry import JOIN_COSTS
 
 #: Names as the command line takes them, or instances; in a dict, under titles of your own.
-Contenders: TypeAlias = Iterable[str | JoinCost] | Mapping[str, str | JoinCost] | None
+type Contenders = Iterable[str | JoinCost] | Mapping[str, str | JoinCost] | None
 
 
 def make_contenders(requests: Contenders) -> tuple[dict[str, JoinCost], dict[str, str]]:

@@ -4,13 +4,12 @@ import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from costs.common.errors import UniselError
 from costs.common.text_files import read_unicode
 
 Columns = tuple[str, ...]  # their titles, in lower case
-Meaning = TypeVar("Meaning")
 _DELIMITERS = ",;\t"  # a spreadsheet chooses by its country
 
 
@@ -18,7 +17,7 @@ class Row(NamedTuple):
     place: str  # such as "row 7 of ann.csv", for messages
     cells: dict[str, str]  # by the column's title; the required columns are always there
 
-    def answer(self, column: str, meanings: Mapping[str, Meaning], hint: str) -> Meaning:
+    def answer[Meaning](self, column: str, meanings: Mapping[str, Meaning], hint: str) -> Meaning:
         """Return what the cell in `column` means. `hint` lists the usual answers."""
         written = self.cells[column]
         if written.lower() not in meanings:

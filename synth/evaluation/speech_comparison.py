@@ -44,7 +44,7 @@ class Rate(NamedTuple):
     def estimate(self) -> Estimate:
         return Estimate(self.value, _margin(self._errors()))
 
-    def change_from(self, baseline: "Rate") -> Estimate:
+    def change_from(self, baseline: Rate) -> Estimate:
         """Subtract a rate on the same sentences. Pairing them makes the margin smaller."""
         return Estimate(self.value - baseline.value, _margin(self._errors() - baseline._errors()))
 

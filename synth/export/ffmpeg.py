@@ -112,7 +112,7 @@ def _encode(frame: av.AudioFrame | None, track: av.AudioStream, container: Outpu
         container.mux(packet)
 
 
-def _give_whole_delay(packet: "av.Packet[av.AudioStream]") -> None:
+def _give_whole_delay(packet: av.Packet[av.AudioStream]) -> None:
     """An MP3's header tells players to skip the coder's delay, and takes it from the first packet.
 
     FFmpeg 9 spreads the delay over two packets at 24 kHz or less, so the speech would come late.

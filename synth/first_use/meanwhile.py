@@ -38,7 +38,7 @@ def compiling_meanwhile(folder: Path) -> Iterator[None]:
             raise
 
 
-def _start_compiling() -> "subprocess.Popen[bytes] | None":
+def _start_compiling() -> subprocess.Popen[bytes] | None:
     """If this fails, the kernels are compiled when they are called, and any fault shows then."""
     # In a frozen app, or in a program that embeds Python, the executable is that program.
     is_python = re.fullmatch(r"python[\d.]*[tw]?(\.exe)?", Path(sys.executable or "").name, re.I)

@@ -40,7 +40,7 @@ def test_sentences_sound_the_same_in_batches_as_alone(tts):
     alone = [[tts.speak(sentence).audio for sentence in tts.read(text)] for text in texts]
     together = [[s.audio for s in text] for text in speak_each(tts.speak_all, map(tts.read, texts))]
     assert list(map(len, together)) == list(map(len, alone))
-    assert all(map(np.array_equal, chain(*together), chain(*alone)))
+    assert all(map(np.array_equal, chain(*together), chain(*alone), strict=True))
 
 
 def test_the_first_sentence_does_not_wait_for_a_batch(tts):

@@ -44,7 +44,7 @@ class Take(NamedTuple):
 
 def read_aloud(
     teacher: Teacher, language: Language, texts: Iterable[str], folder: Path
-) -> Generator[Take, None, None]:
+) -> Generator[Take]:
     """Yield each text's take in order, reading a few ahead. One that keeps failing is left out."""
     threads = cpu_count() if teacher.is_local else _REQUESTS_AT_ONCE
     pool, stopped = ThreadPool(threads), threading.Event()
@@ -72,7 +72,7 @@ def read_aloud(
             pool.join()
 
 
-def _result_of(job: "AsyncResult[Take]") -> Take:
+def _result_of(job: AsyncResult[Take]) -> Take:
     while not job.ready():
         job.wait(0.2)  # on Windows, Ctrl-C cannot end a wait
     return job.get()

@@ -74,7 +74,7 @@ class Language(ABC):
 
     @abstractmethod
     def scan(
-        self, text: str, user_lexicon: "UserLexicon", position: int = 0, offset: int = 0
+        self, text: str, user_lexicon: UserLexicon, position: int = 0, offset: int = 0
     ) -> Iterator[Token]:
         """Yield the words and punctuation of `text` from `position` on.
 
@@ -94,7 +94,7 @@ class Language(ABC):
         return True
 
     def say_as(
-        self, kind: str, order: str, text: str, user_lexicon: "UserLexicon"
+        self, kind: str, order: str, text: str, user_lexicon: UserLexicon
     ) -> list[Word | str] | None:
         """Read SSML's <say-as interpret-as=kind format=order>, or return None if that fails."""
         if kind in (*SPELLING_KINDS, "telephone"):

@@ -98,7 +98,7 @@ class Phonemizer(Language):
                 position = end
 
     @cached_property
-    def _quantities(self) -> "Quantities | None":
+    def _quantities(self) -> Quantities | None:
         if self.largest_number is None:
             return None
         from voices.language.text.quantities import Quantities  # slow to import

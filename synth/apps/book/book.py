@@ -7,7 +7,6 @@ from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
 
 from costs.common.errors import UniselError, log
 from costs.common.files import os_errors_as
@@ -19,7 +18,6 @@ from voices.language.codes import base_code
 from voices.language.documents import Document, Scope, read_document
 from voices.language.documents.document import Block, Reading
 
-_Placed = TypeVar("_Placed", Block, Reading)
 _OTHER_BOOKS = (".pdf", ".mobi", ".azw", ".azw3", ".doc", ".docx", ".odt", ".rtf", ".fb2")
 
 
@@ -36,7 +34,7 @@ class Book:
         """Return where each chapter starts and ends in the text."""
         return list(pairwise([*(chapter.start for chapter in self.chapters), len(self.text)]))
 
-    def only(self, chosen: Collection[int]) -> "Book":
+    def only(self, chosen: Collection[int]) -> Book:
         """Keep the text of some chapters. The rest become empty, so that all keep their numbers."""
         pieces, kept, length = [], [], 0
         blocks: list[Block] = []
@@ -63,7 +61,9 @@ def warn_of_other_language(declared: str, spoken: str) -> None:
         log.warning("the book's language is %s, but the voice speaks %s", own, spoken)
 
 
-def _within(items: Sequence[_Placed], start: int, end: int) -> Sequence[_Placed]:
+def _within[Placed: (Block, Reading)](
+    items: Sequence[Placed], start: int, end: int
+) -> Sequence[Placed]:
     first, last = (bisect_left(items, place, key=attrgetter("start")) for place in (start, end))
     return items[first:last]
 

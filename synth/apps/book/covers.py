@@ -27,9 +27,9 @@ def as_cover(data: bytes, name: str) -> Cover:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
             picture = Image.open(io.BytesIO(data), formats=_KINDS)
         picture.load()
-    except (Image.DecompressionBombWarning, Image.DecompressionBombError):
+    except Image.DecompressionBombWarning, Image.DecompressionBombError:
         raise UniselError(f"the cover {name} has too many pixels") from None
-    except (OSError, ValueError, SyntaxError):
+    except OSError, ValueError, SyntaxError:
         raise UniselError(f"the cover {name} is not a whole JPEG, PNG, GIF or WebP") from None
     if picture.format in _CODECS and len(data) <= _LARGEST_KEPT:
         return Cover(data, _CODECS[picture.format], picture.size)

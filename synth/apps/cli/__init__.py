@@ -99,7 +99,7 @@ def stoppable() -> Iterator[None]:
         stopped = True
         raise KeyboardInterrupt
 
-    def stop_again(lost: "sys.UnraisableHookArgs") -> None:
+    def stop_again(lost: sys.UnraisableHookArgs) -> None:
         if lost.exc_type is KeyboardInterrupt:
             threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [signal.SIGTERM]).start()
         elif not stopped:

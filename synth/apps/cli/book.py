@@ -52,7 +52,7 @@ def _run(options: common.Options) -> None:
     (_list if options.list else _make)(options)
 
 
-def _open(options: common.Options) -> "Book":
+def _open(options: common.Options) -> Book:
     from synth.apps.book.book import open_book  # slow to import
 
     return open_book(

@@ -6,11 +6,10 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from costs.common.errors import UniselError
 from costs.common.files import os_errors_as
-from costs.common.progress import Step
 from costs.common.text_files import decode, read_unicode
 from costs.plugins.registry import DEFAULT_JOIN_COST
 from synth.selection.builtin_targets import DEFAULT_TARGET_COST
@@ -23,7 +22,7 @@ from voices.language.languages import ENGLISH
 from voices.language.ssml import declared_encoding
 from voices.language.text.reading import require_words
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Commands = argparse._SubParsersAction[argparse.ArgumentParser]
 Options = argparse.Namespace
 _INPUT_OPTIONS = ("file", "lines", "lexicon", "ban", "convert", "model", "input", "cover")
 
@@ -213,10 +212,10 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     """Print rows of cells, the header first, with each column as wide as its longest cell."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
 
 
-def progress(steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:
+def progress[Step](steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:
     """Show a bar on standard error once the work has taken a second."""
     from tqdm import tqdm  # slow to import
 

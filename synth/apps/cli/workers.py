@@ -7,16 +7,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from itertools import chain
-from typing import Self, TypeVar
+from typing import Self
 
 from threadpoolctl import threadpool_limits
 
 from costs.common.workers import end_with, worker_killed
 from synth.synthesizer import Synthesizer
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Work = Callable[[Synthesizer, Iterable[Item]], Iterable[Result]]  # gives a result for each item
+#: Gives a result for each item.
+type Work[Item, Result] = Callable[[Synthesizer, Iterable[Item]], Iterable[Result]]
 _BATCH = 16  # sentences or lines sent to a process at a time
 _BATCH_SECONDS = 120  # or fewer, if they hold more audio than this
 _BATCHES_AHEAD = 3  # for each process, so that none waits for work
@@ -61,7 +60,7 @@ class SpeakingPool:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def map(
+    def map[Item, Result](
         self,
         work: Work[Item, Result],
         items: Iterable[Item],
@@ -80,7 +79,7 @@ class SpeakingPool:
         yield from chain.from_iterable(future.result() for future in waiting)
 
 
-def _batches(items: Iterable[Item], seconds: Callable[[Item], float]) -> Iterator[list[Item]]:
+def _batches[Item](items: Iterable[Item], seconds: Callable[[Item], float]) -> Iterator[list[Item]]:
     batch, total = [], 0.0
     for item in items:
         batch.append(item)
@@ -102,6 +101,6 @@ def _start(make: Callable[[], Synthesizer], parent: int) -> None:
     threadpool_limits(1)
 
 
-def _work_on(work: Work[Item, Result], items: list[Item]) -> list[Result]:
+def _work_on[Item, Result](work: Work[Item, Result], items: list[Item]) -> list[Result]:
     assert _tts
     return list(work(_tts, items))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from costs.common.files import checksum, digest
-from costs.common.progress import Progress, Step, silent
+from costs.common.progress import Progress, silent
 from costs.plugins.fingerprint import fingerprint
 from costs.plugins.registry import JOIN_COSTS
 from synth.apps.server.choices import Choice, Choices
@@ -105,7 +105,7 @@ class Engines:
         code = _code(choice, tts, fingerprint(cost) or choice.join_cost)
         return Engine(tts, [_without_paths(warning, choice) for warning in warnings], code)
 
-    def _show(self, steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:
+    def _show[Step](self, steps: Iterable[Step], title: str, total: int, /) -> Iterable[Step]:
         return self._progress(steps, title, total)
 
 

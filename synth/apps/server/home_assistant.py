@@ -10,7 +10,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -36,7 +36,6 @@ from synth.export.audio import stream_audio
 from synth.export.encoding import Encoding
 from voices.language.text.reading import Sentence
 
-Fields = TypeVar("Fields", bound=BaseModel)
 _WIDTH, _CHANNELS = 2, 1  # bytes in a sample; mono
 _CHUNK_BYTES = 8192
 _LONGEST_LINE = 1_000_000  # bytes
@@ -217,7 +216,7 @@ class _Connection:
                     pass
 
 
-def _fields(kind: type[Fields], event: Event) -> Fields:
+def _fields[Fields: BaseModel](kind: type[Fields], event: Event) -> Fields:
     try:
         return kind.model_validate(event.data)
     except ValidationError as error:

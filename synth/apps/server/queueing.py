@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import TypeVar
 
 import anyio
 from fastapi import Request
@@ -14,7 +13,6 @@ from fastapi import Request
 from synth.apps.server.engines import Engine
 from synth.apps.server.errors import RequestError, blamed_on_server
 
-Result = TypeVar("Result")
 MOST_REQUESTS = 128  # waiting or being spoken
 PATIENCE_SECONDS = 600  # for a client that has stopped reading, or sending its text
 FAREWELL_SECONDS = 1  # for a client to read an error, before its connection is closed
@@ -54,7 +52,7 @@ class Queue:
         finally:
             self._under_way -= 1
 
-    async def wait_for(self, slow: Callable[[], Result]) -> Result:
+    async def wait_for[Result](self, slow: Callable[[], Result]) -> Result:
         """Call something that may block for long, without keeping anyone from their turn."""
         return await anyio.to_thread.run_sync(slow, limiter=self._waiting)
 
@@ -63,7 +61,9 @@ class Queue:
         with blamed_on_server("load that voice, join cost or conversion"):
             return await self.wait_for(load)
 
-    async def run(self, load: Callable[[], Engine], work: Callable[[Engine], Result]) -> Result:
+    async def run[Result](
+        self, load: Callable[[], Engine], work: Callable[[Engine], Result]
+    ) -> Result:
         """Return `work(load())`. This is for the page, whose work is bounded and comes whole."""
         with self.admitted(), refused_when_stopping():
             engine = await self.load(load)

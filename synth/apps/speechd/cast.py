@@ -107,7 +107,7 @@ class Cast(NamedTuple):
     english: Callable[[], Synthesizer]  # says the stand-ins for what no voice reads
 
     @classmethod
-    def alone(cls, tts: Synthesizer) -> "Cast":
+    def alone(cls, tts: Synthesizer) -> Cast:
         """Have one voice say everything, as an English one would with no other installed."""
         return cls(tts, frozenset([LATIN]), lambda _: None, lambda: tts)
 

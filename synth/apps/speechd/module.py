@@ -46,7 +46,7 @@ class Module:
                     return
                 else:
                     self._obey(command)
-        except (EOFError, BrokenPipeError):
+        except EOFError, BrokenPipeError:
             return
 
     def _start(self) -> None:

@@ -109,5 +109,5 @@ class Settings(NamedTuple):
 def _share(given: Mapping[str, str], name: str, default: float) -> float:
     try:
         return min(max(int(given[name]), -100), 100) / 100
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return default

@@ -66,7 +66,7 @@ def _read_lab(path: Path, encoding: str | None) -> Labels:
                 raise UniselError(f"{path.name} has HTS's labels, which count in units of 100 ns")
             if fields:
                 labels.append((fields[2], float(fields[0])))
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             raise UniselError(f"line {number} of {path.name} is not 'END COLOUR PHONE'") from None
     return labels
 
@@ -88,5 +88,5 @@ def _tiers(path: Path, encoding: str | None) -> dict[str, Labels]:
             for tier in tiers
             if tier["class"] == "IntervalTier"
         }
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError):
+    except PraatioException, ValueError, LookupError, AttributeError, TypeError:
         raise UniselError(f"{path.name} cannot be read as a TextGrid") from None

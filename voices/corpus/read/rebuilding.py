@@ -30,7 +30,7 @@ def is_built_from(voice: Path, corpus: Path, encoding: str | None = None) -> boo
     """Does the corpus still have at least half of a sample of the voice's recordings?"""
     try:
         sample, sample_rate = _sample_of(voice)
-    except (UniselError, OSError, ValueError, LookupError):  # too damaged to tell
+    except UniselError, OSError, ValueError, LookupError:  # too damaged to tell
         return False
     found = read_corpus(corpus, encoding=encoding)
     files = found.untranscribed | {entry.name: entry.audio for entry in found.entries}

@@ -22,15 +22,15 @@ class Element:
     tag: str  # as `plain_name` gives it
     attributes: dict[str, str] = field(default_factory=dict)
     source: int = 0
-    children: list["Element | Text"] = field(default_factory=list)
+    children: list[Element | Text] = field(default_factory=list)
 
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute, "")
 
-    def elements(self) -> list["Element"]:
+    def elements(self) -> list[Element]:
         return [child for child in self.children if isinstance(child, Element)]
 
-    def descendants(self) -> Iterator["Element | Text"]:
+    def descendants(self) -> Iterator[Element | Text]:
         """Yield all that is inside, in order. A loop is used, since a tree may be of any depth."""
         stack = [iter(self.children)]
         while stack:
@@ -41,12 +41,12 @@ class Element:
             if isinstance(node, Element):
                 stack.append(iter(node.children))
 
-    def find_all(self, *tags: str) -> Iterator["Element"]:
+    def find_all(self, *tags: str) -> Iterator[Element]:
         """Yield the elements inside that have one of these tags, or all if none is given."""
         elements = (node for node in self.descendants() if isinstance(node, Element))
         return (element for element in elements if not tags or element.tag in tags)
 
-    def find(self, tag: str) -> "Element | None":
+    def find(self, tag: str) -> Element | None:
         return next(self.find_all(tag), None)
 
     def text(self) -> str:

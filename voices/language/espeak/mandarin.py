@@ -112,7 +112,7 @@ def syllables_of(characters: str) -> list[Syllable | None]:
 
     characters = re.sub("(.)々", r"\1\1", characters)
     # A character with no reading comes back as it is. The library's types leave this use out.
-    readings = lazy_pinyin(characters, Style.TONE3, list, neutral_tone_with_five=True)  # type: ignore[arg-type]
+    readings = lazy_pinyin(characters, Style.TONE3, list, neutral_tone_with_five=True)
     for pattern, reading in _READINGS:
         for match in pattern.finditer(characters):
             last = match.end() - 1

@@ -40,7 +40,7 @@ class FatalLine(SystemFault):
 class Program:
     """Starts on first use, and again in a forked process or after a crash. Threads can share it."""
 
-    _process: "subprocess.Popen[bytes] | None"
+    _process: subprocess.Popen[bytes] | None
     _question: object  # a new one for each line that waits for its answer, and None between them
 
     def __init__(self, code: str, *options: str) -> None:
@@ -74,7 +74,7 @@ class Program:
             if self._process and self._process.poll() is not None:
                 self._stop()
             return self._exchange(self._process or self._start(), line)
-        except (BrokenPipeError, EOFError):
+        except BrokenPipeError, EOFError:
             self._stop()
             return None
         except BaseException:  # half an answer must not be left for the next caller
@@ -83,7 +83,7 @@ class Program:
         finally:
             self._question = None
 
-    def _watch(self, process: "subprocess.Popen[bytes]", stopped: threading.Event) -> None:
+    def _watch(self, process: subprocess.Popen[bytes], stopped: threading.Event) -> None:
         """Kill a process that stays on one question, so that its hang becomes a crash."""
         earlier = None
         while not stopped.wait(_PATIENCE):
@@ -91,7 +91,7 @@ class Program:
                 process.kill()
             earlier = self._question
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> subprocess.Popen[bytes]:
         # A line of text gives any number of lines back. To find their end, each is followed by a
         # sentinel: a line of random phonemes, whose IPA no text will give.
         phones = "".join(secrets.choice("ptksmnfl") for _ in range(_SENTINEL_PHONES))
@@ -125,7 +125,7 @@ class Program:
                 process.kill()
                 raise SystemFault(_FAILING.format(cause="it does not answer")) from None
 
-    def _exchange(self, process: "subprocess.Popen[bytes]", line: bytes) -> str:
+    def _exchange(self, process: subprocess.Popen[bytes], line: bytes) -> str:
         assert process.stdin and process.stdout
         process.stdin.write(line + b"\n" + self._sentinel)
         process.stdin.flush()
@@ -136,7 +136,7 @@ class Program:
             answer.append(received)
         raise EOFError
 
-    def _launch(self, *options: str) -> "subprocess.Popen[bytes]":
+    def _launch(self, *options: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(

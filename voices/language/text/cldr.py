@@ -60,7 +60,7 @@ _MOST_PLACES = 6
 
 
 @cache
-def data_for(code: str) -> "LocaleData":
+def data_for(code: str) -> LocaleData:
     return LocaleData(code)
 
 

@@ -15,7 +15,7 @@ class Style(NamedTuple):
     pitch: float = 0  # semitones
     gain: float = 1
 
-    def within_limits(self) -> "Style":
+    def within_limits(self) -> Style:
         return Style(
             min(max(self.speed, SPEEDS[0]), SPEEDS[1]),
             min(max(self.pitch, -MOST_SEMITONES), MOST_SEMITONES),

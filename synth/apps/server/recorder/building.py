@@ -8,7 +8,6 @@ from typing import NamedTuple
 from warnings import catch_warnings
 
 from costs.common.errors import UniselError
-from costs.common.progress import Step
 from synth.apps.server.errors import RequestError, collect_warnings, server_log
 from synth.synthesizer import Synthesizer
 from voices.builder import build_voice
@@ -89,7 +88,7 @@ class Building:
         report = f"{advice_for(summary)}\n\n{summary}"
         return Status("built", folder.name, report, warnings=tuple(warnings))
 
-    def _progress(self, steps: Iterable[Step], title: str, total: int, /) -> Iterator[Step]:
+    def _progress[Step](self, steps: Iterable[Step], title: str, total: int, /) -> Iterator[Step]:
         self.status = self.status._replace(message=title, share=0)
         for done, step in enumerate(steps):
             if self._stopping:

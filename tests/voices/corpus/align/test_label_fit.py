@@ -13,7 +13,7 @@ RATE = 24_000
 
 def fault(recording, audio=None, shift=0.0, stretch=1.0):
     ends = np.array(recording.ends) / RATE * stretch + shift
-    segments = list(map(Segment, phones_of(recording.words), ends))
+    segments = list(map(Segment, phones_of(recording.words), ends, strict=True))
     try:
         check_fit(
             segments,

@@ -54,9 +54,7 @@ def _scientific(match: Match) -> str:
 @rule(_RAISED, rf"[{_RAISED}]{{1,12}}")
 def _raised(match: Match) -> str:
     earlier = before(match)
-    is_an_isotope = not earlier[-1:].strip() or (
-        earlier[-1] == "," and after(match)[:1].isupper()
-    )
+    is_an_isotope = not earlier[-1:].strip() or (earlier[-1] == "," and after(match)[:1].isupper())
     if is_an_isotope or match[0][-1] in "⁺⁻":  # or an ion's charge
         return _spoken(match[0])
     after_a_word = re.search(r"[a-z]{4}$", earlier) and match[0] not in "²³ⁿ"
