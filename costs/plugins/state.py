@@ -7,6 +7,7 @@ import copy
 import inspect
 import json
 from abc import ABC
+from annotationlib import Format
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -35,15 +36,20 @@ class PlugIn(ABC):
         return self
 
 
+def _constructor(kind: type[PlugIn]) -> inspect.Signature:
+    # An annotation may name what is imported only for a type checker.
+    return inspect.signature(kind.__init__, annotation_format=Format.FORWARDREF)
+
+
 def default_settings(kind: type[PlugIn]) -> dict[str, Any]:
-    _, *parameters = inspect.signature(kind.__init__).parameters.values()
+    _, *parameters = _constructor(kind).parameters.values()
     return {parameter.name: parameter.default for parameter in parameters}
 
 
 def settings(plug_in: PlugIn) -> dict[str, object]:
     """Return the constructor's arguments; an attribute of the same name has the latest value."""
     positional, named = plug_in._given
-    arguments = inspect.signature(type(plug_in).__init__).bind_partial(None, *positional, **named)
+    arguments = _constructor(type(plug_in)).bind_partial(None, *positional, **named)
     arguments.apply_defaults()
     _, *given = arguments.arguments.items()
     return {name: vars(plug_in).get(name, value) for name, value in given}

@@ -3,6 +3,7 @@
 import inspect
 import math
 import reprlib
+from annotationlib import Format
 from collections.abc import Callable
 
 import numpy as np
@@ -57,7 +58,7 @@ def _load(request: str) -> Callable[..., float]:
 def _takes(function: Callable[..., float], count: int) -> bool:
     """Can the function be called with so many arguments?"""
     try:
-        inspect.signature(function).bind(*range(count))
+        inspect.signature(function, annotation_format=Format.FORWARDREF).bind(*range(count))
     except TypeError:
         return False
     return True

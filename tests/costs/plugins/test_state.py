@@ -79,3 +79,11 @@ def test_a_function_as_a_setting_has_the_same_fingerprint_in_another_process(tmp
 
 def test_what_cannot_be_described_is_not_cached():
     assert fingerprint(Learner(window=(n for n in range(3)))) is None
+
+
+def test_an_annotation_may_name_what_only_a_type_checker_imports():
+    class Annotated(Euclidean):
+        def __init__(self, size: NotImportedHere = 3):  # noqa: F821
+            pass
+
+    assert settings(Annotated(size=4)) == {"size": 4}
