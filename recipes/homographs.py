@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
+from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 
@@ -117,14 +117,14 @@ def role_examples(items: list[Item], known: dict[int, str]) -> Iterator[Example]
 _SAME_IN_THE_PAST = "put set cut hit let shut cast spread split beat come become run hurt".split()
 
 
-def one_hot(rows: Iterable[Sequence[str]], rarest: int = 1) -> tuple[csr_matrix, Array]:
+def one_hot(rows: Iterable[Sequence[str]], rarest: int = 1) -> tuple[csr_array, Array]:
     """Return a matrix with a column for each feature, and the features' sorted hashes."""
     hashes = [hg.hashed(row) for row in rows]
     keys, columns, counts = np.unique(
         np.concatenate(hashes), return_inverse=True, return_counts=True
     )
     starts = np.cumsum([0, *map(len, hashes)])
-    matrix = csr_matrix((np.ones(len(columns), np.float32), columns, starts))
+    matrix = csr_array((np.ones(len(columns), np.float32), columns, starts))
     return matrix[:, counts >= rarest], keys[counts >= rarest]
 
 
@@ -136,7 +136,7 @@ def pruned(keys: Array, rows: Array, smallest: float) -> Weights:
 def train_roles(examples: Sequence[Example]) -> Weights:
     rows = (hg.role_features(e.items, e.at, hg.ROLES[e.answer] in _WITH_S) for e in examples)
     matrix, keys = one_hot(rows, RAREST_ROLE_FEATURE)
-    model = LogisticRegression(C=0.2, fit_intercept=False, max_iter=150, tol=1e-4)
+    model = LogisticRegression(alpha=5, fit_intercept=False, max_iter=150, tol=1e-4)
     model.fit(matrix, [example.answer for example in examples])
     return pruned(keys, model.coef_.T, 5 * SMALLEST_WEIGHT)
 
@@ -187,7 +187,7 @@ def train_senses(
 
     answers = np.array([example.answer for example in examples])
     weights = {"sample_weight": np.array([example.weight for example in examples])}
-    model = LogisticRegression(C=1, fit_intercept=False, solver="liblinear")
+    model = LogisticRegression(alpha=1, fit_intercept=False, solver="newton-cg", tol=1e-6)
     folds = KFold(10, shuffle=True, random_state=0)
     right = cross_val_predict(model, inputs, answers, cv=folds, params=weights) == answers
     print(f"{right[:scored].mean():.1%} of Wikipedia's examples are right in cross-validation")
