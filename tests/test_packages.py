@@ -101,30 +101,15 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     server = set(ROOT.glob("synth/apps/server/**/*.py"))
     whisper = {ROOT / "voices/corpus/read/whisper.py"}
     distill = {ROOT / "voices/distilling/models.py", ROOT / "voices/script/common_words.py"}
-    assert libraries_imported_by(product) == declared_names("distill", "serve", "transcribe")
-    assert libraries_imported_by(product - server - whisper - distill) <= declared_names()
+    assert libraries_imported_by(product) == declared_names(
+        "distill", "serve", "sphinx", "transcribe"
+    )
+    sphinx = set(ROOT.glob("voices/corpus/*/sphinx*.py"))
+    assert libraries_imported_by(product - server - whisper - distill - sphinx) <= declared_names()
     assert libraries_imported_by(ROOT.glob("tests/**/*.py")) <= declared_names(
         "distill", "serve", "dev"
     )
     assert libraries_imported_by(ROOT.glob("recipes/*.py")) <= declared_names("recipes")
-
-
-@pytest.mark.parametrize(
-    ("system", "machine", "python", "newest_numba", "aligner"),
-    [
-        ("linux", "x86_64", "3.12", True, True),
-        ("linux", "x86_64", "3.14", True, False),
-        ("linux", "aarch64", "3.11", True, True),
-        ("linux", "aarch64", "3.12", True, False),
-        ("darwin", "arm64", "3.13", True, True),
-        ("darwin", "x86_64", "3.13", False, True),
-    ],
-)
-def test_only_what_has_wheels_is_asked_for(system, machine, python, newest_numba, aligner):
-    platform = {"sys_platform": system, "platform_machine": machine, "python_version": python}
-    asked = [r for r in declared() if not r.marker or r.marker.evaluate(platform)]
-    assert all("0.63" in r.specifier for r in asked if r.name == "numba") == newest_numba
-    assert any(r.name == "pocketsphinx" for r in asked) == aligner
 
 
 def test_speaking_imports_no_slow_library(tts, tmp_path):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soundfile
@@ -92,11 +92,8 @@ def open_container(path: Path) -> InputContainer:
     import av
 
     limits = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    # PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told not to.
-    # Later ones accept them, and lack the option.
-    tags: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
     # "file:" keeps a name with a colon from being taken for an address.
-    return av.open(f"file:{path}", "r", container_options=limits, **tags)
+    return av.open(f"file:{path}", "r", container_options=limits)
 
 
 @contextmanager

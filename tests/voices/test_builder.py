@@ -69,7 +69,7 @@ def test_says_how_to_get_pocketsphinx_if_it_is_asked_for(
     tmp_path, recordings, write_corpus, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, "pocketsphinx", None)
-    with pytest.raises(UniselError, match="pip install pocketsphinx"):
+    with pytest.raises(UniselError, match=r"pip install .*\[sphinx\].*C compiler"):
         build(
             write_corpus(tmp_path / "corpus", recordings[:1], labels=False), aligner="pocketsphinx"
         )

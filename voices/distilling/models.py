@@ -27,7 +27,7 @@ def download(repository: str, name: str) -> Path:
 
 def open_network(path: Path) -> Any:
     """Each call takes one core. Sentences side by side are quicker than one on all cores."""
-    with needs_extra("distill", "a neural teacher, which runs on Python 3.11 to 3.14,"):
+    with needs_extra("distill", "a neural teacher, which runs only on Python 3.14,"):
         import onnxruntime
 
     onnxruntime.disable_telemetry_events()

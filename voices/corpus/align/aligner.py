@@ -65,8 +65,8 @@ def choose_aligner(
             raise UniselError("pocketsphinx aligns only US English")
         if not sphinx.is_available():
             raise UniselError(
-                "that aligner needs pocketsphinx: pip install pocketsphinx, or use"
-                " Python 3.11 to 3.13, for which it has wheels"
+                'that aligner needs pocketsphinx: in the clone, pip install ".[sphinx]",'
+                " which needs a C compiler"
             )
     elif name != "learned":
         raise UniselError(f"the aligner is learned or pocketsphinx, not {name!r}")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import anyio
-import httpx
+import httpx2
 import numpy as np
 import openai
 import pytest
@@ -30,7 +30,7 @@ def client(address):
 
 @pytest.fixture(scope="module")
 def web(address):
-    with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+    with httpx2.Client(base_url=address, trust_env=False, timeout=120) as client:
         yield client
 
 
@@ -173,7 +173,7 @@ def test_a_key_and_what_else_is_allowed(locked_address):
     with pytest.raises(openai.AuthenticationError):
         speak(openai.OpenAI(base_url=f"{locked_address}/v1", api_key="wrong"))
     assert speak(openai.OpenAI(base_url=f"{locked_address}/v1", api_key="secret")).content
-    with httpx.Client(base_url=locked_address, trust_env=False) as web:
+    with httpx2.Client(base_url=locked_address, trust_env=False) as web:
         assert web.post("/inspect/speech", json={"text": "Hi."}).status_code == 401
         answer = web.get("/health", headers={"host": "tts.test:80", "origin": "http://app.test"})
         assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (
@@ -221,7 +221,7 @@ def test_without_the_extra_it_says_what_to_install(unisel, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_ctrl_c_ends_it_quietly(serve):
     address, process = serve()
-    httpx.get(f"{address}/health", trust_env=False)
+    httpx2.get(f"{address}/health", trust_env=False)
     process.send_signal(signal.SIGINT)
     assert (process.stderr.read(), process.wait()) == ("", 130)
 

@@ -7,7 +7,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import httpx
+import httpx2
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
@@ -189,7 +189,7 @@ def test_every_cost_can_be_used_with_256_descriptors(serve):
     import resource
 
     address, _ = serve(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
-    with httpx.Client(base_url=address, trust_env=False, timeout=600) as web:
+    with httpx2.Client(base_url=address, trust_env=False, timeout=600) as web:
         for join_cost in web.get("/v1/voices").json()["join_costs"]:
             for convert in ("none", "john"):
                 assert ask(web, join_cost=join_cost, convert=convert).status_code == 200

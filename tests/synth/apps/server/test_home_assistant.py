@@ -9,7 +9,7 @@ import sys
 import threading
 from contextlib import AsyncExitStack
 
-import httpx
+import httpx2
 import pytest
 from wyoming.audio import AudioChunk
 from wyoming.client import AsyncClient
@@ -203,7 +203,7 @@ def test_a_long_line_is_an_event_and_the_end_is_no_error(addresses):
 def test_open_streams_count_towards_the_limit_that_http_has(addresses, talk):
     def status():
         url = f"{addresses[1]}/v1/audio/speech"
-        return httpx.post(url, json={"input": "Hi."}, trust_env=False, timeout=120).status_code
+        return httpx2.post(url, json={"input": "Hi."}, trust_env=False, timeout=120).status_code
 
     async def conversation(client):
         async with AsyncExitStack() as others:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import av
-import httpx
+import httpx2
 import numpy as np
 import pytest
 import soundfile
@@ -33,7 +33,7 @@ def web(voice):
     with bind("127.0.0.1", 0) as bound:
         address = listen(bound, "http")
         (thread := threading.Thread(target=server.run, args=[[bound]])).start()
-        with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+        with httpx2.Client(base_url=address, trust_env=False, timeout=120) as client:
             yield client
         server.should_exit = True
         thread.join()
@@ -111,7 +111,7 @@ def test_a_late_fault_is_not_a_finished_answer(web, before_speaking, fault, form
     data = bytearray()
     with web.stream("POST", PATH, json={"input": LONG, "stream_format": form}) as answer:
         assert answer.status_code == 200
-        with pytest.raises(httpx.TransportError):
+        with pytest.raises(httpx2.TransportError):
             for chunk in answer.iter_bytes():
                 data += chunk
     assert b"secret" not in data
