@@ -20,8 +20,8 @@ from synth import Synthesizer, Weights
 
 SPEAKERS = ("lj", "slt", "bdl")
 FACTOR = 2  # that a nudge multiplies or divides a weight by
-ADDED = {"contrast": 0.3, "energy_contrast": 0.2, "pitch_contrast": 0.3, "lengthening": 0.2}
-ADDED |= {"retiming": 0.15}
+ADDED = {"contrast": 0.3, "energy_contrast": 0.2, "lengthening": 0.2, "retiming": 0.15}
+ADDED |= dict.fromkeys(("pitch", "pitch_contrast", "retuning"), 0)  # neither judge hears a tune
 DOUBT_PRICE = 0.3  # the naturalness that one unit of the recogniser's doubt is worth
 STEP = 0.5  # of a nudge
 SURE = 2.5  # standard errors; with this many weights, 2 would move one by chance in every round

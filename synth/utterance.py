@@ -85,6 +85,7 @@ class Utterance:
     cues: list[Cue]  # how and where each word was written
     contexts: Array  # (phones, features), for the words' phones and the pauses around phrases
     targets: Array = field(init=False, repr=False)  # by unit, the predicted measures, standardised
+    tune: Array = field(init=False, repr=False)  # by unit, the planned pitch in log2 Hz
     selection: Selection = field(init=False, repr=False)  # the voice's unit for each half-phone
     sources: Sources = field(init=False, repr=False)  # where each of those was cut from
     audio: Array = field(init=False, repr=False)  # float32

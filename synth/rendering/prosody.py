@@ -1,8 +1,11 @@
-"""Giving the joined units their lengths and pitch, all in one pass of PSOLA.
+"""Giving the joined units their lengths and pitch.
 
 A unit is seldom just as long as its new place wants, and lengths tell much: which syllable is
 stressed, and where a word ends. The user's speed and pitch, a question's rise and a conversion's
-pitch go into the same pass, since each pass would blur the sound a little.
+pitch go into the same pass of PSOLA, since each pass would blur the sound a little.
+
+The small shift towards the tune joins that pass only if it moves all the pitch anyway. Otherwise
+the voiced sounds are played a little faster or slower first, which blurs nothing.
 """
 
 from collections.abc import Callable
@@ -11,6 +14,7 @@ from functools import lru_cache
 import numpy as np
 
 from costs.audio.psola import psola
+from costs.audio.varispeed import varispeed
 from costs.common.arrays import Array
 from costs.kernel import kernel
 from costs.phones import PAUSE, PhoneSet
@@ -45,14 +49,21 @@ def shape(
 
     units, frames = source_frames(utterance, voice)
     f0 = np.where(utterance.is_pause[units], 0, voice.f0[frames])
-    ratios = np.ones(len(f0))
+    # Another speed changes lengths too, and only retiming gives those back.
+    retuning, styles = weights.retuning if weights.retiming else 0, utterance.styles
+    ratios = intonation.towards_the_tune(utterance, units, f0, retuning)
+    if not (converted_pitch or (styles is not None and styles.pitch.all())):
+        hop = HOP_SECONDS * rate
+        utterance.audio, starts = varispeed(utterance.audio, hop, ratios)
+        old, old_frames = _after_varispeed(old, starts, hop)
+        units, f0, ratios = units[old_frames], (f0 * ratios)[old_frames], np.ones(len(old_frames))
     if utterance.rising:
-        ratios *= intonation.rise(np.where(units >= utterance.rising.start, f0, 0))
+        ratios *= intonation.rise(np.where(units >= utterance.rising.start, f0 * ratios, 0))
     if converted_pitch:
         ratios *= converted_pitch(f0 * ratios)
-    if (styles := utterance.styles) is not None:
+    if styles is not None:
         ratios *= 2 ** (styles.pitch[units] / 12)
-    if (ratios != 1).any() or (new != old).any():
+    if (ratios != 1).any() or (abs(new - old) > 0.5).any():
         utterance.audio = psola(utterance.audio, rate, f0, ratios, (old, new))
     utterance.offsets = new
 
@@ -69,6 +80,13 @@ def source_frames(utterance: Utterance, voice: Voice) -> tuple[Array, Array]:
         HOP_SECONDS * voice.sample_rate,
         len(voice.f0) - 1,
     )
+
+
+def _after_varispeed(offsets: Array, starts: Array, hop: float) -> tuple[Array, Array]:
+    """Return where the `offsets` now are, and which old frame is heard in each new one."""
+    old_starts = np.minimum(np.arange(len(starts)) * hop, offsets[-1])
+    frames = starts[1:-1].searchsorted((np.arange(int(starts[-1] / hop) + 1) + 0.5) * hop)
+    return np.interp(offsets, old_starts, starts), frames
 
 
 def _retiming(utterance: Utterance, voice: Voice, weights: Weights) -> Array:

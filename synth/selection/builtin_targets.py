@@ -120,11 +120,7 @@ def _scan(costs: Array, windows: Array, blocks: Blocks, wanted: _Wanted, scratch
 @lru_cache
 def _exaggeration(weights: Weights) -> tuple[Array, Array]:
     """Return the factor on each predicted measure, and what is then added to it."""
-    contrasts = {
-        "spectrum": weights.contrast,
-        "energy": weights.energy_contrast,
-        "pitch": weights.pitch_contrast,
-    }
+    contrasts = {"spectrum": weights.contrast, "energy": weights.energy_contrast}
     factors = [contrasts.get(_weight_name(measure), 1) for measure in MEASURES]
     shifts = [weights.lengthening if name == "duration" else 0 for name in MEASURES]
     return np.array(factors, np.float32), np.array(shifts, np.float32)

@@ -66,7 +66,7 @@ class Selector:
     def lattice(self, utterance: Utterance, done: StepDone = untimed) -> Lattice:
         """Return the best candidates for each half-phone, and note its targets in the utterance."""
         targets = Targets(utterance, self._voice, self._weights)
-        utterance.targets = targets.means
+        utterance.targets, utterance.tune = targets.means, targets.measure("mean_pitch")[:, 0]
         done("target_model")
         windows = self._index.windows(targets.symbols, self._pruning.scanned)
         candidates = Candidates(self._voice, self._index, windows)

@@ -13,7 +13,8 @@ from synth.selection.unit_index import UnitIndex, half_symbols
 from synth.selection.weights import Weights
 from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.context import COLUMN
-from voices.store.units import HALVES, MEASURE, MEASURES
+from voices.store.model.tune import POINTS
+from voices.store.units import HALVES, MEASURE, MEASURES, first_half
 from voices.store.voice import Voice
 
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
@@ -38,6 +39,10 @@ class Targets:
         self.means = means[SPOKEN_HALVES].clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
         self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
+        tune = _tune(contexts, voice, weights.pitch_contrast)
+        self.means[:, _PITCHES] = (tune - voice.model.centre[_PITCHES]) / voice.model.spread[
+            _PITCHES
+        ]
         if rising := utterance.rising:
             self.means[rising, _PITCHES] = np.maximum(self.means[rising, _PITCHES], _LOWEST_AIM)
             self.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
@@ -54,6 +59,17 @@ class Targets:
         """Return what the target model predicts for a measure, such as "duration"."""
         i = MEASURE[name]
         return self.means[:, i, None] * self._model.spread[i] + self._model.centre[i]
+
+
+def _tune(contexts: Array, voice: Voice, contrast: float) -> Array:
+    """Return the planned pitch at the start, middle and end of each half-phone, in log2 Hz.
+
+    It is predicted for the vowels, and glides from each to the next.
+    """
+    vowels, octaves = voice.tune_model.predict(contexts)
+    places = first_half(vowels)[:, None] + np.arange(POINTS)  # counted in halves
+    wanted = np.arange(HALVES * len(contexts))[SPOKEN_HALVES, None] + (0, 0.5, 1)
+    return voice.tune_model.centre + contrast * np.interp(wanted, places.ravel(), octaves.ravel())
 
 
 class Units:

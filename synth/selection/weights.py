@@ -19,13 +19,13 @@ class Weights:
     # Target cost: squared errors against the target model, in its predicted deviations.
     spectrum: float = 0.85  # the cepstra over the unit's length
     energy: float = 0.25
-    pitch: float = 0.06
+    pitch: float = 0.3  # against the planned tune
     voicing: float = 0.1
     duration: float = 0.5
     # Predictions are averages, and so are duller and briefer than any clear unit.
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
     energy_contrast: float = 1.3
-    pitch_contrast: float = 1.2
+    pitch_contrast: float = 1.2  # on the tune, for the search and for retuning
     lengthening: float = 0.4  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
     ambiguity: float = 10
@@ -51,6 +51,7 @@ class Weights:
     join_energy: float = 0.24  # per dB
     # After the search, how far each unit is brought towards its target. 0 leaves it as it is.
     retiming: float = 0.6  # the share of the way to its predicted length
+    retuning: float = 1  # the share of the way to the tune, within small limits
     mending: float = 1  # a factor on the filter that a small voice gets
 
     def __post_init__(self) -> None:

@@ -13,6 +13,7 @@ DATA = Path(__file__).parents[1] / "data"
 BUILT_IN_FOLDERS = (DATA / "heart", DATA / "lj")  # the default first
 #: English target models and the learned aligner start from this voice. Another would change builds.
 SEED_FOLDER = DATA / "lj"
+SEED_TUNE = DATA / "tune.npy"  # the tables of its tune model that suit any language
 MODEL = "model.npz"
 MODEL_SCHEMA = "schema.json"  # what the model's inputs and outputs meant when it was trained
 

@@ -18,9 +18,11 @@ from costs.phones import PhoneSet
 from voices.language.context import COLUMN
 from voices.language.front_end import Language
 from voices.language.inventory import Inventory
+from voices.store.built_in import SEED_TUNE
 from voices.store.cache.lookup import cached_arrays
 from voices.store.derive import analyse, derive_arrays
 from voices.store.manifest import MODEL_PREFIX
+from voices.store.model import tune
 from voices.store.model.target_model import TargetModel
 from voices.store.reader import StoredVoice, read_voice
 from voices.store.recording import Recording, recordings_from
@@ -97,6 +99,20 @@ class Voice:
             return {"prosody": moments[:, ::2, :3].copy(), "durations": self.measures[:, -1].copy()}
 
         return self.derived("prosody", copy, code=[__file__])
+
+    @cached_property
+    def tune_model(self) -> tune.TuneModel:
+        """It is learned in a moment, so it is kept in the cache and not with the voice."""
+
+        def learn() -> dict[str, Array]:
+            from threadpoolctl import threadpool_limits
+
+            examples = self.contexts, self.measures, self.phone_recordings
+            with threadpool_limits(1):  # or rounding would depend on the number of cores
+                return tune.TuneModel.fit(*examples, self.inventory, np.load(SEED_TUNE)).to_arrays()
+
+        arrays = self.derived("tune", learn, code=[tune.__file__, str(SEED_TUNE)])
+        return tune.TuneModel.from_arrays(arrays, self.inventory)
 
     @property
     def identity(self) -> str:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from costs.pitch import track_pitch
+from synth import Synthesizer, Weights
 from synth.rendering.intonation import rise
 
 
@@ -29,3 +30,39 @@ def test_only_yes_no_questions_rise(tts):
     for word in ("mine", "raining", "alone"):
         assert climb(f"Is it {word}?") > 2
         assert max(climb(f"It is {word}."), climb(f"Why is it {word}?")) < climb(f"Is it {word}?")
+
+
+STATEMENTS = (
+    "The old miller carried a heavy bag along the lane.",
+    "Nobody knew where the yellow van was going.",
+    "We will meet them early on Monday morning.",
+    "A warm wind blew over the meadow all evening.",
+)
+
+
+def misses(voice, **weights):
+    """Return the semitones from the planned tune to the pitch that a tracker hears, by vowel."""
+    tts, found = Synthesizer(voice, weights=Weights(**weights)), []
+    for text in STATEMENTS:
+        speech = tts.synthesize(text)
+        (utterance,) = speech.timeline.sentences
+        vowels, octaves = tts.voice.tune_model.predict(utterance.contexts)
+        planned = tts.voice.tune_model.centre + Weights().pitch_contrast * octaves[:, 1]
+        middles = np.rint(100 * utterance.offsets[2 * vowels] / speech.sample_rate).astype(int)
+        heard = track_pitch(speech.audio, speech.sample_rate)[middles]
+        found.extend(12 * abs(np.log2(heard[heard > 0]) - planned[heard > 0]))
+    return np.mean(found)
+
+
+def test_the_search_and_then_the_shift_each_bring_the_pitch_nearer_to_the_tune():
+    assert misses("heart") < 0.85 * misses("heart", retuning=0)
+    assert misses("heart", retuning=0) < 0.85 * misses("heart", retuning=0, pitch=0)
+
+
+def test_retuning_leaves_every_length_as_it_is(voice):
+    plain, retuned = (
+        Synthesizer(voice.folder, weights=Weights(retuning=share)).synthesize(STATEMENTS[0])
+        for share in (0, 1)
+    )
+    assert [unit.end for unit in plain.units] == [unit.end for unit in retuned.units]
+    assert not np.array_equal(plain.audio, retuned.audio)

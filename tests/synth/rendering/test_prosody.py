@@ -33,7 +33,7 @@ def test_retiming_brings_lengths_nearer_to_their_targets_and_leaves_pauses(voice
 
 
 def test_the_pitch_that_the_voice_knows_is_what_a_tracker_hears(voice):
-    speech, utterance, _ = spoken(voice)
+    speech, utterance, _ = spoken(voice, retuning=0)
     known = voice.f0[prosody.source_frames(utterance, voice)[1]]
     heard = track_pitch(speech.audio, speech.sample_rate)[: len(known)]
     assert np.mean((known > 0) == (heard > 0)) > 0.85
