@@ -14,6 +14,9 @@ CLEARANCE_SECONDS = 0.02  # at the edge of a pause, which may hold some of the w
 _MOST_PAUSES = 2000  # that are looked at
 # The pieces between these quantiles of loudness are used. Louder ones hold breaths and lip noise.
 _QUIET_SHARE = (0.1, 0.4)
+# A piece with any part quieter than this holds silence that an editor put in, as a coder left it.
+_DEAD, _PARTS = 10 ** (-87 / 20), 5
+_FEWEST_LIVE = 0.1  # of the pieces; if fewer have any sound, those are breaths and not a room
 _NO_ROOM = 10 ** (-35 / 20)  # RMS; a pause this loud holds something other than a room
 # A noisier room is turned down to this, 45 dB below the speech. That does not tire a listener, and
 # stays below ACX's -60 dB when a book is made louder.
@@ -57,18 +60,18 @@ def _add(pause: Array, loop: Array, place: int, rise: int, fall: int, gain: floa
 
 
 def _loop(voice: Voice) -> Array:
-    hop = round(_PIECE_SECONDS * voice.sample_rate / 2)
-    count = round(_LOOP_SECONDS * voice.sample_rate / hop)
-    pieces = _quiet_pieces(voice, 2 * hop)
+    """Make noise of the room's mean spectrum. Pasted pieces would flutter, and repeat each tick."""
+    rate, length = voice.sample_rate, _LOOP_SECONDS * voice.sample_rate
+    pieces = _quiet_pieces(voice, round(_PIECE_SECONDS * rate))
     if not len(pieces):
-        return np.zeros(count * hop, np.float32)
-    random = np.random.default_rng(0)
-    # Random signs keep even a few pieces from repeating as a buzz.
-    drawn = random.choice(pieces, count) * random.choice([-1, 1], (count, 1))
-    drawn *= np.sin(np.pi * (np.arange(2 * hop) + 0.5) / (2 * hop))  # overlaps keep their power
-    spectrum = np.fft.rfft((drawn[:, :hop] + np.roll(drawn[:, hop:], 1, axis=0)).ravel())
-    spectrum[: _RUMBLE_HERTZ * _LOOP_SECONDS] = 0
-    loop = np.fft.irfft(spectrum, count * hop)
+        return np.zeros(length, np.float32)
+    window = np.hanning(pieces.shape[1])
+    powers = (np.abs(np.fft.rfft(pieces * window)) ** 2).mean(axis=0) / (window**2).sum()
+    hertz = np.fft.rfftfreq(length, 1 / rate)
+    powers = np.interp(hertz, np.fft.rfftfreq(len(window), 1 / rate), powers)
+    powers[hertz < _RUMBLE_HERTZ] = 0
+    phases = np.exp(2j * np.pi * np.random.default_rng(0).random(len(hertz)))
+    loop = np.fft.irfft(np.sqrt(length * powers) * phases, length)
     loop *= _LOUDEST / max(loop.std(), _LOUDEST)
     return np.roll(loop, -_stillest(loop, voice.sample_rate)).astype(np.float32)
 
@@ -93,7 +96,11 @@ def _quiet_pieces(voice: Voice, length: int) -> Array:
         )[:10]  # so that one long pause does not speak for all
     ]
     pieces = to_float(voice.audio[np.array(starts, int)[:, None] + np.arange(length)])
-    pieces = pieces[(pieces == 0).mean(axis=1) < 0.5]  # not the silence that an editor put in
+    parts = np.array_split(pieces, _PARTS, axis=1)
+    live = np.all([part.std(axis=1) > _DEAD for part in parts], axis=0)
+    if live.sum() < _FEWEST_LIVE * len(live):
+        return pieces[:0]
+    pieces = pieces[live]
     pieces -= pieces.mean(axis=1, keepdims=True)  # each recording has an offset of its own
     levels = pieces.std(axis=1)
     first, last = (int(share * len(pieces)) for share in _QUIET_SHARE)

@@ -46,3 +46,12 @@ def test_the_room_runs_on_from_one_sentence_into_the_next(tts, options):
     assert np.array_equal(np.r_[one[-100:], two[:5000]], np.r_[loop[-100:], loop[:5000]])
     for audio in (one, two):
         assert np.convolve(audio != 0, np.ones(100), "valid").min() > 0
+
+
+@pytest.mark.parametrize(("live_share", "expected"), [(0.5, 10), (0.04, 0)])
+def test_silence_that_was_edited_in_does_not_make_the_room_flutter(voice, live_share, expected):
+    random = np.random.default_rng(0)
+    live = np.arange(len(voice.audio)) % 10_000 < live_share * 10_000
+    sound = np.where(live, 10, 0.8) * random.normal(size=len(live))
+    levels = 32768 * _loop(with_pauses(voice, sound.round())).reshape(-1, 600).std(axis=1)
+    assert levels == pytest.approx(expected, rel=0.2)
