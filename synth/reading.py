@@ -22,6 +22,7 @@ from voices.language.text.naming import scan_naming
 from voices.language.text.reading import Sentence, require_words, restyled, sentences
 from voices.language.text.token import Token
 from voices.language.utterance import with_pauses
+from voices.store.asking import Asking
 from voices.store.habits import Habits
 from voices.store.voice import Voice
 
@@ -37,7 +38,7 @@ class Reader:
     ) -> None:
         self._voice, self._lexicon = voice, lexicon
         self._converter, self._progress = converter, progress
-        self._habits = Habits.of(voice)
+        self._habits, self._asking = Habits.of(voice), Asking.of(voice)
 
     def sentences(
         self, text: str | Iterable[str], speed: float, pitch: float, ssml: bool, punctuation: str
@@ -50,12 +51,15 @@ class Reader:
         if not isinstance(text, str) and (ssml or punctuation != "none"):
             text = "".join(text)  # only plain text can be read as it arrives
         read = self._from_ssml(str(text)) if ssml else self._from_plain(text, punctuation)
+        if self._voice.language.learns_questions:  # now, since a sentence may yet be cut in two
+            read = (s._replace(words=self._asking.apply(s.words)) for s in read)
         return read if (speed, pitch) == (1, 0) else restyled(read, speed, pitch)
 
     def utterance(self, sentence: Sentence) -> Utterance:
         """Add pauses for breath, say the little words as the speaker does, and find contexts."""
         words = self._habits.apply(self._voice.language.with_breaks(list(sentence.words)))
-        return Utterance(words, sentence.cues, contexts(with_pauses(words), self._voice.inventory))
+        described = with_pauses(self._asking.for_contexts(words))
+        return Utterance(words, sentence.cues, contexts(described, self._voice.inventory))
 
     def _from_ssml(self, text: str) -> Iterator[Sentence]:
         tokens = scan_ssml(text, self._lexicon, self._usual_hertz)

@@ -14,7 +14,7 @@ from voices.language.inventory import CONTENT_WORD, Inventory
 from voices.language.text.token import SENTENCE_ENDS
 from voices.language.utterance import PUNCTUATION, Pronunciation, Word, is_nucleus
 
-_FALLING_QUESTION = len(PUNCTUATION)  # a value of phrase_end, where "?" is a rising question
+FALLING_QUESTION = len(PUNCTUATION)  # a value of phrase_end, where "?" is a rising question
 MAIN_STRESS = 1
 _NO_STRESS = 3  # the stress of a pause, and of what lies beyond the sentence
 ONSET, VOWEL, CODA = range(3)  # places in a syllable
@@ -198,7 +198,7 @@ def _phrase_end(words: list[Word], phrase: range, inventory: Inventory) -> int:
         return PUNCTUATION.index(mark)
     if (rises := words[last].rises) is None:
         rises = inventory.language.rises(_sentence_to(words, last))
-    return PUNCTUATION.index(mark) if rises else _FALLING_QUESTION
+    return PUNCTUATION.index(mark) if rises else FALLING_QUESTION
 
 
 def _sentence_to(words: list[Word], last: int) -> list[Word]:

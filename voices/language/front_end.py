@@ -10,6 +10,7 @@ from types import MappingProxyType
 from costs.phones import CLASSES, Phone, PhoneSet
 from voices.language import codes, ipa
 from voices.language.lexicon_file import ARROW, Entry, first_pronunciation, split_line, words_in
+from voices.language.questions import has_question_word
 from voices.language.replacements import are_words, is_plain_spelling, is_surely_spelling
 from voices.language.text.token import Token
 from voices.language.utterance import Pronunciation, Word, is_nucleus
@@ -34,6 +35,8 @@ class Language(ABC):
     #: The function words, such as "the" and "of". The commonest each have a class, from 2 up, and
     #: the rest share class 1. With None, a corpus's commonest short words are used.
     word_classes: Mapping[str, int] | None = None
+    #: May a voice's recorded questions outweigh `rises`?
+    learns_questions = True
     #: Other names, in capitals, that a corpus's labels may have for phones of `phone_set`.
     label_aliases: Mapping[str, str] = MappingProxyType({})
 
@@ -90,8 +93,8 @@ class Language(ABC):
         return sentence
 
     def rises(self, question: list[Word]) -> bool:
-        """Does a question end on a rise? This labels a voice's recordings too."""
-        return True
+        """Does a question end on a rise? See also `learns_questions`."""
+        return not has_question_word(question, self.base_code)
 
     def say_as(
         self, kind: str, order: str, text: str, user_lexicon: UserLexicon

@@ -16,6 +16,7 @@ from costs.pitch import HOP_SECONDS
 from voices.language.context import COLUMN, contexts
 from voices.language.inventory import Inventory
 from voices.store.built_in import SEED_FOLDER, packed_model
+from voices.store.endings import with_heard_rises
 from voices.store.manifest import ALIGNMENTS, FORMAT, MANIFEST, MODEL_PREFIX
 from voices.store.model.target_model import TargetModel
 from voices.store.recording import Recording
@@ -120,7 +121,10 @@ def derive_arrays(
             end = start + len(recording.audio)
             parts["f0"].append(_on_common_grid(units.f0, start, end, sample_rate))
             parts["unit_starts"].append(start + units.ends)
-            parts["contexts"].append(contexts(recording.words, inventory))
+            words = recording.words
+            if inventory.language.learns_questions:
+                words = with_heard_rises(recording, units.f0, sample_rate)
+            parts["contexts"].append(contexts(words, inventory))
             parts["measures"].append(units.measures)
             start = end
         arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}

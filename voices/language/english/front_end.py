@@ -50,6 +50,7 @@ class English(Language):
     in_context = staticmethod(neighbours.in_context)
     with_breaks = staticmethod(phrasing.with_breaks)
     rises = staticmethod(phrasing.rises)
+    learns_questions = False  # the rule sees more of a question than its first word
     say_as = staticmethod(say_as)
 
     def phones_from(self, written: str, alphabet: str = "") -> Pronunciation:
