@@ -78,7 +78,7 @@ def _dying_away(pause: Array, frame: int, floor: float) -> int:
     """
     heard, expected = min(frame, len(pause)), np.inf
     for t in range(len(pause) // frame):
-        samples, total, squares = pause[t * frame : (t + 1) * frame], 0, 0
+        samples, total, squares = pause[t * frame : (t + 1) * frame], np.int64(0), np.int64(0)
         for k in range(frame):
             total += np.int64(samples[k])
             squares += np.int64(samples[k]) ** 2
