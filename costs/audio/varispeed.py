@@ -4,6 +4,8 @@ That suits only small changes, of a semitone or so. But it cuts nothing, and so 
 than PSOLA. A sample that falls between two old ones is a sum of its neighbours, weighted by a sinc.
 """
 
+from typing import Any
+
 import numpy as np
 
 from costs.common.arrays import Array
@@ -50,7 +52,7 @@ def _play(
             count = max(int(np.ceil((end - place) / speed)), 0)
             target = out[starts[t] :]
             for k in range(count):
-                step = np.uintp((place + k * speed - _BEHIND) * _STEPS)
+                step: Any = np.uintp((place + k * speed - _BEHIND) * _STEPS)
                 first, between = step // np.uintp(_STEPS), step % np.uintp(_STEPS)
                 neighbours = lanes.load(audio, first, _TAPS)
                 target[k] = lanes.total(neighbours * lanes.load(weights, (between, 0), _TAPS))

@@ -25,7 +25,7 @@ class Weights:
     # Predictions are averages, and so are duller and briefer than any clear unit.
     contrast: float = 1.45  # a factor on how far predicted cepstra lie from the voice's mean
     energy_contrast: float = 1.3
-    pitch_contrast: float = 1.2  # on the tune, for the search and for retuning
+    pitch_contrast: float = 1  # on the tune, for the search and for retuning
     lengthening: float = 0.4  # deviations added to predicted durations
     # Target cost: a unit that could be taken for another phone.
     ambiguity: float = 10

@@ -61,9 +61,9 @@ _PULL = 25  # as much as so many syllables
 _FARTHEST = 3.5  # deviations from the median; beyond them lie creak and the tracker's errors
 _CREAK = -2  # spreads from the usual pitch
 _LEAST_SPREAD = 0.01  # octaves
-# A prediction is an average, and so is flatter than any reading. It is widened to the speaker's
-# own range, but by no more than this factor.
-_MOST_WIDENING = 1.7
+# A prediction is an average, and so is flatter than any reading. The search also follows only part
+# of it. So it is divided by the share of the variance that it explains, taken to be at least this.
+_LEAST_EXPLAINED = 0.45
 
 _PHONE, _PLACE, _STRESS, _WORD_CLASS, _SYLLABLES_BEFORE, _PHRASE_END = (
     COLUMN[name]
@@ -119,8 +119,8 @@ class TuneModel:
         if start is not None:
             tables[: len(start)] = start
         tables += _ridge(rows, deviations - tables[rows].sum(axis=1), len(tables))
-        flatness = float(tables[rows].sum(axis=1).std().clip(1 / _MOST_WIDENING, 1))
-        return cls(inventory, tables.astype(np.float32), centre, spread / flatness)
+        explained = float(tables[rows].sum(axis=1).var().clip(_LEAST_EXPLAINED, 1))
+        return cls(inventory, tables.astype(np.float32), centre, spread / explained)
 
     def to_arrays(self) -> dict[str, Array]:
         return {"tables": self.tables, "range": np.array([self.centre, self.spread])}
