@@ -2,7 +2,10 @@
 
 A small voice often has a sound only beside the wrong neighbours, or mumbled. The target model knows
 how the sound should differ in its new place, and a filter makes up some of that difference.
-That costs naturalness, so a voice with enough good units is left alone.
+
+A filter that stands still is not heard as a fault, but one that moves makes the harmonics flutter.
+That is worst for the lowest, which are the loudest and say least about the phone, so those are
+spared. The rest still costs a little naturalness, so a voice with enough good units is left alone.
 """
 
 from dataclasses import replace
@@ -26,6 +29,7 @@ _ODDITY_SHARE = 0.5  # of the unit's distance from what was usual in its old con
 _CONTRAST = 0.15  # filtering blurs, so it aims this much further from the voice's mean sound
 _JOINS_SPARED = 0.5  # by how much the search's weights on joins fall
 _MOST_CHANGE = 3  # standard deviations
+_SPARED_HERTZ = (300, 600)  # the filter does nothing below the first, and all from the second up
 _INSET_SECONDS = 0.006  # an edge's change is placed this far inside its unit
 _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 _COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
@@ -71,4 +75,5 @@ def _sound_curves(hertz: Array) -> Array:
     bands = np.log1p(hertz / 700) / np.log1p(MEASURED_RATE / 2 / 700) * (MEL_BANDS + 1) - 1
     angles = np.pi * (bands.clip(0, MEL_BANDS - 1) + 0.5) / MEL_BANDS
     powers = np.sqrt(2 / MEL_BANDS) * np.cos(np.outer(np.arange(1, CEPSTRA + 1), angles))
-    return np.vstack([np.full(len(hertz), np.log(10) / 20), powers / 2])
+    curves = np.vstack([np.full(len(hertz), np.log(10) / 20), powers / 2])
+    return curves * np.interp(hertz, _SPARED_HERTZ, (0, 1))
