@@ -28,7 +28,8 @@ def varispeed(audio: Array, hop: float, speeds: Array) -> tuple[Array, Array]:
     >>> starts.tolist()
     [0, 100, 180, 280]
     """
-    out = np.empty(int(len(audio) / speeds.min()) + len(speeds) + 1, np.float32)
+    slowest = min(speeds.min(), 1)  # the two ends are copied, whatever their speeds
+    out = np.empty(int(len(audio) / slowest) + len(speeds) + 1, np.float32)
     starts = np.zeros(len(speeds) + 1, np.int64)
     _play(audio, hop, speeds, _WEIGHTS, out, starts)
     return out[: starts[-1]], starts
