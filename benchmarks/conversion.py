@@ -1,7 +1,8 @@
-"""The slt voice converted to bdl and to kathleen."""
+"""The slt voice converted to bdl and to kathleen, and the bdl voice to slt."""
 
 import time
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -11,33 +12,41 @@ from costs.audio.reading import read_audio
 from synth.conversions import open_model
 from vc import Converter
 
-TARGETS = ("bdl", "kathleen")
-#: The target, how many of its sentences to train on, and further options.
-CASES: tuple[tuple[str, int, list[str]], ...] = (
-    ("bdl", 100, []),
-    ("kathleen", 100, []),
-    ("bdl", 5, []),
-    ("bdl", 100, ["--paper"]),
+SPEAKERS = ("slt", "bdl", "kathleen")
+#: The source, the target, how many of its sentences to train on, and further options.
+Case = tuple[str, str, int, list[str]]
+CASES: tuple[Case, ...] = (
+    ("slt", "bdl", 100, []),
+    ("slt", "kathleen", 100, []),
+    ("slt", "bdl", 5, []),
+    ("slt", "bdl", 100, ["--paper"]),
+    ("bdl", "slt", 100, []),
 )
-HEADER = ["to", "sentences", "nearest", "cosine", *JUDGED_TITLES, "training", "converting"]
+HEADER = ["", "sentences", "nearest", "cosine", *JUDGED_TITLES, "training", "converting"]
 Row = tuple[object, ...]
 
 
 def rows(harness: Harness) -> Iterator[Row]:
-    speakers, voice = ("slt", *TARGETS), harness.voice("slt")
+    for source, cases in groupby(CASES, key=lambda case: case[0]):
+        yield from rows_from(harness, source, list(cases))
+
+
+def rows_from(harness: Harness, source: str, cases: list[Case]) -> Iterator[Row]:
+    voice = harness.voice(source)
     with harness.scratch() as scratch:
         plain = harness.speak(scratch / "plain", "--voice", voice)
-        cosines = harness.likeness(plain, speakers)["cosine"]
-        unconverted = " and ".join(f"{cosines[target]:.2f}" for target in TARGETS)
-        yield "not converted", "", "", unconverted, *harness.figures(plain), "", ""
-        for number, (target, count, settings) in enumerate(CASES):
+        cosines = harness.likeness(plain, SPEAKERS)["cosine"]
+        targets = dict.fromkeys(target for _, target, _, _ in cases)
+        unconverted = " and ".join(f"{cosines[target]:.2f}" for target in targets)
+        yield f"{source}, not converted", "", "", unconverted, *harness.figures(plain), "", ""
+        for number, (_, target, count, settings) in enumerate(cases):
             (folder := scratch / str(number)).mkdir()
             seconds = train(harness, voice, target, count, folder, settings)
             model = folder / "model"
             speech = harness.speak(folder / "speech", "--voice", voice, "--convert", model)
-            scores = harness.likeness(speech, speakers)
+            scores = harness.likeness(speech, SPEAKERS)
             yield (
-                " ".join([target, *(f"`{setting}`" for setting in settings)]),
+                " ".join([f"{source} to {target}", *(f"`{setting}`" for setting in settings)]),
                 count,
                 f"{scores['nearest'][target]:.0%}",
                 f"{scores['cosine'][target]:.3f}",
