@@ -1,7 +1,7 @@
-"""Applying a model: the pitch moves by PSOLA, and then a filter moves the envelope."""
+"""Applying a model: resampling and PSOLA move the pitch, and then a filter moves the envelope."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from costs.audio.samples import HIGHEST_SAMPLE, resample
 from costs.common.arrays import Array
 from costs.pitch import HOP_SECONDS, track_pitch
 from vc import clips
-from vc.cepstra import ORDER, RATE, cepstra_of, filter_by_cepstra, warp_matrix
+from vc.cepstra import RATE, cepstra_of, filter_by_cepstra, warp_matrix
 from vc.model import Model
 from vc.pitch import pitch_ratios
 from vc.speaker import level_cepstra
@@ -21,8 +21,9 @@ _UNVOICED_SHARE = 0.4
 # Speech whose log density is this far below the source's is a stranger's. The source's own
 # sentences stay within about 3.
 _STRANGE_FIT = 6
-# PSOLA blunts the formants. On speech, about this much is left of each coefficient.
-_LEFT_BY_PSOLA = np.linspace(1, 0.65, ORDER + 1, dtype=np.float32)
+# Slowed audio has a lower top to its band, and fades over the last fifth of it.
+_FADING_BAND = (0.8, 1)
+_LOSS_AT_THE_TOP = 0.85  # in log amplitude: about 7 dB
 _FUNDAMENTAL_LOSS = 0.55  # in log amplitude: about 5 dB
 _FEWEST_FRAMES = 100  # of speech, to tell one speaker from another
 
@@ -41,6 +42,11 @@ class Converter:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._warp = warp_matrix(model.facts.warp)
+        # Resampling harms speech less than PSOLA or a filter, and moves pitch and formants alike.
+        # So it goes as far as both are to go.
+        pitch = np.exp(model.target_pitch.mean - model.source_pitch.mean)
+        self.formants = float(np.median([1, model.facts.warp, pitch]))
+        self._resampling = warp_matrix(self.formants)
 
     def convert(self, audio: Array, sample_rate: int) -> Array:
         """Convert (n,) samples from -1 to 1, at `sample_rate` Hz, to (n,) float32 samples."""
@@ -71,12 +77,12 @@ class Converter:
     def move_envelope(
         self, moved: Array, sample_rate: int, cepstra: Array, f0: Array, ratios: Array
     ) -> Array:
-        """Finish converting audio whose pitch has been `moved` by these `pitch_ratios`.
+        """Finish converting audio that `psola` has `moved` by these ratios and by `formants`.
 
         `cepstra` and `f0` are what it had before that, every 10 ms.
         """
-        changes = _smoothed(self._wanted(cepstra, f0) - _after_psola(cepstra, f0, ratios))
-        filtered = filter_by_cepstra(moved, sample_rate, changes)
+        changes = self._wanted(cepstra, f0) - self._after_psola(cepstra, f0, ratios, sample_rate)
+        filtered = filter_by_cepstra(moved, sample_rate, _smoothed(changes))
         filtered *= np.float32(clips.loudness(moved) / clips.loudness(filtered))
         return filtered
 
@@ -84,7 +90,7 @@ class Converter:
         f0 = track_pitch(audio, sample_rate, self.model.source_pitch.limits)
         cepstra = level_cepstra(resample(audio, sample_rate, RATE), f0)
         ratios = self.pitch_ratios(f0)
-        moved = psola(audio, sample_rate, f0, ratios)
+        moved = psola(audio, sample_rate, f0, ratios, formants=self.formants)
         converted = self.move_envelope(moved, sample_rate, cepstra, f0, ratios)
         return converted * min(1, HIGHEST_SAMPLE / (float(np.abs(converted).max()) + 1e-9))
 
@@ -97,19 +103,27 @@ class Converter:
         shares = _smoothed(np.where(f0 > 0, 1, _UNVOICED_SHARE).astype(np.float32)[:, None])
         return warped + shares * (mapped - warped)
 
-
-def _after_psola(cepstra: Array, f0: Array, ratios: Array) -> Array:
-    """Predict what PSOLA leaves of an envelope. Measuring it would be slower, and noisier."""
-    after = cepstra * _LEFT_BY_PSOLA
-    after[:, 0] += np.log(ratios) / 2  # the power goes with the number of periods
-    after += np.outer(np.log2(ratios).clip(max=0), _weak_fundamental())
-    return np.where(f0[:, None] > 0, after, cepstra)
+    def _after_psola(self, cepstra: Array, f0: Array, ratios: Array, sample_rate: int) -> Array:
+        """Predict the moved audio's envelope. Measuring it would be slower, and no better."""
+        after = cepstra @ self._resampling
+        by_grains = np.where(f0 > 0, ratios / self.formants, 1).astype(np.float32)
+        after[:, 0] += np.log(by_grains) / 2  # the power goes with the number of periods
+        after += np.outer(np.log2(by_grains).clip(max=0), _weak_fundamental())
+        if self.formants < 1:
+            after += _fading_top(self.formants * sample_rate / 2)
+        return after
 
 
 @cache
 def _weak_fundamental() -> Array:
     """Lowering the pitch by an octave puts the fundamental where the source had little power."""
     return cepstra_of(lambda hertz: np.interp(hertz, (100, 200), (_FUNDAMENTAL_LOSS, 0)))
+
+
+@lru_cache(maxsize=16)
+def _fading_top(top: float) -> Array:
+    band = np.multiply(_FADING_BAND, top)
+    return cepstra_of(lambda hertz: np.interp(hertz, band, (0, -_LOSS_AT_THE_TOP)))
 
 
 def _has_sound(clip: Array, sample_rate: int) -> bool:

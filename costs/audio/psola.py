@@ -12,6 +12,7 @@ plays straight on for as long as it stays near the wanted timing.
 import numpy as np
 
 from costs.audio.pitch_marks import pitch_marks
+from costs.audio.varispeed import varispeed
 from costs.common.arrays import Array
 from costs.kernel import bare_kernel, kernel
 from costs.pitch import HOP_SECONDS
@@ -20,6 +21,8 @@ _UNVOICED_SECONDS = 0.005  # between grains where there is no pitch
 # How far the audio may drift from the wanted timing before it is cut.
 _UNVOICED_DRIFT = 2.5  # of those steps
 _VOICED_DRIFT = 1.0  # periods
+_LEAST_MIXED_RATIO = 0.9  # lower pitch skips periods, and mixing two would only blur them
+_MARGIN = 32  # samples of silence, since `varispeed` copies the two ends of its audio
 _TOLERANCE = 1e-3  # of a sample; a mark that is this near has been reached
 # A grain is a row of five numbers. A voiced grain is a mix of those at two neighbouring marks, and
 # its share is the second one's part in the mix. Its reach is the longest that a fade may be.
@@ -32,19 +35,26 @@ def psola(
     f0: Array,
     ratios: Array | float = 1.0,
     timing: tuple[Array, Array] | None = None,
+    formants: float = 1.0,
 ) -> Array:
     """Return float32 audio whose pitch, `f0` every 10 ms, is multiplied by `ratios`.
 
     `f0` is in Hz, and 0 where unvoiced. `ratios` is one number, or one for each of `f0`. `timing`
     stretches the audio: it has rising sample numbers from 0 to the end, and the new place of each.
+    `formants` is a factor on those. The result is played that much faster, which moves the pitch
+    too, so the grains make only the rest of the change.
     """
     old, new = np.array(timing or [(0, len(audio))] * 2, float)
     audio, f0 = np.ascontiguousarray(audio, np.float32), np.ascontiguousarray(f0, np.float32)
     marks = pitch_marks(audio, sample_rate, f0)
     hop, step = HOP_SECONDS * sample_rate, _UNVOICED_SECONDS * sample_rate
-    period_ratios = _by_period(np.full(len(f0), ratios, float), f0, marks, hop)
-    grains = _plan(marks, period_ratios, old, new, step)
-    return _overlap_add(audio, grains)[: round(new[-1])]
+    period_ratios = _by_period(np.full(len(f0), ratios / formants, float), f0, marks, hop)
+    audio = _overlap_add(audio, _plan(marks, period_ratios, old, new * formants, step))
+    if formants != 1:
+        audio = np.pad(audio, (_MARGIN, 3 * _MARGIN))
+        speeds = np.full(len(audio) // _MARGIN + 1, formants)
+        audio = varispeed(audio, float(_MARGIN), speeds)[0][_MARGIN:]
+    return audio[: round(new[-1])]
 
 
 @kernel
@@ -96,6 +106,8 @@ def _plan(marks: Array, ratios: Array, old: Array, new: Array, step: float) -> A
         if voiced:
             start, end = marks[period], marks[period + 1]
             share = max(source - start, 0) / (end - start)
+            if ratios[period] < _LEAST_MIXED_RATIO:
+                share = np.rint(share)
             grains.append((place, start, end, share, end - start))
             place += max((end - start) / ratios[period], 2)
             source = marks[min(period + 1 + (share > 0.5), len(marks) - 1)]

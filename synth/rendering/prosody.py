@@ -36,10 +36,12 @@ def shape(
     voice: Voice,
     weights: Weights,
     converted_pitch: Callable[[Array], Array] | None = None,
+    formants: float = 1.0,
 ) -> None:
     """Change the utterance's audio and offsets.
 
     `converted_pitch` takes a pitch track in Hz, and returns the factors that a conversion wants.
+    `formants` is its factor on those.
     """
     rate, old = voice.sample_rate, utterance.offsets
     lengths = (old[1:] - old[:-1]) * _retiming(utterance, voice, weights)
@@ -63,8 +65,8 @@ def shape(
         ratios *= converted_pitch(f0 * ratios)
     if styles is not None:
         ratios *= 2 ** (styles.pitch[units] / 12)
-    if (ratios != 1).any() or (abs(new - old) > 0.5).any():
-        utterance.audio = psola(utterance.audio, rate, f0, ratios, (old, new))
+    if formants != 1 or (ratios != 1).any() or (abs(new - old) > 0.5).any():
+        utterance.audio = psola(utterance.audio, rate, f0, ratios, (old, new), formants)
     utterance.offsets = new
 
 

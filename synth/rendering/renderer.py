@@ -69,8 +69,11 @@ class Renderer:
         """Mend a small voice's spectrum, and give each unit its length and pitch."""
         if self._weights.mending:
             mending.mend(utterance, self._voice, self._weights.mending)
-        pitch = self._converter.pitch_ratios if self._converter else None
-        prosody.shape(utterance, self._voice, self._weights, pitch)
+        if converter := self._converter:
+            pitch, formants = converter.pitch_ratios, converter.formants
+            prosody.shape(utterance, self._voice, self._weights, pitch, formants)
+        else:
+            prosody.shape(utterance, self._voice, self._weights)
 
     def _convert(self, utterance: Utterance) -> None:
         """Move the spectrum towards another speaker's. The pitch has been moved already."""

@@ -65,6 +65,18 @@ def test_pitch_and_length_change_apart_and_the_formant_stays(vowel, ratio, speed
     assert np.average(hertz, weights=power**2) == pytest.approx(1200, abs=70)
 
 
+@pytest.mark.parametrize(("ratio", "formants"), [(0.6, 0.85), (1.5, 1.2), (1, 0.8)])
+def test_formants_move_apart_from_pitch_and_timing(vowel, ratio, formants):
+    audio = np.pad(vowel(150, [1200]), 8000)
+    changed = psola(audio, 16_000, track_pitch(audio, 16_000), ratio, formants=formants)
+    assert len(changed) == len(audio)
+    loud = np.flatnonzero(np.abs(changed) > 0.1 * np.abs(changed).max())
+    assert loud[[0, -1]] == pytest.approx([8000, 24_000], abs=320)
+    np.testing.assert_allclose(pitch_of(changed[8000:24_000], 16_000), 150 * ratio, rtol=0.02)
+    hertz, power = scipy.signal.periodogram(changed, 16_000, "hann")
+    assert np.average(hertz, weights=power**2) == pytest.approx(1200 * formants, abs=70)
+
+
 def test_psola_with_no_change_keeps_the_speech(recordings):
     audio = to_float(recordings[0].audio)
     error = psola(audio, 24_000, track_pitch(audio, 24_000)) - audio
@@ -81,7 +93,7 @@ def test_any_timing_gives_finite_samples_of_its_length(seed, length, ratio, rate
     f0 *= random.random(len(f0)) < 0.7
     old = np.sort([0, *random.integers(0, length + 1, 5), length])
     new = np.append(0, np.cumsum(np.diff(old) * random.uniform(0.25, 4, 6)))
-    changed = psola(audio, rate, f0, ratio, (old, new))
+    changed = psola(audio, rate, f0, ratio, (old, new), random.choice([1, 0.76, 1.31]))
     assert len(changed) == round(new[-1])
     assert np.all(np.abs(changed) < 5)
 
