@@ -55,7 +55,7 @@ def tc_inca(
     iterations = iter(iterations)
     with ThreadPoolExecutor(2) as pool:
         for _ in iterations:
-            queries = map(Frames, converted, (source.utterances, target.utterances))
+            queries = map(Frames, converted, (source.utterances, target.utterances), strict=True)
             p, q = pool.map(nearest, queries, (target, source), [context] * 2)  # eq. 13
             sources, targets = np.concatenate([k, q]), np.concatenate([p, j])
             fits = (

@@ -43,7 +43,7 @@ def load_measured(path: Path) -> list[MeasuredUnits]:
     lengths = _by_recording(arrays["lengths"], arrays["unit_counts"])
     f0 = _by_recording(arrays["f0"].astype(np.float32), arrays["frame_counts"])
     ends = (each.cumsum(dtype=np.int64) for each in lengths)
-    return list(map(MeasuredUnits, ends, measures, f0))
+    return list(map(MeasuredUnits, ends, measures, f0, strict=True))
 
 
 def _by_recording(rows: Array, counts: Array) -> list[Array]:

@@ -157,7 +157,7 @@ def read_part(path: Path, sample_rate: int | None = None) -> tuple[list[Recordin
     """Return a part's recordings and their sample rate, as `read_clips` does."""
     alignments = read_alignments(path)
     clips, rate = read_clips(path, [fields["ends"][-1] for fields in alignments], sample_rate)
-    return list(map(Recording.from_json, alignments, clips)), rate
+    return list(map(Recording.from_json, alignments, clips, strict=True)), rate
 
 
 def analyse_parts(

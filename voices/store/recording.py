@@ -83,7 +83,7 @@ def recordings_from(alignments: bytes, audio: Array, starts: Array) -> list[Reco
     with parsing():
         lines = [json.loads(line) for line in alignments.splitlines()]
     require(len(lines) == len(starts) - 1, "it lacks an alignment for each recording")
-    return list(map(Recording.from_json, lines, np.split(audio, starts[1:-1])))
+    return list(map(Recording.from_json, lines, np.split(audio, starts[1:-1]), strict=True))
 
 
 def _with_real_pauses(segments: list[Segment]) -> list[Segment]:

@@ -4,7 +4,7 @@ A unit is half a phone. Units are numbered in the order in which they were spoke
 units 2p and 2p + 1. A diphone is a second half and the first half after it.
 """
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,15 +39,14 @@ MEASURE = {name: i for i, name in enumerate(MEASURES)}
 START, END = range(2)
 ENERGY, PITCH, VOICING = range(3)
 HALVES = 2  # units in a phone
-Numbers = TypeVar("Numbers", int, Array)
 
 
-def first_half(phones: Numbers) -> Numbers:
+def first_half[Numbers: (int, Array)](phones: Numbers) -> Numbers:
     """Return the unit with which each of these phones starts."""
     return HALVES * phones
 
 
-def second_half(phones: Numbers) -> Numbers:
+def second_half[Numbers: (int, Array)](phones: Numbers) -> Numbers:
     """Return the unit with which each of these phones ends."""
     return HALVES * phones + 1
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -22,12 +22,11 @@ from costs.common.files import digest, is_writable, new_file, new_folder, os_err
 from voices.store.cache import entries
 from voices.store.cache.entries import cache_folder, entry_name
 
-Loaded = TypeVar("Loaded")
 _ARRAYS = "arrays.bin"
 _ALIGNMENT = 64  # bytes; a record starts at a multiple, and numpy pads its header to one
 
 
-def cached(
+def cached[Loaded](
     source: Path, name: str, key: str, fill: Callable[[Path], None], load: Callable[[Path], Loaded]
 ) -> Loaded:
     """Load the folder `name` that is derived from `source`, calling `fill` if it must be made.
@@ -91,7 +90,7 @@ def loose_folder(source: Path, name: str) -> Path:
     return entry
 
 
-def _load_if_fresh(entry: Path, key: str, load: Callable[[Path], Loaded]) -> Loaded | None:
+def _load_if_fresh[Loaded](entry: Path, key: str, load: Callable[[Path], Loaded]) -> Loaded | None:
     try:
         if entries.is_fresh(entry, key):
             loaded = load(entry)

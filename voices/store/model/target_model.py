@@ -55,7 +55,7 @@ class TargetModel:
         measures: Array,
         inventory: Inventory,
         progress: Progress,
-        start: "TargetModel | None" = None,
+        start: TargetModel | None = None,
     ) -> Self:
         """Learn from phones' contexts and their halves' measures, perhaps starting from a model.
 
