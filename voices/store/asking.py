@@ -4,6 +4,7 @@ A corpus has few questions. So the language's own rule comes first. The speaker'
 kind can outweigh it, and those that start with the same word can outweigh them.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -42,11 +43,15 @@ class Asking:
 
         def listen() -> dict[str, Array]:
             falling = voice.contexts[:, COLUMN["phrase_end"]] == FALLING_QUESTION
-            return {"examples": np.array([*examples(voice)], str), "falling": falling.sum()[None]}
+            recorded = json.dumps([*_recorded_questions(voice)]).encode()
+            return {"questions": np.frombuffer(recorded, np.uint8), "falling": falling.sum()[None]}
 
+        # Only what was heard is cached, since the language's rule may change: it may be a plug-in.
         found = voice.derived("asking", listen, code=[__file__, endings.__file__, rules.__file__])
-        rows = found["examples"].tolist()
-        heard = [(word, rule == "True", rose == "True") for word, rule, rose in rows]
+        heard = []
+        for rows, rose in json.loads(found["questions"].tobytes()):
+            question = [Word(text, tuple(phones), mark) for text, phones, mark, *_ in rows]
+            heard.append((*_opening(question, voice.language), rose))
         return cls.learn(voice.language, heard, found["falling"][0] >= _FEWEST_FALLING_PHONES)
 
     @classmethod
@@ -86,14 +91,15 @@ class Asking:
         ]
 
 
-def examples(voice: Voice) -> Iterator[Example]:
+def _recorded_questions(voice: Voice) -> Iterator[tuple[list[Word], bool]]:
+    """Yield each question's spoken words, and whether it rose."""
     hop = HOP_SECONDS * voice.sample_rate
     for recording, start in zip(voice.recordings(), voice.recording_starts[:-1], strict=True):
         f0 = voice.f0[round(start / hop) :]
         words = endings.with_heard_rises(recording, f0, voice.sample_rate)
         for question in rules.questions(words):
             if (rose := words[question[-1]].rises) is not None:
-                yield *_opening([words[i] for i in question if words[i].text], voice.language), rose
+                yield [words[i] for i in question if words[i].text], rose
 
 
 def _opening(question: list[Word], language: Language) -> tuple[str, bool]:

@@ -7,6 +7,7 @@ from voices.language.utterance import PAUSE_WORD, Word
 from voices.store.asking import Asking
 from voices.store.endings import with_heard_rises
 from voices.store.recording import Recording
+from voices.store.voice import Voice
 
 
 def words(text):
@@ -60,3 +61,15 @@ def test_a_voice_that_knows_no_falling_question_says_it_as_a_statement():
     asking = Asking.learn(find_language("letters:de"), [], knows_falls=False)
     said = [asking.for_contexts(asking.apply(words(text))) for text in ("wo ist er?", "kommt er?")]
     assert [sentence[-1].punctuation for sentence in said] == [".", "?"]
+
+
+def test_the_cache_of_a_voices_questions_does_not_keep_an_earlier_rule(voice_copy, monkeypatch):
+    voice = Voice.open(voice_copy)
+    spoken = [PAUSE_WORD, *words("wo ist er?"), PAUSE_WORD]
+    ends = [voice.sample_rate * n for n in range(1, 6)]
+    asked = Recording("a", "", spoken, ends, voice.audio[: ends[-1]])
+    monkeypatch.setattr(Voice, "recordings", lambda _: [asked] * len(voice.names))
+    monkeypatch.setattr(type(voice.language), "learns_questions", True)
+    for rule in (True, False):
+        monkeypatch.setattr(type(voice.language), "rises", lambda *_, rule=rule: rule)
+        assert list(Asking.of(voice).heard) == [("wo", rule)]
