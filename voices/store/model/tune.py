@@ -18,7 +18,7 @@ from typing import Self
 import numpy as np
 
 from costs.common.arrays import Array
-from costs.kernel import kernel
+from costs.kernel import bare_kernel, kernel
 from costs.phones import PAUSE_ID
 from voices.language.context import COLUMN, FEATURES, MAIN_STRESS, VOWEL, feature_sizes
 from voices.language.inventory import CONTENT_WORD, Inventory
@@ -29,17 +29,32 @@ from voices.store.units import MEASURE, first_half, second_half
 POINTS = 3  # in a vowel: its start, the cut between its halves, and its end
 # A syllable's prominence. The main stress of a content word is taken to be an accent.
 _WEAK, _ACCENTED, _LESSER, _WEAK_FUNCTION, _STRESSED_FUNCTION, _BEYOND_THE_PHRASE = range(6)
+_PROMINENCES = _BEYOND_THE_PHRASE  # how many there are, since that is only a neighbour's
+_MOST_ACCENTS_BEFORE, _MOST_ACCENTS_AFTER, _MOST_SINCE_ACCENT = 4, 3, 4  # more count as so many
+_BEFORE_ANY_ACCENT = _MOST_SINCE_ACCENT + 1
+_EIGHTHS = 8
 # A syllable's traits, beside its vowel's context, and how many values each takes.
 _TRAITS = {
-    "prominence": 5,
-    "previous_prominence": 6,
-    "next_prominence": 6,
-    "accents_before": 5,  # in the phrase
-    "accents_after": 4,
-    "syllables_since_accent": 6,  # the last value is for those before the first accent
-    "eighth_of_phrase": 8,
+    "prominence": _PROMINENCES,
+    "previous_prominence": _PROMINENCES + 1,
+    "next_prominence": _PROMINENCES + 1,
+    "accents_before": _MOST_ACCENTS_BEFORE + 1,  # in the phrase
+    "accents_after": _MOST_ACCENTS_AFTER + 1,
+    "syllables_since_accent": _BEFORE_ANY_ACCENT + 1,
+    "eighth_of_phrase": _EIGHTHS,
     "ends_sentence": 2,  # whether its phrase does
 }
+_TRAIT_COUNT = len(_TRAITS)
+(  # their columns
+    _PROMINENCE,
+    _PREVIOUS,
+    _NEXT,
+    _ACCENTS_BEFORE,
+    _ACCENTS_AFTER,
+    _SINCE_ACCENT,
+    _EIGHTH,
+    _ENDS_SENTENCE,
+) = range(_TRAIT_COUNT)
 # These effects mean the same in every language.
 _GENERAL_EFFECTS = (
     ("tenth_of_sentence",),
@@ -59,7 +74,9 @@ _GENERAL_EFFECTS = (
 _OWN_EFFECTS = (("phone",), ("previous_phone",), ("next_phone",), ("word_class",))
 _PULL = 25  # as much as so many syllables
 _FARTHEST = 3.5  # deviations from the median; beyond them lie creak and the tracker's errors
+_DEVIATION_PER_MEDIAN = 1.48  # a normal distribution's, against its median absolute deviation
 _CREAK = -2  # spreads from the usual pitch
+_FULLY_VOICED = 0.9
 _LEAST_SPREAD = 0.01  # octaves
 # A prediction is an average, and so is flatter than any reading. The search also follows only part
 # of it. So it is divided by the share of the variance that it explains, taken to be at least this.
@@ -77,7 +94,6 @@ _PHONE, _PLACE, _STRESS, _WORD_CLASS, _SYLLABLES_BEFORE, _PHRASE_END = (
     )
 )
 _COMMA = PUNCTUATION.index(",")
-_TRAIT_COUNT = len(_TRAITS)
 
 
 @dataclass(frozen=True)
@@ -140,7 +156,7 @@ def _is_final_creak(syllables: Array, voicing: Array) -> Array:
     """Many speakers end a statement in creak. It has no pitch to measure, but it sounds low."""
     is_final = syllables[:, COLUMN["syllables_after_in_phrase"]] <= 1
     is_final &= syllables[:, _PHRASE_END] == PUNCTUATION.index(".")
-    unvoiced = voicing < 0.9
+    unvoiced = voicing < _FULLY_VOICED
     unvoiced[:, 0] &= unvoiced[:, 1]  # any vowel may start unvoiced, after a consonant that is
     return is_final[:, None] & unvoiced
 
@@ -151,7 +167,7 @@ def _deviations(pitch: Array, recordings: Array) -> tuple[float, float, Array]:
     A speaker is higher on some days than on others. That is no part of the tune, so it is removed.
     """
     median = np.median(pitch)
-    reach = _FARTHEST * 1.48 * np.median(abs(pitch - median))  # 1.48 makes it a deviation
+    reach = _FARTHEST * _DEVIATION_PER_MEDIAN * np.median(abs(pitch - median))
     pitch = pitch.clip(median - reach, median + reach)
     levels = np.bincount(recordings, pitch.mean(axis=1)) / np.maximum(np.bincount(recordings), 1)
     within = pitch - levels[recordings, None]
@@ -195,11 +211,9 @@ def _with_traits(syllables: Array) -> Array:
     table = np.zeros((count, width + _TRAIT_COUNT), np.float32)
     prominences = np.empty(count, np.int64)
     for i in range(count):
-        stress = syllables[i, _STRESS]
-        if syllables[i, _WORD_CLASS] == CONTENT_WORD:
-            prominences[i] = stress
-        else:
-            prominences[i] = _STRESSED_FUNCTION if stress == MAIN_STRESS else _WEAK_FUNCTION
+        for k in range(width):
+            table[i, k] = syllables[i, k]
+        prominences[i] = _prominence(syllables[i, _STRESS], syllables[i, _WORD_CLASS])
 
     first = 0  # a phrase is the syllables from `first` to `end`
     while first < count:
@@ -207,21 +221,31 @@ def _with_traits(syllables: Array) -> Array:
         while end < count and (end == first or syllables[end, _SYLLABLES_BEFORE]):
             accents += prominences[end] == _ACCENTED
             end += 1
-        before, since = 0, 5
+        before, since = 0, _BEFORE_ANY_ACCENT
         for i in range(first, end):
             is_accented = prominences[i] == _ACCENTED
-            since = 0 if is_accented else min(since + 1, 4) if before else since
-            row = table[i]
-            for k in range(width):
-                row[k] = syllables[i, k]
-            row[width] = prominences[i]
-            row[width + 1] = prominences[i - 1] if i > first else _BEYOND_THE_PHRASE
-            row[width + 2] = prominences[i + 1] if i + 1 < end else _BEYOND_THE_PHRASE
-            row[width + 3] = min(before, 4)
-            row[width + 4] = min(accents - before - is_accented, 3)
-            row[width + 5] = since
-            row[width + 6] = 8 * (i - first) // (end - first)
-            row[width + 7] = syllables[i, _PHRASE_END] > _COMMA
+            if is_accented:
+                since = 0
+            elif before:
+                since = min(since + 1, _MOST_SINCE_ACCENT)
+            traits = table[i, width:]
+            traits[_PROMINENCE] = prominences[i]
+            traits[_PREVIOUS] = prominences[i - 1] if i > first else _BEYOND_THE_PHRASE
+            traits[_NEXT] = prominences[i + 1] if i + 1 < end else _BEYOND_THE_PHRASE
+            traits[_ACCENTS_BEFORE] = min(before, _MOST_ACCENTS_BEFORE)
+            traits[_ACCENTS_AFTER] = min(accents - before - is_accented, _MOST_ACCENTS_AFTER)
+            traits[_SINCE_ACCENT] = since
+            traits[_EIGHTH] = _EIGHTHS * (i - first) // (end - first)
+            traits[_ENDS_SENTENCE] = syllables[i, _PHRASE_END] > _COMMA  # the later marks all do
             before += is_accented
         first = end
     return table
+
+
+@bare_kernel
+def _prominence(stress: int, word_class: int) -> int:
+    if word_class != CONTENT_WORD:
+        return _STRESSED_FUNCTION if stress == MAIN_STRESS else _WEAK_FUNCTION
+    if stress == MAIN_STRESS:
+        return _ACCENTED
+    return _LESSER if stress else _WEAK
