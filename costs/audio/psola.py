@@ -41,8 +41,8 @@ def psola(
 
     `f0` is in Hz, and 0 where unvoiced. `ratios` is one number, or one for each of `f0`. `timing`
     stretches the audio: it has rising sample numbers from 0 to the end, and the new place of each.
-    `formants` is a factor on those. The result is played that much faster, which moves the pitch
-    too, so the grains make only the rest of the change.
+    `formants` is a factor on the formants' frequencies. The result is played that much faster,
+    which moves the pitch too, so the grains make only the rest of the change.
     """
     old, new = np.array(timing or [(0, len(audio))] * 2, float)
     audio, f0 = np.ascontiguousarray(audio, np.float32), np.ascontiguousarray(f0, np.float32)

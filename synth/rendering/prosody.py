@@ -41,7 +41,7 @@ def shape(
     """Change the utterance's audio and offsets.
 
     `converted_pitch` takes a pitch track in Hz, and returns the factors that a conversion wants.
-    `formants` is its factor on those.
+    `formants` is the conversion's factor on the formants' frequencies.
     """
     rate, old = voice.sample_rate, utterance.offsets
     lengths = (old[1:] - old[:-1]) * _retiming(utterance, voice, weights)
@@ -52,9 +52,11 @@ def shape(
     units, frames = source_frames(utterance, voice)
     f0 = np.where(utterance.is_pause[units], 0, voice.f0[frames])
     # Another speed changes lengths too, and only retiming gives those back.
-    retuning, styles = weights.retuning if weights.retiming else 0, utterance.styles
+    retuning = weights.retuning if weights.retiming else 0
     ratios = intonation.towards_the_tune(utterance, units, f0, retuning)
-    if not (converted_pitch or (styles is not None and styles.pitch.all())):
+    styles = utterance.styles
+    psola_moves_all_pitch = converted_pitch or (styles is not None and styles.pitch.all())
+    if not psola_moves_all_pitch:
         hop = HOP_SECONDS * rate
         utterance.audio, starts = varispeed(utterance.audio, hop, ratios)
         old, old_frames = _after_varispeed(old, starts, hop)

@@ -36,11 +36,8 @@ class Renderer:
         delivery.deliver(utterance, self._voice.sample_rate, self._room_tone)
         done("deliver")
         audio = utterance.audio
-        del (
-            utterance.audio,
-            utterance.targets,
-            utterance.tune,
-        )  # or a book's timeline would hold them
+        # A book's timeline must not hold on to these.
+        del utterance.audio, utterance.targets, utterance.tune, utterance.fades
         return Speech(audio, Timeline(self._voice.sample_rate, [utterance]))
 
     def _join(self, utterance: Utterance) -> None:

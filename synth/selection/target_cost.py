@@ -40,9 +40,8 @@ class Targets:
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
         self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
         tune = _tune(contexts, voice, weights.pitch_contrast)
-        self.means[:, _PITCHES] = (tune - voice.model.centre[_PITCHES]) / voice.model.spread[
-            _PITCHES
-        ]
+        centre, spread = voice.model.centre[_PITCHES], voice.model.spread[_PITCHES]
+        self.means[:, _PITCHES] = (tune - centre) / spread
         if rising := utterance.rising:
             self.means[rising, _PITCHES] = np.maximum(self.means[rising, _PITCHES], _LOWEST_AIM)
             self.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
@@ -56,7 +55,7 @@ class Targets:
         return self._contexts[:, COLUMN[name]].astype(int).repeat(HALVES)[SPOKEN_HALVES, None]
 
     def measure(self, name: str) -> Array:
-        """Return what the target model predicts for a measure, such as "duration"."""
+        """Return what is predicted for a measure, such as "duration". Pitch is the tune's."""
         i = MEASURE[name]
         return self.means[:, i, None] * self._model.spread[i] + self._model.centre[i]
 
