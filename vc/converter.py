@@ -17,7 +17,7 @@ from vc.speaker import level_cepstra
 
 # How far an unvoiced frame moves from a plain warp to the GMM's answer. Bursts and hisses match
 # badly, and say little about who is speaking.
-_UNVOICED_SHARE = 0.4
+UNVOICED_SHARE = 0.4
 # Speech whose log density is this far below the source's is a stranger's. The source's own
 # sentences stay within about 3.
 _STRANGE_FIT = 6
@@ -100,7 +100,7 @@ class Converter:
         if self.model.facts.paper:
             return mapped
         warped = cepstra @ self._warp + self.model.shift
-        shares = _smoothed(np.where(f0 > 0, 1, _UNVOICED_SHARE).astype(np.float32)[:, None])
+        shares = _smoothed(np.where(f0 > 0, 1, UNVOICED_SHARE).astype(np.float32)[:, None])
         return warped + shares * (mapped - warped)
 
     def _after_psola(self, cepstra: Array, f0: Array, ratios: Array, sample_rate: int) -> Array:

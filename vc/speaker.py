@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self
 
@@ -68,8 +69,9 @@ class Speaker:
     def seconds(self) -> float:
         return float(sum(clip.speech.sum() for clip in self.clips) * HOP_SECONDS)
 
+    @cached_property
     def frames(self) -> Frames:
-        """Return the mel-cepstra of the speech. Every pause ends an utterance."""
+        """The mel-cepstra of the speech. Every pause ends an utterance."""
         cepstra, lengths = [], []
         for audio, f0, speech in self.clips:
             cepstra.append(level_cepstra(audio, f0)[speech])

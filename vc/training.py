@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import tee
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from costs.common.arrays import Array
 from costs.common.errors import UniselError
 from costs.common.progress import Progress, silent
 from costs.pitch import FULL_RANGE, HOP_SECONDS
+from vc.calibration import calibrated
 from vc.cepstra import ORDER, warp_matrix
 from vc.matching import Frames, context_cost, nearest
 from vc.model import Facts, Model
@@ -92,6 +94,7 @@ def train(
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):  # otherwise rounding would depend on the number of cores
+        source, again = tee(source)
         sides = (
             ("target", target, TARGET_SECONDS, settings.target_pitch),
             ("source", source, SOURCE_SECONDS, settings.source_pitch),
@@ -102,15 +105,16 @@ def train(
             )
             for role, sounds, most, limits in progress(sides, "analysing", len(sides))
         )
-        x, y = us.frames(), them.frames()  # the paper's names for the source and the target
+        x, y = us.frames, them.frames  # the paper's names for the source and the target
         warp = 1.0 if settings.paper else best_warp(x, y)
         alignment = align(x, y, warp, settings, progress)
         mapping = converter_mapping(x, y, warp, alignment, settings)
-    context, mixtures = settings.sizes(min(us.seconds, them.seconds))
-    fit = float(np.median(mapping.mixture.log_densities(x.values).max(axis=1)))
-    facts = Facts(us.seconds, them.seconds, warp, context, mixtures, settings.paper, fit)
-    shift = _mean_shift(x.values, y.values, warp_matrix(warp))
-    return Model(mapping, shift, us.pitch, them.pitch, facts, alignment.costs)
+        context, mixtures = settings.sizes(min(us.seconds, them.seconds))
+        fit = float(np.median(mapping.mixture.log_densities(x.values).max(axis=1)))
+        facts = Facts(us.seconds, them.seconds, warp, context, mixtures, settings.paper, fit)
+        shift = _mean_shift(x.values, y.values, warp_matrix(warp))
+        model = Model(mapping, shift, us.pitch, them.pitch, facts, alignment.costs)
+        return model if settings.paper else calibrated(model, again, them, settings.silence_db)
 
 
 def best_warp(source: Frames, target: Frames) -> float:
