@@ -20,9 +20,11 @@ from voices.store.voice import Voice
 # Predictions are held to these, so that costs stay finite whatever a voice's model gives.
 _LARGEST_MEAN = 100
 _LOG_VARIANCES = (-4.0, 4.0)
-# Where a question rises, its units must be voiced and high, or PSOLA cannot raise them.
+# Where a question rises, its units must be high already, or PSOLA cannot raise them far enough.
 _LOWEST_AIM = 0.3  # standard deviations above the voice's mean pitch
-_INSISTENCE = 8  # a factor on the weight of pitch and voicing
+_INSISTENCE = 2  # a factor on the weight of pitch
+_VOICED_VARIANCE = 0.02  # so small that creak costs more than a join or two
+_SONOROUS = ("vowel", "approximant", "nasal")
 _PITCHES = [i for i, name in enumerate(MEASURES) if name.endswith("pitch")]
 _VOICINGS = [i for i, name in enumerate(MEASURES) if name.endswith("voicing")]
 
@@ -39,12 +41,21 @@ class Targets:
         self.means = means[SPOKEN_HALVES].clip(-_LARGEST_MEAN, _LARGEST_MEAN)
         self.variances = np.exp(log_variances[SPOKEN_HALVES].clip(*_LOG_VARIANCES))
         self.symbols = half_symbols(contexts, voice.phones)[SPOKEN_HALVES]
-        tune = _tune(contexts, voice, weights.pitch_contrast)
+        vowels, octaves = voice.tune_model.predict(contexts)
+        tune = voice.tune_model.centre + weights.pitch_contrast * _by_unit(
+            vowels, octaves, len(contexts)
+        )
         centre, spread = voice.model.centre[_PITCHES], voice.model.spread[_PITCHES]
         self.means[:, _PITCHES] = (tune - centre) / spread
         if rising := utterance.rising:
             self.means[rising, _PITCHES] = np.maximum(self.means[rising, _PITCHES], _LOWEST_AIM)
-            self.variances[rising, _PITCHES + _VOICINGS] /= _INSISTENCE
+            self.variances[rising, _PITCHES] /= _INSISTENCE
+        in_voice, model = (
+            np.ix_(_never_creaky(utterance, len(vowels), voice), _VOICINGS),
+            voice.model,
+        )
+        self.means[in_voice] = (1 - model.centre[_VOICINGS]) / model.spread[_VOICINGS]
+        self.variances[in_voice] = _VOICED_VARIANCE
 
     @property
     def phones(self) -> Array:
@@ -60,15 +71,22 @@ class Targets:
         return self.means[:, i, None] * self._model.spread[i] + self._model.centre[i]
 
 
-def _tune(contexts: Array, voice: Voice, contrast: float) -> Array:
-    """Return the planned pitch at the start, middle and end of each half-phone, in log2 Hz.
+def _never_creaky(utterance: Utterance, syllables: int, voice: Voice) -> Array:
+    """Return the units that must be voiced, though a speaker may end most sentences in creak.
 
-    It is predicted for the vowels, and glides from each to the next.
+    Those are the sonorous ones of a question's rise, and of a sentence with only one syllable.
     """
-    vowels, octaves = voice.tune_model.predict(contexts)
+    units = np.arange(len(utterance.is_pause))
+    chosen = units if syllables == 1 else units[utterance.rising or slice(0)]
+    classes = [voice.phones[phone].broad_class for phone in utterance.phone_of_unit[chosen]]
+    return chosen[[name in _SONOROUS for name in classes]]
+
+
+def _by_unit(vowels: Array, octaves: Array, phone_count: int) -> Array:
+    """Return the tune at the start, middle and end of each unit. It glides between the vowels."""
     places = first_half(vowels)[:, None] + np.arange(POINTS)  # counted in halves
-    wanted = np.arange(HALVES * len(contexts))[SPOKEN_HALVES, None] + (0, 0.5, 1)
-    return voice.tune_model.centre + contrast * np.interp(wanted, places.ravel(), octaves.ravel())
+    wanted = np.arange(HALVES * phone_count)[SPOKEN_HALVES, None] + (0, 0.5, 1)
+    return np.interp(wanted, places.ravel(), octaves.ravel())
 
 
 class Units:

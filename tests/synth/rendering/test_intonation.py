@@ -66,3 +66,15 @@ def test_retuning_leaves_every_length_as_it_is(voice):
     )
     assert [unit.end for unit in plain.units] == [unit.end for unit in retuned.units]
     assert not np.array_equal(plain.audio, retuned.audio)
+
+
+@pytest.mark.parametrize(
+    "texts", [("Is it open?", "Are you ready?", "Was it in the garden?"), ("A.", "I.", "No.")]
+)
+def test_a_voice_that_ends_in_creak_voices_a_rise_and_a_lone_syllable(texts):
+    tts, shares = Synthesizer("heart"), []
+    for speech in map(tts.synthesize, texts):
+        *_, first, second = (unit for unit in speech.units if unit.phone[0] in "AEIOU")
+        f0 = track_pitch(speech.audio, speech.sample_rate)
+        shares.append((f0[round(100 * first.start) : round(100 * second.end)] > 0).mean())
+    assert np.mean(shares) > 0.7
