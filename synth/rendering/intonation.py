@@ -9,8 +9,9 @@ from synth.utterance import SPOKEN_HALVES, Utterance
 from voices.language.context import COLUMN, VOWEL
 from voices.store.units import HALVES
 
-# The shift's limits, in octaves. Speech that is played slower soon sounds dull.
-_MOST_DOWN, _MOST_UP = -0.5 / 12, 1.5 / 12
+# The shift's limits, in octaves. The formants move too: further down sounds dull, and further up
+# is harder to understand.
+_MOST_DOWN, _MOST_UP = -0.5 / 12, 0.75 / 12
 _WILD_ERROR = 9 / 12  # octaves; a frame so far off is creak, or the tracker's mistake
 _CONSONANT_WEIGHT = 0.25  # the tune is heard in the vowels
 _SMOOTHING = np.exp(-0.5 * (np.arange(-18, 19) / 6) ** 2)  # a bell, about a syllable wide

@@ -19,7 +19,7 @@ class Weights:
     # Target cost: squared errors against the target model, in its predicted deviations.
     spectrum: float = 0.85  # the cepstra over the unit's length
     energy: float = 0.25
-    pitch: float = 0.3  # against the planned tune
+    pitch: float = 0.4  # against the planned tune
     voicing: float = 0.1
     duration: float = 0.5
     # Predictions are averages, and so are duller and briefer than any clear unit.
