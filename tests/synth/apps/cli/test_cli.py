@@ -120,7 +120,7 @@ def test_text_reads_wrapped_lines_as_say_does(unisel, tts, tmp_path):
     assert " ".join(lines).split() == [word.text for word in tts.synthesize(text).words]
     assert lines[:3] == ["we met doctor", "lee who paid five million dollars", "for the"]
     assert lines[3:] == ["apple's international", "lead", ""]
-    assert unisel("text", "--lines", path)[1].startswith("we met drive\n")
+    assert unisel("text", "--lines", path)[1].splitlines()[1] == "lee who paid five dollars"
 
 
 def test_install_list_describe_use_and_remove_a_voice(unisel, corpus, new_home, tmp_path):
