@@ -42,5 +42,3 @@ if __name__ == "__main__":
     with bench.scratch() as work:
         rows = (row for part in (harvard, her_own_sentences) for row in part(bench, work))
         print_table(["", *JUDGED_TITLES], rows)
-        guarded = bench.judge([work / speaker for speaker in ("lj", "slt")], ["mos"])
-        print_table(["", "lj", "slt"], [["predicted MOS", *(cells(v)[0] for v in guarded)]])
