@@ -39,7 +39,7 @@ def calibrated(
         )
     except UniselError:  # the source had only just enough speech, and this has less
         return model
-    voiced, unvoiced = map(_lacking, _by_voicing(result), _by_voicing(target))
+    voiced, unvoiced = map(_lacking, _by_voicing(result), _by_voicing(target), strict=True)
 
     # A voiced frame gets the mapping's answer. An unvoiced one mixes that with the shifted warp.
     base = model.mapping.base.copy()
