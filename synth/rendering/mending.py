@@ -24,7 +24,8 @@ _UNITS = (14_000, 35_000)
 _CONTEXT_SHARE = 0.7  # of the change that the new context should bring, which the filter makes
 _ODDITY_SHARE = 0.5  # of the unit's distance from what was usual in its old context, likewise
 _CONTRAST = 0.15  # filtering blurs, so it aims this much further from the voice's mean sound
-_JOINS_SPARED = 0.5  # by how much the search's weights on joins fall
+_JOINS_SPARED = 0.25  # by how much the search's weights on joins fall
+_PITCH_SPARED = 0.75  # and its weight on pitch
 _MOST_CHANGE = 3  # standard deviations
 _INSET_SECONDS = 0.006  # an edge's change is placed this far inside its unit
 _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
@@ -35,12 +36,14 @@ def weights_for(voice: Voice, weights: Weights) -> Weights:
     """Scale `mending` by the voice's need, from 1 for a small voice down to 0.
 
     The filter also smooths joins, and so the search may spend less on those, and more on clarity.
+    With so little choice, it can spend less on the tune too.
     """
     mending = weights.mending * float(np.interp(len(voice.measures), _UNITS, (1, 0)))
     joins = 1 - _JOINS_SPARED * min(mending, 1)
     return replace(
         weights,
         mending=mending,
+        pitch=(1 - _PITCH_SPARED * min(mending, 1)) * weights.pitch,
         join_spectrum=joins * weights.join_spectrum,
         phone_edge_join=joins * weights.phone_edge_join,
     )
