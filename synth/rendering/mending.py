@@ -69,7 +69,9 @@ def mend(utterance: Utterance, voice: Voice, strength: float) -> None:
     frames = np.arange(0, len(utterance.audio) + hop, hop)
     tracks = np.column_stack([np.interp(frames, places, column) for column in changes.T])
     tracks = gaussian_filter1d(tracks, sigma=1, axis=0)  # over 10 ms each way, to flutter less
-    utterance.audio = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
+    mended = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
+    # The filter must not make one sentence louder than the next.
+    utterance.audio = mended * (utterance.audio.std() / max(mended.std(), np.float32(1e-9)))
 
 
 def _sound_curves(hertz: Array) -> Array:
