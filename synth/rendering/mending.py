@@ -2,7 +2,10 @@
 
 A small voice often has a sound only beside the wrong neighbours, or mumbled. The target model knows
 how the sound should differ in its new place, and a filter makes up some of that difference.
-A filter that moves makes the harmonics flutter, so a voice with enough good units is left alone.
+
+A filter that stands still is not heard as a fault, but one that moves makes the harmonics flutter.
+So it moves smoothly, leaves alone what is near enough, and spares the fundamental, which is loud
+and says little about the phone. It still costs a little naturalness, so a large voice gets none.
 """
 
 from dataclasses import replace
@@ -26,7 +29,9 @@ _ODDITY_SHARE = 0.5  # of the unit's distance from what was usual in its old con
 _CONTRAST = 0.15  # filtering blurs, so it aims this much further from the voice's mean sound
 _JOINS_SPARED = 0.25  # by how much the search's weights on joins fall
 _PITCH_SPARED = 0.75  # and its weight on pitch
-_MOST_CHANGE = 3  # standard deviations
+_NEAR_ENOUGH, _MOST_CHANGE = 0.3, 3  # standard deviations
+_BEYOND_THAT = 1.2  # a factor on the part of a change that is not left alone
+_SPARED_HERTZ = (200, 350)  # the filter does nothing below the first, and all from the second up
 _INSET_SECONDS = 0.006  # an edge's change is placed this far inside its unit
 _SOUND = ("energy", *(f"mfcc{i + 1}" for i in range(CEPSTRA)))
 _COLUMNS = [[MEASURE[f"{where}_{name}"] for name in _SOUND] for where in ("start", "mean", "end")]
@@ -59,6 +64,7 @@ def mend(utterance: Utterance, voice: Voice, strength: float) -> None:
     wanted, actual = utterance.targets, model.standardise(voice.measures[units])
     changes = _CONTEXT_SHARE * (wanted - usual) + _ODDITY_SHARE * (usual - actual)
     changes = (strength * (changes + _CONTRAST * wanted)).clip(-_MOST_CHANGE, _MOST_CHANGE)
+    changes = _BEYOND_THAT * (changes - changes.clip(-_NEAR_ENOUGH, _NEAR_ENOUGH))
     changes[utterance.is_pause] = 0
     changes = (changes * model.spread)[:, _COLUMNS].reshape(-1, len(_SOUND))
 
@@ -68,10 +74,8 @@ def mend(utterance: Utterance, voice: Voice, strength: float) -> None:
     hop = round(HOP_SECONDS * rate)
     frames = np.arange(0, len(utterance.audio) + hop, hop)
     tracks = np.column_stack([np.interp(frames, places, column) for column in changes.T])
-    tracks = gaussian_filter1d(tracks, sigma=1, axis=0)  # over 10 ms each way, to flutter less
-    mended = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
-    # The filter must not make one sentence louder than the next.
-    utterance.audio = mended * (utterance.audio.std() / max(mended.std(), np.float32(1e-9)))
+    tracks = gaussian_filter1d(tracks, sigma=1, axis=0)  # over about 10 ms each way
+    utterance.audio = filter_by_curves(utterance.audio, rate, _sound_curves, tracks, hop)
 
 
 def _sound_curves(hertz: Array) -> Array:
@@ -79,4 +83,5 @@ def _sound_curves(hertz: Array) -> Array:
     bands = np.log1p(hertz / 700) / np.log1p(MEASURED_RATE / 2 / 700) * (MEL_BANDS + 1) - 1
     angles = np.pi * (bands.clip(0, MEL_BANDS - 1) + 0.5) / MEL_BANDS
     powers = np.sqrt(2 / MEL_BANDS) * np.cos(np.outer(np.arange(1, CEPSTRA + 1), angles))
-    return np.vstack([np.full(len(hertz), np.log(10) / 20), powers / 2])
+    curves = np.vstack([np.full(len(hertz), np.log(10) / 20), powers / 2])
+    return curves * np.interp(hertz, _SPARED_HERTZ, (0, 1))

@@ -8,7 +8,7 @@ from voices.language.languages import ENGLISH
 from voices.store.summary import Summary
 
 #: Minutes of speech, and the percentage of such a voice's words that a speech recogniser mishears.
-USUAL_ERRORS = ((5, 12), (10, 10), (55, 6))
+USUAL_ERRORS = ((5, 16), (10, 13), (55, 6))
 _NATURAL_ERRORS = 4  # in a person's own recordings
 #: Minutes of ordinary sentences, and how many different diphones they usually hold.
 _USUAL_DIPHONES = ((0, 0), (1, 390), (5, 780), (10, 980), (30, 1290))

@@ -90,7 +90,7 @@ def test_pieces_join_with_nothing_lost_on_any_number_of_cores(
     for speech in tts.stream(text):
         own, near = speech.audio, audio[end : end + len(speech.audio) + tts.sample_rate // 4]
         lag = scipy.signal.correlate(near, own, "valid").argmax()
-        assert np.corrcoef(near[lag : lag + len(own)], own)[0, 1] > 0.95  # AAC alone leaves 0.97
+        assert np.corrcoef(near[lag : lag + len(own)], own)[0, 1] > 0.97
         assert np.abs(near[: lag + 1]).max() < 4e-3  # no click above the room's tone
         end += lag + len(own)
 
