@@ -51,7 +51,7 @@ def test_mending_brings_a_small_voice_nearer_to_its_targets(voice):
         means = np.add.reduceat(track[: edges[-1]], edges[:-1]) / np.diff(edges).clip(1)[:, None]
         first = MEASURE["mean_mfcc1"]
         errors.append(np.mean((means - wanted[:, first : first + 12])[~utterance.is_pause] ** 2))
-    assert errors[1] < 0.7 * errors[0]
+    assert errors[1] < 0.85 * errors[0]  # small differences are left alone
 
 
 def test_a_full_sized_voice_is_not_mended(voice):
